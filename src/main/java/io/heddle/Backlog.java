@@ -1,0 +1,101 @@
+package io.heddle;
+
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The engine's dealings with queued tasks, other than running them.
+ *
+ * <p>Whoever takes a task out of the queue owns its fate, and the queue lets only one thread do so. Every way out but a
+ * worker's is followed by an attempt to terminate, since it may have emptied the queue of a pool that is shut down.
+ */
+final class Backlog {
+    private final BlockingQueue<Runnable> queue;
+    private final Control control;
+    private final WorkerSet workers;
+    private final ReentrantLock purgeLock = new ReentrantLock();
+    private final AtomicLong cancellations = new AtomicLong();
+
+    /** The number of cancellations when the last finished purge began. Written under the purge lock. */
+    private volatile long purgedCancellations;
+
+    Backlog(BlockingQueue<Runnable> queue, Control control, WorkerSet workers) {
+        this.queue = queue;
+        this.control = control;
+        this.workers = workers;
+    }
+
+    /**
+     * Settles the fate of a task that has just been queued: either the pool has a worker for it, or it is withdrawn.
+     *
+     * @param wantedWorkers how many workers the pool should have now
+     * @return whether the task stays accepted
+     */
+    boolean confirm(Runnable task, int wantedWorkers) {
+        if (!control.isRunning() && withdraw(task)) {
+            return false;
+        }
+        try {
+            workers.ensure(wantedWorkers);
+        } catch (Throwable failure) {
+            if (withdraw(task)) {
+                throw failure;
+            }
+            // The task has met another fate, so its submitter must not be told that it failed.
+            Failures.report(failure);
+        }
+        return true;
+    }
+
+    boolean withdraw(Runnable task) {
+        return afterRemoval(Tasks.withdraw(queue, task));
+    }
+
+    boolean remove(Runnable task) {
+        return afterRemoval(queue.remove(task));
+    }
+
+    void purge() {
+        try {
+            queue.removeIf(Tasks::isCancelled);
+        } catch (ConcurrentModificationException fragileIterator) {
+            List.copyOf(queue).stream().filter(Tasks::isCancelled).forEach(queue::remove);
+        }
+        workers.tryTerminate();
+    }
+
+    private boolean afterRemoval(boolean removed) {
+        workers.tryTerminate();
+        return removed;
+    }
+
+    /** Notes that a future of this pool was cancelled, and may be taking up room in the queue. */
+    void futureCancelled() {
+        cancellations.incrementAndGet();
+    }
+
+    /**
+     * Purges if a future was cancelled since the last purge, or waits for the thread that is doing so.
+     *
+     * @return whether a purge, by any thread, can have made room
+     */
+    boolean purgeIfCancelled() {
+        long seen = cancellations.get();
+        if (purgedCancellations < seen) {
+            purgeLock.lock();
+            try {
+                if (purgedCancellations < seen) {
+                    long covered = cancellations.get();
+                    purge();
+                    purgedCancellations = covered;
+                }
+            } finally {
+                purgeLock.unlock();
+            }
+        }
+        return seen > 0;
+    }
+}

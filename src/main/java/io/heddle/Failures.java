@@ -1,0 +1,23 @@
+package io.heddle;
+
+/** Where a failure goes when there is no caller to throw it to. */
+final class Failures {
+    private Failures() {}
+
+    /** Gives a failure to the current thread's uncaught-exception handler, as if the thread had died of it. */
+    static void report(Throwable failure) {
+        Thread thread = Thread.currentThread();
+        try {
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+        } catch (Throwable ignored) {
+            // The JVM too ignores what such a handler throws.
+        }
+    }
+
+    /** Attaches a second failure to the one that is being reported. */
+    static void attach(Throwable reported, Throwable second) {
+        if (second != reported) {
+            reported.addSuppressed(second);
+        }
+    }
+}

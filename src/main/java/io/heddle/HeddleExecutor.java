@@ -1,0 +1,344 @@
+package io.heddle;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A drop-in {@link ThreadPoolExecutor}. It takes the same arguments, calls the same hooks and can be subclassed in the
+ * same way, but runs on its own engine: the superclass lends only its type.
+ *
+ * <p>It differs where the JDK's pool strands a task or leaves a future hanging. In particular, a future is cancelled
+ * if one of the JDK's rejection policies drops it or if {@code beforeExecute} throws, and a worker whose replacement
+ * cannot start carries on.
+ *
+ * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
+ */
+public class HeddleExecutor extends ThreadPoolExecutor {
+    private final Engine engine;
+
+    /**
+     * Creates a pool with the default thread factory that throws when it refuses a task.
+     *
+     * @param corePoolSize how many threads to keep even when they are idle
+     * @param maximumPoolSize the most threads to have
+     * @param keepAliveTime how long a thread beyond the core size may be idle before it ends
+     * @param unit the unit of {@code keepAliveTime}
+     * @param workQueue where tasks wait for a thread; a {@link HeddleQueue} is the fastest
+     * @throws IllegalArgumentException if a number is negative, or the maximum is zero or below the core size
+     */
+    public HeddleExecutor(
+            int corePoolSize,
+            int maximumPoolSize,
+            long keepAliveTime,
+            TimeUnit unit,
+            BlockingQueue<Runnable> workQueue) {
+        this(
+                corePoolSize,
+                maximumPoolSize,
+                keepAliveTime,
+                unit,
+                workQueue,
+                Executors.defaultThreadFactory(),
+                new AbortPolicy());
+    }
+
+    /**
+     * Creates a pool that throws when it refuses a task.
+     *
+     * @param corePoolSize how many threads to keep even when they are idle
+     * @param maximumPoolSize the most threads to have
+     * @param keepAliveTime how long a thread beyond the core size may be idle before it ends
+     * @param unit the unit of {@code keepAliveTime}
+     * @param workQueue where tasks wait for a thread; a {@link HeddleQueue} is the fastest
+     * @param threadFactory makes the pool's threads
+     * @throws IllegalArgumentException if a number is negative, or the maximum is zero or below the core size
+     */
+    public HeddleExecutor(
+            int corePoolSize,
+            int maximumPoolSize,
+            long keepAliveTime,
+            TimeUnit unit,
+            BlockingQueue<Runnable> workQueue,
+            ThreadFactory threadFactory) {
+        this(corePoolSize, maximumPoolSize, keepAliveTime, unit, workQueue, threadFactory, new AbortPolicy());
+    }
+
+    /**
+     * Creates a pool with the default thread factory.
+     *
+     * @param corePoolSize how many threads to keep even when they are idle
+     * @param maximumPoolSize the most threads to have
+     * @param keepAliveTime how long a thread beyond the core size may be idle before it ends
+     * @param unit the unit of {@code keepAliveTime}
+     * @param workQueue where tasks wait for a thread; a {@link HeddleQueue} is the fastest
+     * @param handler gets the tasks that the pool refuses
+     * @throws IllegalArgumentException if a number is negative, or the maximum is zero or below the core size
+     */
+    public HeddleExecutor(
+            int corePoolSize,
+            int maximumPoolSize,
+            long keepAliveTime,
+            TimeUnit unit,
+            BlockingQueue<Runnable> workQueue,
+            RejectedExecutionHandler handler) {
+        this(corePoolSize, maximumPoolSize, keepAliveTime, unit, workQueue, Executors.defaultThreadFactory(), handler);
+    }
+
+    /**
+     * Creates a pool. No thread starts until there is a task.
+     *
+     * @param corePoolSize how many threads to keep even when they are idle
+     * @param maximumPoolSize the most threads to have
+     * @param keepAliveTime how long a thread beyond the core size may be idle before it ends
+     * @param unit the unit of {@code keepAliveTime}
+     * @param workQueue where tasks wait for a thread; a {@link HeddleQueue} is the fastest
+     * @param threadFactory makes the pool's threads
+     * @param handler gets the tasks that the pool refuses
+     * @throws IllegalArgumentException if a number is negative, or the maximum is zero or below the core size
+     */
+    @SuppressWarnings("this-escape") // The engine only stores the reference.
+    public HeddleExecutor(
+            int corePoolSize,
+            int maximumPoolSize,
+            long keepAliveTime,
+            TimeUnit unit,
+            BlockingQueue<Runnable> workQueue,
+            ThreadFactory threadFactory,
+            RejectedExecutionHandler handler) {
+        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Inert.THREAD_FACTORY);
+        Limits limits = Limits.of(corePoolSize, maximumPoolSize, keepAliveTime, unit);
+        engine = new Engine(this, new PoolHooks(), limits, workQueue, threadFactory, handler);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        engine.execute(task);
+    }
+
+    @Override
+    public Future<?> submit(Runnable task) {
+        return super.submit(Arguments.notNull(task, "task"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
+        return super.submit(Arguments.notNull(task, "task"), result);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+        return super.submit(Arguments.notNull(task, "task"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException {
+        return super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
+        return super.invokeAll(
+                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+        return engine.newFuture(Executors.callable(Arguments.notNull(task, "task"), result), task);
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
+        return engine.newFuture(Arguments.notNull(task, "task"), task);
+    }
+
+    @Override
+    public void shutdown() {
+        engine.shutdown();
+    }
+
+    @Override
+    public List<Runnable> shutdownNow() {
+        return engine.shutdownNow();
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return engine.isShutdown();
+    }
+
+    @Override
+    public boolean isTerminating() {
+        return engine.isTerminating();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return engine.isTerminated();
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return engine.awaitTermination(timeout, unit);
+    }
+
+    @Override
+    public ThreadFactory getThreadFactory() {
+        return engine.threadFactory();
+    }
+
+    @Override
+    public void setThreadFactory(ThreadFactory threadFactory) {
+        engine.setThreadFactory(threadFactory);
+    }
+
+    @Override
+    public RejectedExecutionHandler getRejectedExecutionHandler() {
+        return engine.handler();
+    }
+
+    @Override
+    public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
+        engine.setHandler(handler);
+    }
+
+    @Override
+    public int getCorePoolSize() {
+        return engine.limits().core();
+    }
+
+    @Override
+    public void setCorePoolSize(int corePoolSize) {
+        engine.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+    }
+
+    @Override
+    public int getMaximumPoolSize() {
+        return engine.limits().maximum();
+    }
+
+    @Override
+    public void setMaximumPoolSize(int maximumPoolSize) {
+        engine.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+    }
+
+    @Override
+    public long getKeepAliveTime(TimeUnit unit) {
+        return engine.keepAlive(unit);
+    }
+
+    @Override
+    public void setKeepAliveTime(long time, TimeUnit unit) {
+        engine.changeLimits(limits -> limits.withKeepAlive(time, unit));
+    }
+
+    @Override
+    public boolean allowsCoreThreadTimeOut() {
+        return engine.limits().coreTimesOut();
+    }
+
+    @Override
+    public void allowCoreThreadTimeOut(boolean value) {
+        engine.changeLimits(limits -> limits.withCoreTimeOut(value));
+    }
+
+    @Override
+    public boolean prestartCoreThread() {
+        return engine.prestartCoreThread();
+    }
+
+    @Override
+    public int prestartAllCoreThreads() {
+        return engine.prestartAllCoreThreads();
+    }
+
+    @Override
+    public BlockingQueue<Runnable> getQueue() {
+        return engine.queue();
+    }
+
+    @Override
+    public boolean remove(Runnable task) {
+        return engine.remove(task);
+    }
+
+    @Override
+    public void purge() {
+        engine.purge();
+    }
+
+    @Override
+    public int getPoolSize() {
+        return engine.poolSize();
+    }
+
+    @Override
+    public int getActiveCount() {
+        return engine.counts().active();
+    }
+
+    @Override
+    public int getLargestPoolSize() {
+        return engine.largestPoolSize();
+    }
+
+    @Override
+    public long getTaskCount() {
+        return engine.taskCount();
+    }
+
+    @Override
+    public long getCompletedTaskCount() {
+        return engine.counts().completed();
+    }
+
+    @Override
+    public String toString() {
+        return engine.describe();
+    }
+
+    private final class PoolHooks implements Hooks {
+        @Override
+        public void beforeExecute(Thread thread, Runnable task) {
+            HeddleExecutor.this.beforeExecute(thread, task);
+        }
+
+        @Override
+        public void afterExecute(Runnable task, @Nullable Throwable failure) {
+            HeddleExecutor.this.afterExecute(task, failure);
+        }
+
+        @Override
+        public void terminated() {
+            // The superclass is empty, so it calls terminated() at once, and closes what it registered with the JVM.
+            HeddleExecutor.super.shutdown();
+        }
+    }
+}

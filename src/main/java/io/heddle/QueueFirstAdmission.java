@@ -1,0 +1,35 @@
+package io.heddle;
+
+import java.util.concurrent.BlockingQueue;
+
+/** The order of the JDK's pool: grow to the core size, then queue, then grow to the maximum. */
+record QueueFirstAdmission(
+        Control control, Demand demand, WorkerSet workers, BlockingQueue<Runnable> queue, Backlog backlog)
+        implements Admission {
+
+    @Override
+    public boolean tryAdmit(Runnable task) {
+        Limits limits = demand.limits();
+        boolean belowCore = control.workerCount() < limits.core();
+        if (belowCore && mayOvertake(limits) && workers.startWith(task, limits.core())) {
+            return true;
+        }
+        if (!control.isRunning()) {
+            return false;
+        }
+        if (queue.offer(task)) {
+            // If the core looked complete, a worker may have retired since. If not, the factory has had its turn.
+            return backlog.confirm(task, belowCore ? 1 : demand.forDueTask());
+        }
+        if (mayOvertake(limits)) {
+            return workers.startWith(task, demand.limits().maximum());
+        }
+        workers.ensure(1);
+        return false;
+    }
+
+    /** A task that starts a thread passes those in the queue. A fixed pool of one keeps its tasks in order. */
+    private boolean mayOvertake(Limits limits) {
+        return limits.core() != 1 || limits.maximum() != 1 || queue.isEmpty();
+    }
+}

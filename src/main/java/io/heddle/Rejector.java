@@ -1,0 +1,102 @@
+package io.heddle;
+
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/**
+ * Deals with a task that admission has refused.
+ *
+ * <p>Three of the JDK's policies drop tasks and leave their futures hanging, so for exactly those classes the policy is
+ * carried out here. Any other handler may keep the task, and often does so by putting it into the queue. The pool
+ * therefore expects a task for as long as such a handler runs: it keeps a worker, and does not terminate short of
+ * {@code shutdownNow}.
+ */
+record Rejector(
+        ThreadPoolExecutor pool,
+        Control control,
+        Demand demand,
+        WorkerSet workers,
+        BlockingQueue<Runnable> queue,
+        Backlog backlog,
+        Admission admission) {
+
+    void reject(Runnable task, RejectedExecutionHandler handler) {
+        Class<?> policy = handler.getClass();
+        if (policy == ThreadPoolExecutor.AbortPolicy.class) {
+            handler.rejectedExecution(task, pool);
+        } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
+            Tasks.abandon(task);
+        } else if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
+            runInCaller(task);
+        } else if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
+            discardOldest(task);
+        } else {
+            callCustom(task, handler);
+        }
+    }
+
+    private void runInCaller(Runnable task) {
+        if (pool.isShutdown()) {
+            Tasks.abandon(task);
+        } else {
+            task.run();
+        }
+    }
+
+    private void discardOldest(Runnable task) {
+        if (pool.isShutdown()) {
+            Tasks.abandon(task);
+        } else if (discardUntilRoom()) {
+            pool.execute(task);
+        } else if (!admission.tryAdmit(task)) {
+            // There was nothing older to drop. Unless something has arrived since, the new task is the oldest.
+            if (Tasks.hasDueTask(queue)) {
+                discardOldest(task);
+            } else {
+                Tasks.abandon(task);
+            }
+        }
+    }
+
+    /**
+     * Drops the oldest task, and tells whether there was one. A queue whose capacity was lowered needs more dropped,
+     * and one call to {@code execute} for each would overflow the stack.
+     */
+    private boolean discardUntilRoom() {
+        boolean discarded = false;
+        int size = queue.size();
+        for (Runnable oldest = queue.poll(); oldest != null; oldest = queue.poll()) {
+            Tasks.abandon(oldest);
+            discarded = true;
+            int before = size;
+            size = queue.size();
+            if (size == 0 || size >= before || queue.remainingCapacity() > 0) {
+                break;
+            }
+        }
+        workers.tryTerminate();
+        return discarded;
+    }
+
+    private void callCustom(Runnable task, RejectedExecutionHandler handler) {
+        if (control.isRunning()) {
+            demand.expectTask();
+            try {
+                workers.ensureOneQuietly();
+                handler.rejectedExecution(task, pool);
+            } finally {
+                demand.stopExpectingTask();
+                workers.tryTerminate();
+            }
+        } else {
+            handler.rejectedExecution(task, pool);
+        }
+        if (!workers.willRunQueuedTasks() && backlog.withdraw(task)) {
+            throw new RejectedExecutionException(
+                    "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
+        }
+        workers.ensureOneQuietly();
+    }
+}

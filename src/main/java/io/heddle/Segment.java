@@ -1,0 +1,99 @@
+package io.heddle;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of slots in a {@link SegmentList}.
+ *
+ * <p>A slot is used once and only moves forward, so no compare-and-set can mistake a new value for an old one:
+ *
+ * <pre>
+ * null --offer--&gt; element --poll--------------------------&gt; TAKEN
+ *                    '--remove--&gt; HOLE --the front arrives--^
+ * </pre>
+ *
+ * Every access to a slot is volatile.
+ */
+final class Segment {
+    static final Object TAKEN = new Object();
+    static final Object HOLE = new Object();
+
+    private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
+    private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Segment.class);
+
+    /** The position in the list of the first slot. Positions count up from zero and are never reused. */
+    final long start;
+
+    private final @Nullable Object[] slots;
+
+    /**
+     * Null in the last segment. A segment that has left the list points to itself, so that neither an abandoned
+     * iterator nor dead objects in the old generation keep its successors alive.
+     */
+    volatile @Nullable Segment next;
+
+    /** Null in the first segment. Guarded by the list's lock. */
+    @Nullable
+    Segment previous;
+
+    /** How many elements were removed, as opposed to polled. Guarded by the list's lock. */
+    int removals;
+
+    Segment(long start, int length, @Nullable Segment previous) {
+        this.start = start;
+        this.slots = new Object[length];
+        this.previous = previous;
+    }
+
+    static boolean isElement(@Nullable Object content) {
+        return content != null && content != TAKEN && content != HOLE;
+    }
+
+    int length() {
+        return slots.length;
+    }
+
+    long end() {
+        return start + slots.length;
+    }
+
+    /** Returns the index of a position: zero if it lies before this segment, and the length if it lies after. */
+    int indexOf(long position) {
+        long offset = position - start;
+        return offset < 0 ? 0 : offset > slots.length ? slots.length : (int) offset;
+    }
+
+    @Nullable
+    Object get(int index) {
+        return (Object) SLOT.getVolatile(slots, index);
+    }
+
+    boolean replace(int index, @Nullable Object expected, Object content) {
+        return SLOT.compareAndSet(slots, index, expected, content);
+    }
+
+    /** Returns the first index from the given one whose slot is not taken, or the length. */
+    int skipTaken(int index) {
+        while (index < slots.length && get(index) == TAKEN) {
+            index++;
+        }
+        return index;
+    }
+
+    /** Returns the first index from the given one whose slot was never filled, or the length. */
+    int skipFilled(int index) {
+        while (index < slots.length && get(index) != null) {
+            index++;
+        }
+        return index;
+    }
+
+    /** Appends a segment, unless another thread has. */
+    void ensureNext() {
+        if (next == null) {
+            NEXT.compareAndSet(this, (Segment) null, new Segment(end(), slots.length, this));
+        }
+    }
+}

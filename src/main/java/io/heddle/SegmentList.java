@@ -1,0 +1,317 @@
+package io.heddle;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.StampedLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The storage of a {@link HeddleQueue}: a first-in, first-out list of array segments, which never waits for an element
+ * or for room.
+ *
+ * <p>The slots are the whole truth. In order of position they read: taken slots, then elements and holes, then empty
+ * slots. An offer is one compare-and-set on the first empty slot (the <em>back</em>), and a poll is one on the first
+ * slot that is not taken (the <em>front</em>). Nothing is claimed before it is filled, so a thread that is descheduled
+ * in an offer or a poll holds up nobody.
+ *
+ * <p>Two hints say where to start looking. A hint may lag or even move backward; it is only ever a position before
+ * which every slot is known to be filled, or taken, and that stays true for good.
+ *
+ * <p>The size is {@code back - departures}, where {@code departures = front + holes}. Departures only grow, so a
+ * producer may test the capacity against an old value, and looks at the consumers' end only when that says "full".
+ *
+ * <p>The lock covers what is rare: making a hole, moving the front over holes, and dropping a segment. Each of those
+ * changes {@code holes} along with the slots or links, and the lock lets a reader see both or neither. No caller's code
+ * runs under it.
+ */
+final class SegmentList<E> {
+    /** What {@link #tryPoll} returns when another consumer took the front first. */
+    static final Object LOST_RACE = new Object();
+
+    private static final VarHandle TAIL = Handles.field(MethodHandles.lookup(), "tail", Segment.class);
+    private static final int SIZE_ATTEMPTS = 8;
+
+    private final PaddedLong backHint = new PaddedLong();
+    private final PaddedLong knownDepartures = new PaddedLong();
+    private final PaddedLong frontHint = new PaddedLong();
+    private final StampedLock lock = new StampedLock();
+
+    /** Consumers enter a segment only through this field. Written under the lock. */
+    private volatile Segment head;
+
+    /** Producers enter a segment only through this field. Never a segment that has left the list. */
+    private volatile Segment tail;
+
+    /** Holes at or after the front, including those of segments that were dropped whole. Written under the lock. */
+    private long holes;
+
+    SegmentList(int segmentLength) {
+        Segment first = new Segment(0, segmentLength, null);
+        head = first;
+        tail = first;
+    }
+
+    /** Appends the element, unless the list holds {@code capacity} or more. */
+    boolean offer(E element, long capacity) {
+        while (true) {
+            Segment segment = tail;
+            // Acquire pairs with the release below: the slots before the hint are seen to be filled.
+            int index = segment.indexOf(backHint.getAcquire());
+            while (index < segment.length()) {
+                long position = segment.start + index;
+                if (!hasRoomAt(position, capacity)) {
+                    return false;
+                }
+                if (segment.replace(index, null, element)) {
+                    backHint.setRelease(position + 1);
+                    return true;
+                }
+                index = segment.skipFilled(index + 1);
+            }
+            segment.ensureNext();
+            TAIL.compareAndSet(this, segment, segment.next);
+        }
+    }
+
+    boolean hasRoom(long capacity) {
+        return hasRoomAt(arrivals(), capacity);
+    }
+
+    private boolean hasRoomAt(long position, long capacity) {
+        // Opaque, and pairs with nothing: any value ever stored is a lower bound.
+        if (position - knownDepartures.getOpaque() < capacity) {
+            return true;
+        }
+        long departures = departures();
+        knownDepartures.setOpaque(departures);
+        return position - departures < capacity;
+    }
+
+    /** Takes the first element. Returns null if there is none, or {@link #LOST_RACE}. */
+    @Nullable
+    Object tryPoll() {
+        while (true) {
+            Segment segment = head;
+            int index = frontIndex(segment);
+            Object content = contentAtFront(segment, index);
+            if (content == null) {
+                return null;
+            }
+            if (content == Segment.HOLE) {
+                moveFront();
+            } else if (content != Segment.TAKEN && segment.replace(index, content, Segment.TAKEN)) {
+                // Release pairs with the acquire in frontIndex.
+                frontHint.setRelease(segment.start + index + 1);
+                return content;
+            } else {
+                return LOST_RACE;
+            }
+        }
+    }
+
+    @Nullable
+    E poll() {
+        Object result = tryPoll();
+        while (result == LOST_RACE) {
+            result = tryPoll();
+        }
+        return result == null ? null : element(result);
+    }
+
+    @Nullable
+    E peek() {
+        while (true) {
+            Segment segment = head;
+            Object content = contentAtFront(segment, frontIndex(segment));
+            if (content == Segment.HOLE) {
+                moveFront();
+            } else if (content != Segment.TAKEN) {
+                return content == null ? null : element(content);
+            }
+        }
+    }
+
+    boolean isEmpty() {
+        return peek() == null;
+    }
+
+    /** Gives a slot's content its type back. */
+    @SuppressWarnings("unchecked") // Apart from the markers, slots hold only what offer was given.
+    E element(Object content) {
+        return (E) content;
+    }
+
+    private int frontIndex(Segment segment) {
+        // Acquire pairs with the release in tryPoll: the slots before the hint are seen to be taken.
+        return segment.skipTaken(segment.indexOf(frontHint.getAcquire()));
+    }
+
+    /** Reads a slot. The end of a segment reads as empty if nothing follows, and else as a hole to move over. */
+    private static @Nullable Object contentAtFront(Segment segment, int index) {
+        if (index < segment.length()) {
+            return segment.get(index);
+        }
+        return segment.next == null ? null : Segment.HOLE;
+    }
+
+    /** Moves the front over the holes that it has reached, and on to the next segment if this one is used up. */
+    private void moveFront() {
+        long stamp = lock.writeLock();
+        try {
+            Segment segment = head;
+            int index = frontIndex(segment);
+            while (index < segment.length() && segment.replace(index, Segment.HOLE, Segment.TAKEN)) {
+                holes--;
+                index++;
+            }
+            Segment next = segment.next;
+            if (index == segment.length() && next != null) {
+                holes -= next.start - segment.end();
+                head = next;
+                unlink(segment, next);
+            }
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    /** Removes the element in a slot, and tells whether it was still there. */
+    boolean remove(Segment segment, int index) {
+        long stamp = lock.writeLock();
+        try {
+            Object content = segment.get(index);
+            if (!Segment.isElement(content) || !segment.replace(index, content, Segment.HOLE)) {
+                return false;
+            }
+            holes++;
+            segment.removals++;
+            // The last segment cannot be dropped, so the predecessor may have been waiting for this one.
+            dropIfAllHoles(segment.previous);
+            dropIfAllHoles(segment);
+            return true;
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    private void dropIfAllHoles(@Nullable Segment segment) {
+        if (segment == null || segment.removals < segment.length()) {
+            return;
+        }
+        Segment previous = segment.previous;
+        Segment next = segment.next;
+        if (previous != null && next != null) {
+            previous.next = next;
+            unlink(segment, next);
+        }
+    }
+
+    private void unlink(Segment segment, Segment next) {
+        TAIL.compareAndSet(this, segment, next);
+        next.previous = segment.previous;
+        segment.previous = null;
+        segment.next = segment;
+    }
+
+    /** Returns how many elements have ever been polled or removed. */
+    long departures() {
+        long stamp = lock.tryOptimisticRead();
+        long departures = front() + holes;
+        if (lock.validate(stamp)) {
+            return departures;
+        }
+        stamp = lock.readLock();
+        try {
+            return front() + holes;
+        } finally {
+            lock.unlockRead(stamp);
+        }
+    }
+
+    private long front() {
+        Segment segment = head;
+        return segment.start + frontIndex(segment);
+    }
+
+    /** Returns how many elements have ever been added. */
+    long arrivals() {
+        while (true) {
+            Segment segment = tail;
+            // Acquire pairs with the release in offer.
+            int index = segment.skipFilled(segment.indexOf(backHint.getAcquire()));
+            if (index < segment.length() || segment == tail) {
+                return segment.start + index;
+            }
+        }
+    }
+
+    /** Returns a recent front position without touching a slot, for telling how fast the list is draining. */
+    long approximateFront() {
+        // Opaque, and pairs with nothing: the value steers waiting, and is never taken as a fact.
+        return frontHint.getOpaque();
+    }
+
+    /** Returns the size: exact unless both ends keep moving, and then never above a size that the list has had. */
+    long size() {
+        long size = 0;
+        long departures = departures();
+        for (int attempt = 0; attempt < SIZE_ATTEMPTS; attempt++) {
+            long before = departures;
+            long arrivals = arrivals();
+            departures = departures();
+            size = arrivals - departures;
+            if (departures == before) {
+                break;
+            }
+        }
+        return Math.max(size, 0);
+    }
+
+    /** Returns a number of polls that is enough to take every element that is in the list now. */
+    long pollsToDrain() {
+        long departures = departures();
+        return arrivals() - departures;
+    }
+
+    Cursor cursor() {
+        return new Cursor();
+    }
+
+    /** Walks the elements in order. It sees each once at most, and sees all that stay in the list as it goes. */
+    final class Cursor {
+        private Segment segment = head;
+        private long nextPosition;
+
+        /** Moves to the next element and returns it, or returns null at the back. */
+        @Nullable
+        E advance() {
+            while (true) {
+                for (int index = segment.indexOf(nextPosition); index < segment.length(); index++) {
+                    Object content = segment.get(index);
+                    if (content == null) {
+                        return null;
+                    }
+                    nextPosition = segment.start + index + 1;
+                    if (Segment.isElement(content)) {
+                        return element(content);
+                    }
+                }
+                Segment next = segment.next;
+                if (next == null) {
+                    return null;
+                }
+                segment = next == segment ? head : next;
+            }
+        }
+
+        /** Returns the segment of the element that {@link #advance} has just returned. */
+        Segment segment() {
+            return segment;
+        }
+
+        /** Returns the index of the element that {@link #advance} has just returned. */
+        int index() {
+            return segment.indexOf(nextPosition - 1);
+        }
+    }
+}

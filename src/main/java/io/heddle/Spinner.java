@@ -1,0 +1,90 @@
+package io.heddle;
+
+import java.util.function.Predicate;
+
+/**
+ * Spins before a thread parks: briefly while that has lately paid, and otherwise hardly at all.
+ *
+ * <p>Two threads that hand work back and forth can be stuck parking, since each takes longer to wake than the other
+ * spins. So, rarely, a few waits in a row may spin for as long as a wake-up takes. That <em>probe</em> ends at its first
+ * failure, and only a wait that a brief spin would have ended counts as having paid.
+ *
+ * <p>The fields are plain and pair with nothing. A race costs one spin too many or too few.
+ */
+final class Spinner {
+    static final long BRIEF_NANOS = 3_000;
+    static final long PROBE_NANOS = 50_000;
+
+    private static final int TOLERATED_MISSES = 4;
+    private static final int RETRY_INTERVAL = 8;
+    private static final int PROBE_INTERVAL = 256;
+    private static final int PROBE_LENGTH = RETRY_INTERVAL + 1;
+
+    private final Parker parker;
+
+    /** Waits since a brief spin last paid. It goes round within the probe interval, so it never overflows. */
+    private int misses;
+
+    private int probesLeft;
+
+    Spinner(Parker parker) {
+        this.parker = parker;
+    }
+
+    /** Spins until the subject is ready, for {@code limitNanos} at most, and returns the time spent. */
+    <T> long spin(T subject, Predicate<T> isReady, long limitNanos) {
+        long budget = limitNanos > 0 && parker.maySpin() ? Math.min(nextSpinNanos(), limitNanos) : 0;
+        if (budget == 0) {
+            return 0;
+        }
+        long start = parker.nanoTime();
+        long elapsed = 0;
+        while (!isReady.test(subject)) {
+            Thread.onSpinWait();
+            elapsed = parker.nanoTime() - start;
+            if (elapsed >= budget) {
+                failed();
+                return elapsed;
+            }
+        }
+        succeededAfter(elapsed);
+        return elapsed;
+    }
+
+    private long nextSpinNanos() {
+        int missed = misses - TOLERATED_MISSES;
+        if (missed < 0) {
+            return BRIEF_NANOS;
+        }
+        if (probesLeft > 0) {
+            return PROBE_NANOS;
+        }
+        if (missed % RETRY_INTERVAL == 0) {
+            return BRIEF_NANOS;
+        }
+        miss();
+        return 0;
+    }
+
+    private void succeededAfter(long nanos) {
+        if (nanos > BRIEF_NANOS) {
+            probesLeft--;
+            miss();
+        } else if (misses != 0) {
+            misses = 0;
+        }
+    }
+
+    private void failed() {
+        probesLeft = 0;
+        miss();
+    }
+
+    private void miss() {
+        int next = misses + 1;
+        misses = next < TOLERATED_MISSES + PROBE_INTERVAL ? next : TOLERATED_MISSES;
+        if (next == TOLERATED_MISSES + 2 * RETRY_INTERVAL) {
+            probesLeft = PROBE_LENGTH;
+        }
+    }
+}

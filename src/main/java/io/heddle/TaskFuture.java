@@ -1,0 +1,55 @@
+package io.heddle;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of a submitted task. All of its state is {@link FutureTask}'s. It adds a brief spin before {@code get}
+ * parks, and tells the pool when it is cancelled.
+ */
+class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
+    /** Dropped on completion, so that a kept result does not keep the pool. Plain: a stale read only costs a spin. */
+    private @Nullable Engine engine;
+
+    TaskFuture(Engine engine, Callable<V> task) {
+        super(task);
+        this.engine = engine;
+    }
+
+    @Override
+    public V get() throws InterruptedException, ExecutionException {
+        spin(Parker.FOREVER);
+        return super.get();
+    }
+
+    @Override
+    public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        long nanos = Math.max(Arguments.notNull(unit, "unit").toNanos(timeout), 0);
+        return super.get(nanos - spin(nanos), TimeUnit.NANOSECONDS);
+    }
+
+    /** Returns the time spent. */
+    private long spin(long limitNanos) {
+        Engine owner = engine;
+        return owner == null || isDone() ? 0 : owner.resultSpinner().spin(this, TaskFuture::isDone, limitNanos);
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        Engine owner = engine;
+        boolean cancelled = super.cancel(mayInterruptIfRunning);
+        if (cancelled && owner != null) {
+            owner.futureCancelled();
+        }
+        return cancelled;
+    }
+
+    @Override
+    protected void done() {
+        engine = null;
+    }
+}

@@ -1,0 +1,79 @@
+package io.heddle;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine does to tasks and to a queue of them, whatever their classes. */
+final class Tasks {
+    private Tasks() {}
+
+    /**
+     * Releases whoever waits for a task that will never run. A completion service's wrapper is left alone: cancelling
+     * it would publish its inner future unfinished, and the thread that took that future would block on it.
+     */
+    static void abandon(Runnable task) {
+        if (task instanceof Future<?> future && task.getClass().getNestHost() != ExecutorCompletionService.class) {
+            future.cancel(false);
+        }
+    }
+
+    /**
+     * Takes this very task back, and not some other one that equals it. Only a queue that finds its elements by some
+     * other means than the argument's {@code equals} is asked for the task itself.
+     */
+    @SuppressWarnings("CollectionIncompatibleType") // Collection.remove asks its argument what it equals.
+    static boolean withdraw(BlockingQueue<Runnable> queue, Runnable task) {
+        try {
+            return queue.remove(new Identity(task)) || (holds(queue, task) && queue.remove(task));
+        } catch (ClassCastException queueWantsATask) {
+            return queue.remove(task);
+        }
+    }
+
+    private static boolean holds(BlockingQueue<Runnable> queue, Runnable task) {
+        return Arrays.stream(queue.toArray()).anyMatch(queued -> queued == task);
+    }
+
+    /** Empties a queue, including the entries that {@code drainTo} leaves because they are not due. */
+    static List<Runnable> drain(BlockingQueue<Runnable> queue) {
+        List<Runnable> tasks = new ArrayList<>();
+        queue.drainTo(tasks);
+        if (!queue.isEmpty()) {
+            for (Runnable task : List.copyOf(queue)) {
+                if (queue.remove(task)) {
+                    tasks.add(task);
+                }
+            }
+        }
+        return tasks;
+    }
+
+    static boolean isCancelled(Runnable task) {
+        return task instanceof Future<?> future && future.isCancelled();
+    }
+
+    /** Tells whether a worker that asked the queue now would get a task. */
+    static boolean hasDueTask(BlockingQueue<Runnable> queue) {
+        Runnable first = queue.peek();
+        return first instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) <= 0 : first != null;
+    }
+
+    private record Identity(Runnable task) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other == task;
+        }
+
+        @Override
+        public int hashCode() {
+            return task.hashCode();
+        }
+    }
+}

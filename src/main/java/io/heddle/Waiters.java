@@ -1,0 +1,189 @@
+package io.heddle;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that wait for one thing, such as an element or room, and the rule for waking them.
+ *
+ * <p>A waiting thread is either <em>searching</em> (it will look again without being told) or <em>asleep</em>. Whoever
+ * provides the thing calls {@link #wakeOne}, which wakes a sleeper only if nobody is searching. So a flood costs one
+ * wake-up at a time and not one for each element. No wake-up is lost, because a searcher always looks again
+ * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for a successor.
+ *
+ * <p>The provider writes and then reads the counts, and the searcher writes the counts and then looks. All of these
+ * accesses are volatile, so at least one of the two sees the other.
+ */
+final class Waiters {
+    /** Which sleeper wakes first. */
+    enum Order {
+        /** Keeps a few threads warm, and lets the rest time out. */
+        NEWEST_FIRST,
+        /** Lets no sleeper starve. */
+        OLDEST_FIRST
+    }
+
+    /** A place in the list. Places are reused, so a thread knows that it was woken by no longer being the owner. */
+    static final class Place {
+        private volatile @Nullable Thread owner;
+        private Place older = this;
+        private Place newer = this;
+    }
+
+    private static final int MOST_SPARE_PLACES = 64;
+
+    private final Parker parker;
+    private final Order order;
+    private final AtomicInteger searchers = new AtomicInteger();
+
+    /** Written under the monitor. */
+    private volatile int sleepers;
+
+    /** The anchor of a circular list of sleepers. */
+    @GuardedBy("this")
+    private final Place ring = new Place();
+
+    /** A stack, linked through {@code older}, that saves a steady pool from allocating. */
+    @GuardedBy("this")
+    private Place spare = ring;
+
+    @GuardedBy("this")
+    private int spareCount;
+
+    Waiters(Parker parker, Order order) {
+        this.parker = parker;
+        this.order = order;
+    }
+
+    /** Tells whether there is a sleeper, and no searcher to look on its behalf. */
+    private boolean needsWaking() {
+        return sleepers > 0 && searchers.get() == 0;
+    }
+
+    /** Makes one sleeper a searcher, unless there is a searcher already. */
+    void wakeOne() {
+        if (!needsWaking()) {
+            return;
+        }
+        Thread thread;
+        synchronized (this) {
+            if (!needsWaking()) {
+                return;
+            }
+            Place place = order == Order.NEWEST_FIRST ? ring.older : ring.newer;
+            thread = place.owner;
+            release(place);
+        }
+        if (thread != null) {
+            parker.unpark(thread);
+        }
+    }
+
+    /**
+     * Follows the rule for a thread that has nothing better to do than sleep between attempts.
+     *
+     * @param attempt tries to get the thing
+     * @param available tells whether the thing is there
+     * @return whether an attempt succeeded in time
+     */
+    boolean await(BooleanSupplier attempt, BooleanSupplier available, long nanos) throws InterruptedException {
+        long deadline = parker.deadline(nanos);
+        startSearching();
+        try {
+            while (!attempt.getAsBoolean()) {
+                long remaining = parker.remaining(nanos, deadline);
+                if (remaining <= 0) {
+                    return false;
+                }
+                sleepUnless(available, remaining);
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
+            return true;
+        } finally {
+            stopSearching(available);
+        }
+    }
+
+    void startSearching() {
+        searchers.incrementAndGet();
+    }
+
+    /** Gives up the searcher's role, and wakes a successor if there is more to be had. */
+    void stopSearching(BooleanSupplier available) {
+        searchers.decrementAndGet();
+        if (needsWaking() && available.getAsBoolean()) {
+            wakeOne();
+        }
+    }
+
+    /** Sleeps until woken, interrupted or out of time. The caller is a searcher before and after. */
+    void sleepUnless(BooleanSupplier available, long nanos) {
+        Place place = enlist();
+        try {
+            if (!available.getAsBoolean()) {
+                sleep(place, nanos);
+            }
+        } finally {
+            resume(place);
+        }
+    }
+
+    private synchronized Place enlist() {
+        Place place;
+        if (spareCount == 0) {
+            place = new Place();
+        } else {
+            place = spare;
+            spare = place.older;
+            spareCount--;
+        }
+        place.owner = Thread.currentThread();
+        place.older = ring.older;
+        place.newer = ring;
+        ring.older.newer = place;
+        ring.older = place;
+        sleepers = sleepers + 1;
+        searchers.decrementAndGet();
+        return place;
+    }
+
+    private void sleep(Place place, long nanos) {
+        Thread thread = Thread.currentThread();
+        long deadline = parker.deadline(nanos);
+        long remaining = nanos;
+        while (remaining > 0 && place.owner == thread && !thread.isInterrupted()) {
+            parker.park(this, remaining);
+            remaining = parker.remaining(nanos, deadline);
+        }
+    }
+
+    /** Makes the current thread a searcher again, unless a wake-up has. */
+    private void resume(Place place) {
+        Thread thread = Thread.currentThread();
+        if (place.owner == thread) {
+            synchronized (this) {
+                if (place.owner == thread) {
+                    release(place);
+                }
+            }
+        }
+    }
+
+    @GuardedBy("this")
+    private void release(Place place) {
+        searchers.incrementAndGet();
+        sleepers = sleepers - 1;
+        place.older.newer = place.newer;
+        place.newer.older = place.older;
+        place.newer = place;
+        place.older = spare;
+        if (spareCount < MOST_SPARE_PLACES) {
+            spare = place;
+            spareCount++;
+        }
+        place.owner = null;
+    }
+}

@@ -1,0 +1,339 @@
+package io.heddle;
+
+import io.heddle.Control.State;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts, replaces, interrupts and retires a pool's workers, and terminates the pool when the last has gone.
+ *
+ * <p>A worker starts in three steps: its place is reserved in the {@link Control} word, it joins the {@link Roster},
+ * and its thread checks in. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
+ * outside the lock, and places are released only under it.
+ *
+ * <p>An accepted task always has a worker, because each side writes and then reads:
+ *
+ * <ul>
+ *   <li>A submitter queues its task, and then counts the workers that have checked in ({@link #ensure}).
+ *   <li>A worker leaves the roster, then looks at the queue, and comes back if it is needed ({@link #tryRetire}).
+ *   <li>A submitter that finds only reserved places says that it relies on them. If they all come to nothing, the last
+ *       thread to release one tries again on its behalf.
+ * </ul>
+ */
+final class WorkerSet {
+    /** Bounds the time that one caller spends on a failing factory for others. The next submitter tries afresh. */
+    private static final int MOST_ATTEMPTS_FOR_OTHERS = 3;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final CountDownLatch termination = new CountDownLatch(1);
+    private final Control control;
+    private final Demand demand;
+    private final BlockingQueue<Runnable> queue;
+    private final Hooks hooks;
+    private final Supplier<ThreadFactory> threadFactory;
+    private final Roster roster = new Roster();
+
+    @GuardedBy("lock")
+    private boolean reservationReliedOn;
+
+    WorkerSet(
+            Control control,
+            Demand demand,
+            BlockingQueue<Runnable> queue,
+            Hooks hooks,
+            Supplier<ThreadFactory> threadFactory) {
+        this.control = control;
+        this.demand = demand;
+        this.queue = queue;
+        this.hooks = hooks;
+        this.threadFactory = threadFactory;
+    }
+
+    /**
+     * Starts a worker for a new task, if the pool is running and has fewer than {@code limit}. Unless this returns
+     * true, the task does not run. A shutdown after the reservation does not undo it.
+     */
+    boolean startWith(Runnable firstTask, int limit) {
+        return control.tryReserveWorker(limit, State.SHUTDOWN) && fillPlace(firstTask);
+    }
+
+    /** Starts a worker for the queue, if there are fewer than {@code limit} and it could have something to do. */
+    boolean startIdle(int limit) {
+        return control.tryReserveWorker(limit, demand.hasWork() ? State.STOP : State.SHUTDOWN) && fillPlace(null);
+    }
+
+    /** Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. */
+    void ensure(int wanted) {
+        if (roster.checkedIn() < wanted && reserveOrRely(wanted)) {
+            fillPlace(null);
+        }
+    }
+
+    /** Starts a worker if there is work and no worker, for a caller that a factory's failure must not be thrown at. */
+    void ensureOneQuietly() {
+        try {
+            if (roster.checkedIn() == 0 && demand.hasWork()) {
+                ensure(1);
+            }
+        } catch (Throwable failure) {
+            Failures.report(failure);
+        }
+    }
+
+    private boolean reserveOrRely(int wanted) {
+        lock.lock();
+        try {
+            if (control.tryReserveWorker(wanted, State.STOP)) {
+                return true;
+            }
+            reservationReliedOn = roster.checkedIn() == 0;
+            return false;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean fillPlace(@Nullable Runnable firstTask) {
+        boolean launched = false;
+        try {
+            launched = launch(firstTask, null);
+            return launched;
+        } finally {
+            if (!launched) {
+                giveUpPlace();
+            }
+        }
+    }
+
+    private void giveUpPlace() {
+        for (int attempt = 0; !releasePlace(attempt < MOST_ATTEMPTS_FOR_OTHERS); attempt++) {
+            try {
+                if (launch(null, null)) {
+                    return;
+                }
+            } catch (Throwable failure) {
+                Failures.report(failure);
+            }
+        }
+        tryTerminate();
+    }
+
+    /** Releases a place that has no thread, unless it may be kept and is the last hope of another submitter. */
+    private boolean releasePlace(boolean mayKeep) {
+        lock.lock();
+        try {
+            if (mayKeep && reservationReliedOn && control.workerCount() == 1) {
+                reservationReliedOn = false;
+                return false;
+            }
+            control.releaseWorker();
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Gives a reserved place a new thread. Unless this returns true, the roster is as it was. */
+    private boolean launch(@Nullable Runnable firstTask, @Nullable Worker predecessor) {
+        Worker worker = new Worker(this, control, demand, queue, hooks, firstTask);
+        Thread thread = threadFactory.get().newThread(worker);
+        if (thread == null) {
+            return false;
+        }
+        if (thread.getState() != Thread.State.NEW) {
+            throw new IllegalThreadStateException("The thread factory returned a started thread: " + thread);
+        }
+        if (!enrol(worker, predecessor)) {
+            return false;
+        }
+        try {
+            thread.start();
+        } catch (Throwable failure) {
+            if (undoEnrolment(worker, predecessor)) {
+                throw failure;
+            }
+            Failures.report(failure);
+        }
+        return true;
+    }
+
+    private boolean enrol(Worker worker, @Nullable Worker predecessor) {
+        lock.lock();
+        try {
+            if (control.hasReached(State.STOP)) {
+                return false;
+            }
+            if (predecessor != null) {
+                roster.remove(predecessor);
+            }
+            roster.add(worker);
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Fails if the worker is running after all, as it may be when an overridden {@code start} throws. */
+    private boolean undoEnrolment(Worker worker, @Nullable Worker predecessor) {
+        lock.lock();
+        try {
+            if (worker.thread != null) {
+                return false;
+            }
+            roster.remove(worker);
+            if (predecessor != null) {
+                roster.add(predecessor);
+            }
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Tells a new thread whether it may run the worker. It may not if its start was reported to have failed. */
+    boolean checkIn(Worker worker) {
+        lock.lock();
+        try {
+            boolean admitted = roster.checkIn(worker);
+            reservationReliedOn &= !admitted;
+            return admitted;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Hands the place of a worker that has failed to a new thread, or retires it if it is surplus. Returns false if
+     * the old thread has to carry on.
+     */
+    boolean replaceOrRetire(Worker worker, Throwable failure) {
+        boolean gone = false;
+        try {
+            gone = tryRetire(worker, false);
+            if (gone) {
+                tryTerminate();
+            } else {
+                gone = launch(null, worker);
+            }
+        } catch (Throwable second) {
+            Failures.attach(failure, second);
+        }
+        return gone;
+    }
+
+    /** Retires the worker if it is surplus. The caller then calls {@link #tryTerminate}. */
+    boolean tryRetire(Worker worker, boolean timedOut) {
+        if (!demand.isSurplus(timedOut)) {
+            return false;
+        }
+        lock.lock();
+        try {
+            if (!demand.isSurplus(timedOut)) {
+                return false;
+            }
+            roster.remove(worker);
+            boolean needed = true;
+            try {
+                needed = control.workerCount() <= demand.needed();
+            } finally {
+                if (needed) {
+                    roster.add(worker);
+                } else {
+                    control.releaseWorker();
+                }
+            }
+            return !needed;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Makes each idle worker look at the run state and the limits again. */
+    void interruptIdle() {
+        lock.lock();
+        try {
+            roster.forEach(Worker::interruptIfIdle);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Stops the pool, and runs the action before the pool can terminate. */
+    <T> T stopAnd(Supplier<T> action) {
+        lock.lock();
+        try {
+            control.stop();
+            roster.forEach(Worker::interrupt);
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Terminates the pool if it is shut down and has neither work nor workers. Call this after anything that may have
+     * made that true. If only idle workers are left, one is woken; it retires and calls this in its turn.
+     */
+    void tryTerminate() {
+        if (control.isRunning() || !tryTidy()) {
+            return;
+        }
+        try {
+            hooks.terminated();
+        } finally {
+            control.terminate();
+            termination.countDown();
+        }
+    }
+
+    private boolean tryTidy() {
+        lock.lock();
+        try {
+            if (demand.hasWork()) {
+                return false;
+            }
+            for (Worker worker : roster) {
+                if (worker.interruptIfIdle()) {
+                    break;
+                }
+            }
+            return control.tryTidy();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Tells whether a task that is already in the queue keeps the pool from terminating until it has run. */
+    boolean willRunQueuedTasks() {
+        if (!control.isRunning()) {
+            // A thread that found the queue empty before the task arrived may be about to terminate the pool.
+            awaitChangeInProgress();
+        }
+        return !control.hasReached(State.STOP);
+    }
+
+    boolean awaitTermination(long nanos) throws InterruptedException {
+        return control.hasReached(State.TERMINATED) || (nanos > 0 && termination.await(nanos, TimeUnit.NANOSECONDS));
+    }
+
+    /** Returns once whatever holds the lock, such as an interrupt or a stop, is over. */
+    void awaitChangeInProgress() {
+        lock.lock();
+        lock.unlock();
+    }
+
+    <T> T read(Function<Roster, T> reader) {
+        lock.lock();
+        try {
+            return reader.apply(roster);
+        } finally {
+            lock.unlock();
+        }
+    }
+}
