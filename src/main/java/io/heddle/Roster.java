@@ -3,6 +3,7 @@ package io.heddle;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The workers of a pool, and the counts that outlive them. The {@link WorkerSet}'s lock guards everything here, except
@@ -10,7 +11,7 @@ import java.util.Set;
  */
 final class Roster implements Iterable<Worker> {
     private final Set<Worker> members = new LinkedHashSet<>();
-    private volatile int checkedIn;
+    private final AtomicInteger checkedIn = new AtomicInteger();
     private int largestSize;
     private long completedByFormerMembers;
 
@@ -19,7 +20,7 @@ final class Roster implements Iterable<Worker> {
         largestSize = Math.max(largestSize, members.size());
         completedByFormerMembers -= worker.counts().completed();
         if (worker.thread != null) {
-            checkedIn = checkedIn + 1;
+            checkedIn.incrementAndGet();
         }
     }
 
@@ -27,7 +28,7 @@ final class Roster implements Iterable<Worker> {
         members.remove(worker);
         completedByFormerMembers += worker.counts().completed();
         if (worker.thread != null) {
-            checkedIn = checkedIn - 1;
+            checkedIn.decrementAndGet();
         }
     }
 
@@ -37,13 +38,13 @@ final class Roster implements Iterable<Worker> {
             return false;
         }
         worker.thread = Thread.currentThread();
-        checkedIn = checkedIn + 1;
+        checkedIn.incrementAndGet();
         return true;
     }
 
     /** Returns how many members are known to have a running thread. */
     int checkedIn() {
-        return checkedIn;
+        return checkedIn.get();
     }
 
     int size() {

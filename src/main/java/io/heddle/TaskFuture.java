@@ -48,6 +48,12 @@ class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
         return cancelled;
     }
 
+    /** Cancels a future that takes up no room in the queue, and so gives the pool no reason to purge. */
+    void cancelOutsideQueue() {
+        engine = null;
+        cancel(false);
+    }
+
     @Override
     protected void done() {
         engine = null;

@@ -19,7 +19,10 @@ final class Tasks {
      * it would publish its inner future unfinished, and the thread that took that future would block on it.
      */
     static void abandon(Runnable task) {
-        if (task instanceof Future<?> future && task.getClass().getNestHost() != ExecutorCompletionService.class) {
+        if (task instanceof TaskFuture<?> own) {
+            own.cancelOutsideQueue();
+        } else if (task instanceof Future<?> future
+                && task.getClass().getNestHost() != ExecutorCompletionService.class) {
             future.cancel(false);
         }
     }

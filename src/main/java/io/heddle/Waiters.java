@@ -37,8 +37,8 @@ final class Waiters {
     private final Order order;
     private final AtomicInteger searchers = new AtomicInteger();
 
-    /** Written under the monitor. */
-    private volatile int sleepers;
+    /** Changed under the monitor. */
+    private final AtomicInteger sleepers = new AtomicInteger();
 
     /** The anchor of a circular list of sleepers. */
     @GuardedBy("this")
@@ -58,7 +58,7 @@ final class Waiters {
 
     /** Tells whether there is a sleeper, and no searcher to look on its behalf. */
     private boolean needsWaking() {
-        return sleepers > 0 && searchers.get() == 0;
+        return sleepers.get() > 0 && searchers.get() == 0;
     }
 
     /** Makes one sleeper a searcher, unless there is a searcher already. */
@@ -145,7 +145,7 @@ final class Waiters {
         place.newer = ring;
         ring.older.newer = place;
         ring.older = place;
-        sleepers = sleepers + 1;
+        sleepers.incrementAndGet();
         searchers.decrementAndGet();
         return place;
     }
@@ -175,7 +175,7 @@ final class Waiters {
     @GuardedBy("this")
     private void release(Place place) {
         searchers.incrementAndGet();
-        sleepers = sleepers - 1;
+        sleepers.decrementAndGet();
         place.older.newer = place.newer;
         place.newer.older = place.older;
         place.newer = place;

@@ -114,7 +114,11 @@ final class Worker implements Runnable {
         try {
             hooks.beforeExecute(current, task);
         } catch (Throwable failure) {
-            Tasks.abandon(task);
+            try {
+                Tasks.abandon(task);
+            } catch (Throwable second) {
+                Failures.attach(failure, second);
+            }
             throw failure;
         }
         try {

@@ -323,6 +323,7 @@ final class WorkerSet {
     }
 
     /** Returns once whatever holds the lock, such as an interrupt or a stop, is over. */
+    @SuppressWarnings("LockNotBeforeTry") // There is nothing to try.
     void awaitChangeInProgress() {
         lock.lock();
         lock.unlock();
