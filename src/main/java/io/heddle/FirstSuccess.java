@@ -98,11 +98,11 @@ final class FirstSuccess<T extends @Nullable Object> {
     }
 
     /** What the pool queues. The inner future comes from the overridable {@code newTaskFor}, so it cannot report. */
-    private final class Entry extends TaskFuture<@Nullable Object> {
+    private final class Entry extends TaskFuture<Boolean> {
         private final RunnableFuture<T> inner;
 
         Entry(RunnableFuture<T> inner) {
-            super(engine, Executors.callable(inner));
+            super(engine, Executors.callable(inner, true));
             this.inner = inner;
         }
 

@@ -150,7 +150,7 @@ public final class HeddleExecutors {
      * @return a callable that runs the task and returns null
      */
     public static Callable<@Nullable Object> callable(Runnable task) {
-        return Executors.callable(Arguments.notNull(task, "task"));
+        return HeddleExecutors.<@Nullable Object>callable(task, null);
     }
 
     /**
@@ -160,7 +160,7 @@ public final class HeddleExecutors {
      * @return a callable that returns the action's result
      */
     public static Callable<@Nullable Object> callable(PrivilegedAction<?> action) {
-        return Executors.callable(Arguments.notNull(action, "action"));
+        return Arguments.notNull(action, "action")::run;
     }
 
     /**
@@ -170,6 +170,6 @@ public final class HeddleExecutors {
      * @return a callable that returns the action's result
      */
     public static Callable<@Nullable Object> callable(PrivilegedExceptionAction<?> action) {
-        return Executors.callable(Arguments.notNull(action, "action"));
+        return Arguments.notNull(action, "action")::run;
     }
 }
