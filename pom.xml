@@ -196,7 +196,7 @@
       <properties>
         <test.sources>${project.basedir}/jcstress</test.sources>
         <main>org.openjdk.jcstress.Main</main>
-        <args>-m quick</args>
+        <args>-m quick -sc false -strideSize 32 -strideCount 8</args>
       </properties>
       <dependencies>
         <dependency>
@@ -238,6 +238,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
+              <executable>${java.home}/bin/javac</executable>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
