@@ -1,0 +1,34 @@
+package io.heddle;
+
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The ways by which a task reaches a pool's only worker. Each sample takes one at random. */
+enum Route {
+    STARTS_A_WORKER,
+    WAKES_A_WORKER,
+    QUEUES_THEN_STARTS_A_WORKER,
+    THROUGH_A_JDK_QUEUE;
+
+    static Route any() {
+        Route[] all = values();
+        return all[ThreadLocalRandom.current().nextInt(all.length)];
+    }
+
+    HeddleExecutor newPool() {
+        return switch (this) {
+            case STARTS_A_WORKER, WAKES_A_WORKER -> Pools.fixed(1);
+            case QUEUES_THEN_STARTS_A_WORKER -> Pools.create(0, 1, Queues.unbounded());
+            case THROUGH_A_JDK_QUEUE -> Pools.create(1, 1, new LinkedBlockingQueue<>());
+        };
+    }
+
+    /** Starts the worker, if the task is to find one there. */
+    void prepare(HeddleExecutor pool) {
+        if (this == WAKES_A_WORKER || this == THROUGH_A_JDK_QUEUE) {
+            CountingTask first = new CountingTask();
+            first.offerTo(pool);
+            first.awaitRun();
+        }
+    }
+}
