@@ -4,11 +4,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** How a thread waits for an element of a {@link SegmentList}. */
+/**
+ * How a thread waits for an element of a {@link SegmentList}. It follows the rule of {@link Waiters}, with two ways to
+ * stay a searcher for a little longer.
+ *
+ * <p><b>Spinning.</b> When the list is empty, one thread at a time may spin briefly before it sleeps.
+ *
+ * <p><b>Stepping aside.</b> Consumers that fight over the front are slower together than one is alone. So a thread that
+ * loses the race for the front glances at how fast the others are taking elements. If that is about as fast as a
+ * contended front can move, there is a <em>flood</em>, and one more consumer could only slow it. The first such thread
+ * becomes the <em>watcher</em>: it alternates short parks with glances, and joins in when the flood is over. The others
+ * sleep. The watcher stays a searcher, so producers wake nobody, and an element waits for one short park at most after
+ * the others have stopped taking. Longer tasks never make a flood until there are more than enough workers on them.
+ */
 final class Consumers<E> {
-    static final long GLANCE_NANOS = Long.getLong("glance", 1000);
-    static final long FLOOD = Long.getLong("flood", 8);
-    static final long FLOW = Long.getLong("flow", 1000);
+    private static final long GLANCE_NANOS = 1_000;
+
+    /** In a flood, elements leave at least this often. */
+    static final long FLOOD_INTERVAL_NANOS = 125;
 
     private final SegmentList<E> list;
     private final Parker parker;
@@ -17,21 +30,24 @@ final class Consumers<E> {
     private final ShortPark shortPark;
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
+
+    /** Whether an element needs a consumer. A watcher clears its flag and then looks, so it can be relied on. */
     private final BooleanSupplier unattended;
 
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
         this.parker = parker;
-        this.waiters = new Waiters(parker, Waiters.Order.NEWEST_FIRST);
-        this.spinner = new Spinner(parker);
-        this.shortPark = new ShortPark(parker);
-        this.unattended = () -> !watching.get() && !list.isEmpty();
+        waiters = new Waiters(parker, Waiters.Order.NEWEST_FIRST);
+        spinner = new Spinner(parker);
+        shortPark = new ShortPark(parker);
+        unattended = () -> !watching.get() && !list.isEmpty();
     }
 
     void elementAdded() {
         waiters.wakeOne();
     }
 
+    /** Takes an element, or returns null once the time is up. */
     @Nullable
     E await(long nanos) throws InterruptedException {
         long deadline = parker.deadline(nanos);
@@ -39,14 +55,11 @@ final class Consumers<E> {
         try {
             while (true) {
                 Object result = list.tryPoll();
-                if (result == null) {
-                    result = spin(parker.remaining(nanos, deadline));
+                if (result == null && spin(parker.remaining(nanos, deadline))) {
+                    result = list.tryPoll();
                 }
                 if (result != null && result != SegmentList.LOST_RACE) {
                     return list.element(result);
-                }
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
                 }
                 long remaining = parker.remaining(nanos, deadline);
                 if (remaining <= 0) {
@@ -54,8 +67,11 @@ final class Consumers<E> {
                 }
                 if (result == null) {
                     waiters.sleepUnless(unattended, remaining);
-                } else {
-                    stepAside(remaining);
+                } else if (shouldStepAside(remaining)) {
+                    stepAside(nanos, deadline);
+                }
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
                 }
             }
         } finally {
@@ -63,31 +79,35 @@ final class Consumers<E> {
         }
     }
 
-    private @Nullable Object spin(long limit) {
+    /** Returns false if another thread is spinning. */
+    private boolean spin(long limitNanos) {
         if (!spinning.compareAndSet(false, true)) {
-            return null;
+            return false;
         }
         try {
-            spinner.spin(list, elements -> !elements.isEmpty(), limit);
-            return list.tryPoll();
+            spinner.spin(list, elements -> !elements.isEmpty(), limitNanos);
+            return true;
         } finally {
             spinning.set(false);
         }
     }
 
-    private void stepAside(long nanos) {
-        if (nanos < ShortPark.LATE_NANOS || !parker.maySpin() || !isFlood() || !shortPark.isShort()) {
-            return;
-        }
+    private void stepAside(long nanos, long deadline) {
         if (!watching.compareAndSet(false, true)) {
-            waiters.sleepUnless(unattended, nanos);
+            waiters.sleepUnless(unattended, parker.remaining(nanos, deadline));
             return;
         }
         try {
-            shortPark.park();
+            do {
+                shortPark.park();
+            } while (!Thread.currentThread().isInterrupted() && shouldStepAside(parker.remaining(nanos, deadline)));
         } finally {
             watching.set(false);
         }
+    }
+
+    private boolean shouldStepAside(long remainingNanos) {
+        return remainingNanos >= ShortPark.LATE_NANOS && parker.maySpin() && shortPark.isShort() && isFlood();
     }
 
     private boolean isFlood() {
@@ -98,6 +118,6 @@ final class Consumers<E> {
             Thread.onSpinWait();
             elapsed = parker.nanoTime() - start;
         } while (elapsed < GLANCE_NANOS);
-        return (list.approximateFront() - front) * 1000 >= FLOOD * elapsed;
+        return (list.approximateFront() - front) * FLOOD_INTERVAL_NANOS >= elapsed;
     }
 }

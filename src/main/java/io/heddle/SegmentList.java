@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * slot that is not taken (the <em>front</em>). Nothing is claimed before it is filled, so a thread that is descheduled
  * in an offer or a poll holds up nobody.
  *
- * <p>Two hints say where to start looking. A hint may lag or even move backward; it is only ever a position before
- * which every slot is known to be filled, or taken, and that stays true for good.
+ * <p>Two hints say where to start looking. A hint may lag or even move backward, and is believed only once
+ * the slot before it has been read: if that slot is filled, or taken, so are all before it, for good.
  *
  * <p>The size is {@code back - departures}, where {@code departures = front + holes}. Departures only grow, so a
  * producer may test the capacity against an old value, and looks at the consumers' end only when that says "full".
@@ -55,15 +55,14 @@ final class SegmentList<E> {
     boolean offer(E element, long capacity) {
         while (true) {
             Segment segment = tail;
-            // Acquire pairs with the release below: the slots before the hint are seen to be filled.
-            int index = segment.indexOf(backHint.getAcquire());
+            int index = hintedBackIndex(segment);
             while (index < segment.length()) {
                 long position = segment.start + index;
                 if (!hasRoomAt(position, capacity)) {
                     return false;
                 }
                 if (segment.replace(index, null, element)) {
-                    backHint.setRelease(position + 1);
+                    backHint.setOpaque(position + 1);
                     return true;
                 }
                 index = segment.skipFilled(index + 1);
@@ -100,8 +99,7 @@ final class SegmentList<E> {
             if (content == Segment.HOLE) {
                 moveFront();
             } else if (content != Segment.TAKEN && segment.replace(index, content, Segment.TAKEN)) {
-                // Release pairs with the acquire in frontIndex.
-                frontHint.setRelease(segment.start + index + 1);
+                frontHint.setOpaque(segment.start + index + 1);
                 return content;
             } else {
                 return LOST_RACE;
@@ -142,8 +140,16 @@ final class SegmentList<E> {
     }
 
     private int frontIndex(Segment segment) {
-        // Acquire pairs with the release in tryPoll: the slots before the hint are seen to be taken.
-        return segment.skipTaken(segment.indexOf(frontHint.getAcquire()));
+        // Opaque, and pairs with nothing: the volatile read of the slot before the hint is what confirms it.
+        int index = segment.indexOf(frontHint.getOpaque());
+        return segment.skipTaken(index > 0 && segment.get(index - 1) == Segment.TAKEN ? index : 0);
+    }
+
+    /** Returns an index at or before the back. */
+    private int hintedBackIndex(Segment segment) {
+        // Opaque, and confirmed in the same way.
+        int index = segment.indexOf(backHint.getOpaque());
+        return index > 0 && segment.get(index - 1) != null ? index : 0;
     }
 
     /** Reads a slot. The end of a segment reads as empty if nothing follows, and else as a hole to move over. */
@@ -237,8 +243,7 @@ final class SegmentList<E> {
     long arrivals() {
         while (true) {
             Segment segment = tail;
-            // Acquire pairs with the release in offer.
-            int index = segment.skipFilled(segment.indexOf(backHint.getAcquire()));
+            int index = segment.skipFilled(hintedBackIndex(segment));
             if (index < segment.length() || segment == tail) {
                 return segment.start + index;
             }

@@ -6,7 +6,8 @@ import java.util.function.Predicate;
  * Spins before a thread parks: briefly while that has lately paid, and otherwise hardly at all.
  *
  * <p>Two threads that hand work back and forth can be stuck parking, since each takes longer to wake than the other
- * spins. So, rarely, a few waits in a row may spin for as long as a wake-up takes. That <em>probe</em> ends at its first
+ * spins. So, ever more rarely, some waits in a row may spin for as long as a wake-up takes: enough of them to meet
+ * the other thread's next brief spin. That <em>probe</em> ends at its first
  * failure, and only a wait that a brief spin would have ended counts as having paid.
  *
  * <p>The fields are plain and pair with nothing. A race costs one spin too many or too few.
@@ -16,13 +17,14 @@ final class Spinner {
     static final long PROBE_NANOS = 50_000;
 
     private static final int TOLERATED_MISSES = 4;
-    private static final int RETRY_INTERVAL = 8;
-    private static final int PROBE_INTERVAL = 256;
+    private static final int RETRY_INTERVAL = 32;
+    private static final int FIRST_PROBE = 16;
+    private static final int LONGEST_PROBE_INTERVAL = 4096;
     private static final int PROBE_LENGTH = RETRY_INTERVAL + 1;
 
     private final Parker parker;
 
-    /** Waits since a brief spin last paid. It goes round within the probe interval, so it never overflows. */
+    /** Waits since a brief spin last paid. It goes round once probes are at their rarest, so it never overflows. */
     private int misses;
 
     private int probesLeft;
@@ -52,14 +54,10 @@ final class Spinner {
     }
 
     private long nextSpinNanos() {
-        int missed = misses - TOLERATED_MISSES;
-        if (missed < 0) {
-            return BRIEF_NANOS;
-        }
         if (probesLeft > 0) {
             return PROBE_NANOS;
         }
-        if (missed % RETRY_INTERVAL == 0) {
+        if (misses < TOLERATED_MISSES || misses % RETRY_INTERVAL == 0) {
             return BRIEF_NANOS;
         }
         miss();
@@ -72,6 +70,7 @@ final class Spinner {
             miss();
         } else if (misses != 0) {
             misses = 0;
+            probesLeft = 0;
         }
     }
 
@@ -82,8 +81,8 @@ final class Spinner {
 
     private void miss() {
         int next = misses + 1;
-        misses = next < TOLERATED_MISSES + PROBE_INTERVAL ? next : TOLERATED_MISSES;
-        if (next == TOLERATED_MISSES + 2 * RETRY_INTERVAL) {
+        misses = next < 2 * LONGEST_PROBE_INTERVAL ? next : LONGEST_PROBE_INTERVAL;
+        if (next >= FIRST_PROBE && Integer.bitCount(next) == 1) {
             probesLeft = PROBE_LENGTH;
         }
     }
