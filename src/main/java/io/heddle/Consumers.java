@@ -1,7 +1,7 @@
 package io.heddle;
 
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +31,8 @@ final class Consumers<E> {
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    /** Whether an element needs a consumer. A watcher clears its flag and then looks, so it can be relied on. */
-    private final BooleanSupplier unattended;
+    /** How many elements need a consumer. A watcher clears its flag and then looks, so it can be relied on. */
+    private final LongSupplier unattended;
 
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
@@ -40,7 +40,7 @@ final class Consumers<E> {
         waiters = new Waiters(parker, Waiters.Order.NEWEST_FIRST);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
-        unattended = () -> !watching.get() && !list.isEmpty();
+        unattended = () -> watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
     }
 
     void elementAdded() {

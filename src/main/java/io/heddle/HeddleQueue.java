@@ -140,7 +140,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     private boolean offerOrWait(E element, long nanos) throws InterruptedException {
         Arguments.notNull(element, "element");
         throwIfInterrupted();
-        return offer(element) || producers.await(() -> offer(element), () -> list.hasRoom(capacity), nanos);
+        return offer(element) || producers.await(() -> offer(element), this::remainingCapacity, nanos);
     }
 
     @Override
@@ -208,7 +208,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         if (Arguments.notNull(target, "target") == this) {
             throw new IllegalArgumentException("target must not be this queue");
         }
-        long limit = Math.min(maxElements, list.pollsToDrain());
+        long limit = Math.min(maxElements, list.sizeAtMost());
         int drained = 0;
         while (drained < limit) {
             E element = list.poll();
@@ -229,7 +229,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     @Override
     public void clear() {
-        long polls = list.pollsToDrain();
+        long polls = list.sizeAtMost();
         while (polls > 0 && poll() != null) {
             polls--;
         }

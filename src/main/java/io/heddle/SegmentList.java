@@ -58,7 +58,7 @@ final class SegmentList<E> {
             int index = hintedBackIndex(segment);
             while (index < segment.length()) {
                 long position = segment.start + index;
-                if (!hasRoomAt(position, capacity)) {
+                if (!hasRoom(position, capacity)) {
                     return false;
                 }
                 if (segment.replace(index, null, element)) {
@@ -72,11 +72,7 @@ final class SegmentList<E> {
         }
     }
 
-    boolean hasRoom(long capacity) {
-        return hasRoomAt(arrivals(), capacity);
-    }
-
-    private boolean hasRoomAt(long position, long capacity) {
+    private boolean hasRoom(long position, long capacity) {
         // Opaque, and pairs with nothing: any value ever stored is a lower bound.
         if (position - knownDepartures.getOpaque() < capacity) {
             return true;
@@ -272,8 +268,8 @@ final class SegmentList<E> {
         return Math.max(size, 0);
     }
 
-    /** Returns a number of polls that is enough to take every element that is in the list now. */
-    long pollsToDrain() {
+    /** Returns a number that is not below the size of the list at any time during the call. */
+    long sizeAtMost() {
         long departures = departures();
         return arrivals() - departures;
     }

@@ -29,8 +29,7 @@ final class ShortPark {
         return credit > 0 || parker.nanoTime() - lastLate >= RETRY_NANOS;
     }
 
-    /** Parks, and returns for how long. */
-    long park() {
+    void park() {
         long start = parker.nanoTime();
         parker.park(this, REQUESTED_NANOS);
         long end = parker.nanoTime();
@@ -41,6 +40,5 @@ final class ShortPark {
         } else if (elapsed >= REQUESTED_NANOS) {
             credit = Math.min(credit + PUNCTUAL_CREDIT, MOST_CREDIT);
         }
-        return elapsed;
     }
 }

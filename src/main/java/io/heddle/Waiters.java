@@ -2,6 +2,7 @@ package io.heddle;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A waiting thread is either <em>searching</em> (it will look again without being told) or <em>asleep</em>. Whoever
  * provides the thing calls {@link #wakeOne}, which wakes a sleeper only if nobody is searching. So a flood costs one
  * wake-up at a time and not one for each element. No wake-up is lost, because a searcher always looks again
- * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for a successor.
+ * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for its successors.
  *
  * <p>The provider writes and then reads the counts, and the searcher writes the counts and then looks. All of these
  * accesses are volatile, so at least one of the two sees the other.
@@ -30,6 +31,9 @@ final class Waiters {
         private Place older = this;
         private Place newer = this;
     }
+
+    /** With two, the time to wake a whole pool for a backlog grows with the logarithm of its size. */
+    private static final int SUCCESSORS = 2;
 
     private static final int MOST_SPARE_PLACES = 64;
 
@@ -56,19 +60,22 @@ final class Waiters {
         this.order = order;
     }
 
-    /** Tells whether there is a sleeper, and no searcher to look on its behalf. */
-    private boolean needsWaking() {
-        return sleepers.get() > 0 && searchers.get() == 0;
-    }
-
     /** Makes one sleeper a searcher, unless there is a searcher already. */
     void wakeOne() {
-        if (!needsWaking()) {
+        wakeIfSearchersBelow(1);
+    }
+
+    private boolean lacksSearchers(long wanted) {
+        return sleepers.get() > 0 && searchers.get() < wanted;
+    }
+
+    private void wakeIfSearchersBelow(long wanted) {
+        if (!lacksSearchers(wanted)) {
             return;
         }
         Thread thread;
         synchronized (this) {
-            if (!needsWaking()) {
+            if (!lacksSearchers(wanted)) {
                 return;
             }
             Place place = order == Order.NEWEST_FIRST ? ring.older : ring.newer;
@@ -84,10 +91,10 @@ final class Waiters {
      * Follows the rule for a thread that has nothing better to do than sleep between attempts.
      *
      * @param attempt tries to get the thing
-     * @param available tells whether the thing is there
+     * @param available tells how many of the things are there
      * @return whether an attempt succeeded in time
      */
-    boolean await(BooleanSupplier attempt, BooleanSupplier available, long nanos) throws InterruptedException {
+    boolean await(BooleanSupplier attempt, LongSupplier available, long nanos) throws InterruptedException {
         long deadline = parker.deadline(nanos);
         startSearching();
         try {
@@ -111,19 +118,22 @@ final class Waiters {
         searchers.incrementAndGet();
     }
 
-    /** Gives up the searcher's role, and wakes a successor if there is more to be had. */
-    void stopSearching(BooleanSupplier available) {
+    /** Gives up the searcher's role, and wakes successors if there is more to be had than the searchers can take. */
+    void stopSearching(LongSupplier available) {
         searchers.decrementAndGet();
-        if (needsWaking() && available.getAsBoolean()) {
-            wakeOne();
+        if (sleepers.get() > 0) {
+            long wanted = available.getAsLong();
+            for (int successor = 0; successor < SUCCESSORS; successor++) {
+                wakeIfSearchersBelow(wanted);
+            }
         }
     }
 
     /** Sleeps until woken, interrupted or out of time. The caller is a searcher before and after. */
-    void sleepUnless(BooleanSupplier available, long nanos) {
+    void sleepUnless(LongSupplier available, long nanos) {
         Place place = enlist();
         try {
-            if (!available.getAsBoolean()) {
+            if (available.getAsLong() <= 0) {
                 sleep(place, nanos);
             }
         } finally {
