@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 
 /**
  * The engine's dealings with queued tasks, other than running them.
@@ -17,9 +18,10 @@ final class Backlog {
     private final Control control;
     private final WorkerSet workers;
     private final ReentrantLock purgeLock = new ReentrantLock();
-    private final AtomicLong cancellations = new AtomicLong();
+    private final AtomicLong cancellationsBegun = new AtomicLong();
+    private final AtomicLong cancellationsEnded = new AtomicLong();
 
-    /** The number of cancellations when the last finished purge began. Written under the purge lock. */
+    /** How many cancellations had ended when the last finished purge began. Written under the purge lock. */
     private volatile long purgedCancellations;
 
     Backlog(BlockingQueue<Runnable> queue, Control control, WorkerSet workers) {
@@ -72,23 +74,31 @@ final class Backlog {
         return removed;
     }
 
-    /** Notes that a future of this pool was cancelled, and may be taking up room in the queue. */
-    void futureCancelled() {
-        cancellations.incrementAndGet();
+    /**
+     * Cancels a future of this pool, which may then be taking up room in the queue. Other threads see it cancelled at
+     * some point during the call, so a purge is owed from the start, and only one that begins after the end settles it.
+     */
+    boolean noteCancellation(BooleanSupplier cancel) {
+        cancellationsBegun.incrementAndGet();
+        try {
+            return cancel.getAsBoolean();
+        } finally {
+            cancellationsEnded.incrementAndGet();
+        }
     }
 
     /**
      * Purges if a future was cancelled since the last purge, or waits for the thread that is doing so.
      *
-     * @return whether a purge, by any thread, can have made room
+     * @return whether a purge, by any thread, may have made room
      */
     boolean purgeIfCancelled() {
-        long seen = cancellations.get();
+        long seen = cancellationsBegun.get();
         if (purgedCancellations < seen) {
             purgeLock.lock();
             try {
                 if (purgedCancellations < seen) {
-                    long covered = cancellations.get();
+                    long covered = cancellationsEnded.get();
                     purge();
                     purgedCancellations = covered;
                 }
@@ -96,6 +106,6 @@ final class Backlog {
                 purgeLock.unlock();
             }
         }
-        return seen > 0;
+        return seen > 0 && queue.remainingCapacity() > 0;
     }
 }

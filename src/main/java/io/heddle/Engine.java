@@ -75,8 +75,8 @@ final class Engine {
         return resultSpinner;
     }
 
-    void futureCancelled() {
-        backlog.futureCancelled();
+    Backlog backlog() {
+        return backlog;
     }
 
     void shutdown() {
@@ -88,7 +88,15 @@ final class Engine {
 
     List<Runnable> shutdownNow() {
         List<Runnable> unstarted = workers.stopAnd(() -> Tasks.drain(queue));
-        workers.tryTerminate();
+        try {
+            workers.tryTerminate();
+        } catch (Throwable hookFailure) {
+            if (unstarted.isEmpty()) {
+                throw hookFailure;
+            }
+            // Throwing would lose the tasks.
+            Failures.report(hookFailure);
+        }
         return unstarted;
     }
 
@@ -173,15 +181,15 @@ final class Engine {
     }
 
     int poolSize() {
-        return workers.read(Roster::size);
+        return workers.roster().members().size();
     }
 
     int largestPoolSize() {
-        return workers.read(Roster::largestSize);
+        return workers.roster().largestSize();
     }
 
     TaskCounts counts() {
-        return workers.read(Roster::counts);
+        return workers.roster().counts();
     }
 
     long taskCount() {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It differs where the JDK's pool strands a task or leaves a future hanging. In particular, a future is cancelled
  * if one of the JDK's rejection policies drops it or if {@code beforeExecute} throws, and a worker whose replacement
- * cannot start carries on.
+ * cannot start carries on. A rejection handler of your own may put its task into the queue, so after {@code shutdown}
+ * the pool does not terminate while one that was called earlier is still running.
  *
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */

@@ -10,8 +10,9 @@ record QueueFirstAdmission(
     @Override
     public boolean tryAdmit(Runnable task) {
         Limits limits = demand.limits();
-        boolean belowCore = control.workerCount() < limits.core();
-        if (belowCore && mayOvertake(limits) && workers.startWith(task, limits.core())) {
+        boolean reserved =
+                control.workerCount() < limits.core() && mayOvertake(limits) && workers.reservePlace(limits.core());
+        if (reserved && workers.fillPlace(task)) {
             return true;
         }
         if (!control.isRunning()) {
@@ -19,10 +20,10 @@ record QueueFirstAdmission(
         }
         if (queue.offer(task)) {
             // If the core looked complete, a worker may have retired since. If not, the factory has had its turn.
-            return backlog.confirm(task, belowCore ? 1 : demand.forDueTask());
+            return backlog.confirm(task, reserved ? 1 : demand.forDueTask());
         }
         if (mayOvertake(limits)) {
-            return workers.startWith(task, demand.limits().maximum());
+            return workers.reservePlace(demand.limits().maximum()) && workers.fillPlace(task);
         }
         workers.ensure(1);
         return false;

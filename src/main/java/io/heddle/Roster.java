@@ -1,70 +1,83 @@
 package io.heddle;
 
-import java.util.Iterator;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The workers of a pool, and the counts that outlive them. The {@link WorkerSet}'s lock guards everything here, except
- * that {@link #checkedIn} may be read without it.
+ * The workers of a pool, and the counts that outlive them.
+ *
+ * <p>It changes only under the {@link WorkerSet}'s lock, and is read without one, so that watching a pool never holds
+ * it up. A worker leaves the members and its tasks join the total in one write, so no reader counts them twice or not
+ * at all.
  */
-final class Roster implements Iterable<Worker> {
-    private final Set<Worker> members = new LinkedHashSet<>();
-    private final AtomicInteger checkedIn = new AtomicInteger();
-    private int largestSize;
-    private long completedByFormerMembers;
+final class Roster {
+    private record Snapshot(List<Worker> members, int largestSize, long completedByFormerMembers) {
+        Snapshot with(Worker worker) {
+            List<Worker> more = new ArrayList<>(members);
+            more.add(worker);
+            return new Snapshot(
+                    more,
+                    Math.max(largestSize, more.size()),
+                    completedByFormerMembers - worker.counts().completed());
+        }
+
+        Snapshot without(Worker worker) {
+            List<Worker> fewer = new ArrayList<>(members);
+            fewer.remove(worker);
+            return new Snapshot(
+                    fewer,
+                    largestSize,
+                    completedByFormerMembers + worker.counts().completed());
+        }
+    }
+
+    private final AtomicInteger onDuty = new AtomicInteger();
+    private volatile Snapshot snapshot = new Snapshot(List.of(), 0, 0);
 
     void add(Worker worker) {
-        members.add(worker);
-        largestSize = Math.max(largestSize, members.size());
-        completedByFormerMembers -= worker.counts().completed();
-        if (worker.thread != null) {
-            checkedIn.incrementAndGet();
-        }
+        Snapshot before = snapshot;
+        snapshot = before.with(worker);
     }
 
     void remove(Worker worker) {
-        members.remove(worker);
-        completedByFormerMembers += worker.counts().completed();
-        if (worker.thread != null) {
-            checkedIn.decrementAndGet();
-        }
+        Snapshot before = snapshot;
+        snapshot = before.without(worker);
     }
 
-    /** Records that the current thread runs the worker. Refuses a worker that is not a member, or has a thread. */
-    boolean checkIn(Worker worker) {
-        if (worker.thread != null || !members.contains(worker)) {
-            return false;
-        }
-        worker.thread = Thread.currentThread();
-        checkedIn.incrementAndGet();
-        return true;
+    void replace(Worker leaving, Worker joining) {
+        Snapshot before = snapshot;
+        snapshot = before.without(leaving).with(joining);
     }
 
-    /** Returns how many members are known to have a running thread. */
-    int checkedIn() {
-        return checkedIn.get();
+    /** Counts a member whose thread is running, and will look at the queue before it leaves. */
+    void goOnDuty() {
+        onDuty.incrementAndGet();
     }
 
-    int size() {
-        return members.size();
+    void goOffDuty() {
+        onDuty.decrementAndGet();
+    }
+
+    int onDuty() {
+        return onDuty.get();
+    }
+
+    /** Returns the members at this moment. The list must not be changed. */
+    List<Worker> members() {
+        return snapshot.members();
     }
 
     int largestSize() {
-        return largestSize;
+        return snapshot.largestSize();
     }
 
     TaskCounts counts() {
-        TaskCounts total = new TaskCounts(0, completedByFormerMembers);
-        for (Worker worker : members) {
+        Snapshot current = snapshot;
+        TaskCounts total = new TaskCounts(0, current.completedByFormerMembers());
+        for (Worker worker : current.members()) {
             total = total.plus(worker.counts());
         }
         return total;
-    }
-
-    @Override
-    public Iterator<Worker> iterator() {
-        return members.iterator();
     }
 }

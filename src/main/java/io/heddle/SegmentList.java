@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The slots are the whole truth. In order of position they read: taken slots, then elements and holes, then empty
  * slots. An offer is one compare-and-set on the first empty slot (the <em>back</em>), and a poll is one on the first
- * slot that is not taken (the <em>front</em>). Nothing is claimed before it is filled, so a thread that is descheduled
- * in an offer or a poll holds up nobody.
+ * slot that is not taken (the <em>front</em>). No slot is claimed before it is filled, so a descheduled producer leaves
+ * no gap for consumers to wait at.
  *
  * <p>Two hints say where to start looking. A hint may lag or even move backward, and is believed only once
  * the slot before it has been read: if that slot is filled, or taken, so are all before it, for good.
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * producer may test the capacity against an old value, and looks at the consumers' end only when that says "full".
  *
  * <p>The lock covers what is rare: making a hole, moving the front over holes, and dropping a segment. Each of those
- * changes {@code holes} along with the slots or links, and the lock lets a reader see both or neither. No caller's code
- * runs under it.
+ * changes {@code holes} along with the slots or links, and the lock lets a reader see both or neither. It is held
+ * briefly and for no caller's code, but a poll that needs it, as one in each segment does, can block.
  */
 final class SegmentList<E> {
     /** What {@link #tryPoll} returns when another consumer took the front first. */

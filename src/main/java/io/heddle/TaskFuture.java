@@ -41,11 +41,9 @@ class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         Engine owner = engine;
-        boolean cancelled = super.cancel(mayInterruptIfRunning);
-        if (cancelled && owner != null) {
-            owner.futureCancelled();
-        }
-        return cancelled;
+        return owner == null
+                ? super.cancel(mayInterruptIfRunning)
+                : owner.backlog().noteCancellation(() -> super.cancel(mayInterruptIfRunning));
     }
 
     /** Cancels a future that takes up no room in the queue, and so gives the pool no reason to purge. */

@@ -21,7 +21,7 @@ final class Waiters {
     enum Order {
         /** Keeps a few threads warm, and lets the rest time out. */
         NEWEST_FIRST,
-        /** Lets no sleeper starve. */
+        /** Serves sleepers in turn, though a thread that never slept may still get in first. */
         OLDEST_FIRST
     }
 

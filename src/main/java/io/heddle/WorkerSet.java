@@ -6,7 +6,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * Starts, replaces, interrupts and retires a pool's workers, and terminates the pool when the last has gone.
  *
  * <p>A worker starts in three steps: its place is reserved in the {@link Control} word, it joins the {@link Roster},
- * and its thread checks in. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
+ * and its thread checks in and goes on duty. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
  * outside the lock, and places are released only under it.
  *
  * <p>An accepted task always has a worker, because each side writes and then reads:
  *
  * <ul>
- *   <li>A submitter queues its task, and then counts the workers that have checked in ({@link #ensure}).
- *   <li>A worker leaves the roster, then looks at the queue, and comes back if it is needed ({@link #tryRetire}).
+ *   <li>A submitter queues its task, and then counts the workers on duty ({@link #ensure}).
+ *   <li>A worker goes off duty, then looks at the queue, and comes back if it is needed ({@link #tryRetire}).
  *   <li>A submitter that finds only reserved places says that it relies on them. If they all come to nothing, the last
  *       thread to release one tries again on its behalf.
  * </ul>
@@ -55,12 +54,9 @@ final class WorkerSet {
         this.threadFactory = threadFactory;
     }
 
-    /**
-     * Starts a worker for a new task, if the pool is running and has fewer than {@code limit}. Unless this returns
-     * true, the task does not run. A shutdown after the reservation does not undo it.
-     */
-    boolean startWith(Runnable firstTask, int limit) {
-        return control.tryReserveWorker(limit, State.SHUTDOWN) && fillPlace(firstTask);
+    /** Reserves a place if the pool is running and has fewer than {@code limit}. The caller goes on to fill it. */
+    boolean reservePlace(int limit) {
+        return control.tryReserveWorker(limit, State.SHUTDOWN);
     }
 
     /** Starts a worker for the queue, if there are fewer than {@code limit} and it could have something to do. */
@@ -70,7 +66,7 @@ final class WorkerSet {
 
     /** Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. */
     void ensure(int wanted) {
-        if (roster.checkedIn() < wanted && reserveOrRely(wanted)) {
+        if (roster.onDuty() < wanted && reserveOrRely(wanted)) {
             fillPlace(null);
         }
     }
@@ -78,7 +74,7 @@ final class WorkerSet {
     /** Starts a worker if there is work and no worker, for a caller that a factory's failure must not be thrown at. */
     void ensureOneQuietly() {
         try {
-            if (roster.checkedIn() == 0 && demand.hasWork()) {
+            if (roster.onDuty() == 0 && demand.hasWork()) {
                 ensure(1);
             }
         } catch (Throwable failure) {
@@ -92,14 +88,18 @@ final class WorkerSet {
             if (control.tryReserveWorker(wanted, State.STOP)) {
                 return true;
             }
-            reservationReliedOn = roster.checkedIn() == 0;
+            reservationReliedOn = roster.onDuty() == 0;
             return false;
         } finally {
             lock.unlock();
         }
     }
 
-    private boolean fillPlace(@Nullable Runnable firstTask) {
+    /**
+     * Starts a worker in a reserved place, or else releases the place. Unless this returns true, the task does not run.
+     * A shutdown since the reservation does not undo it.
+     */
+    boolean fillPlace(@Nullable Runnable firstTask) {
         boolean launched = false;
         try {
             launched = launch(firstTask, null);
@@ -169,10 +169,12 @@ final class WorkerSet {
             if (control.hasReached(State.STOP)) {
                 return false;
             }
-            if (predecessor != null) {
-                roster.remove(predecessor);
+            if (predecessor == null) {
+                roster.add(worker);
+            } else {
+                roster.replace(predecessor, worker);
+                roster.goOffDuty();
             }
-            roster.add(worker);
             return true;
         } finally {
             lock.unlock();
@@ -186,9 +188,11 @@ final class WorkerSet {
             if (worker.thread != null) {
                 return false;
             }
-            roster.remove(worker);
-            if (predecessor != null) {
-                roster.add(predecessor);
+            if (predecessor == null) {
+                roster.remove(worker);
+            } else {
+                roster.replace(worker, predecessor);
+                goOnDuty();
             }
             return true;
         } finally {
@@ -200,12 +204,21 @@ final class WorkerSet {
     boolean checkIn(Worker worker) {
         lock.lock();
         try {
-            boolean admitted = roster.checkIn(worker);
-            reservationReliedOn &= !admitted;
-            return admitted;
+            if (worker.thread != null || !roster.members().contains(worker)) {
+                return false;
+            }
+            worker.thread = Thread.currentThread();
+            goOnDuty();
+            return true;
         } finally {
             lock.unlock();
         }
+    }
+
+    @GuardedBy("lock")
+    private void goOnDuty() {
+        roster.goOnDuty();
+        reservationReliedOn = false;
     }
 
     /**
@@ -237,18 +250,21 @@ final class WorkerSet {
             if (!demand.isSurplus(timedOut)) {
                 return false;
             }
-            roster.remove(worker);
-            boolean needed = true;
+            roster.goOffDuty();
+            boolean stays = true;
             try {
-                needed = control.workerCount() <= demand.needed();
+                // A place that is only reserved may come to nothing, so the last worker on duty cannot count on it.
+                int needed = demand.needed();
+                stays = control.workerCount() <= needed || (needed > 0 && roster.onDuty() == 0);
             } finally {
-                if (needed) {
-                    roster.add(worker);
+                if (stays) {
+                    goOnDuty();
                 } else {
                     control.releaseWorker();
+                    roster.remove(worker);
                 }
             }
-            return !needed;
+            return !stays;
         } finally {
             lock.unlock();
         }
@@ -258,7 +274,7 @@ final class WorkerSet {
     void interruptIdle() {
         lock.lock();
         try {
-            roster.forEach(Worker::interruptIfIdle);
+            roster.members().forEach(Worker::interruptIfIdle);
         } finally {
             lock.unlock();
         }
@@ -269,7 +285,7 @@ final class WorkerSet {
         lock.lock();
         try {
             control.stop();
-            roster.forEach(Worker::interrupt);
+            roster.members().forEach(Worker::interrupt);
             return action.get();
         } finally {
             lock.unlock();
@@ -298,7 +314,7 @@ final class WorkerSet {
             if (demand.hasWork()) {
                 return false;
             }
-            for (Worker worker : roster) {
+            for (Worker worker : roster.members()) {
                 if (worker.interruptIfIdle()) {
                     break;
                 }
@@ -329,12 +345,7 @@ final class WorkerSet {
         lock.unlock();
     }
 
-    <T> T read(Function<Roster, T> reader) {
-        lock.lock();
-        try {
-            return reader.apply(roster);
-        } finally {
-            lock.unlock();
-        }
+    Roster roster() {
+        return roster;
     }
 }

@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.testing.Gate;
 import io.heddle.testing.OnBothClasses;
 import io.heddle.testing.OnEveryPool;
+import io.heddle.testing.OnHeddle;
 import io.heddle.testing.PoolFixture;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Subject;
@@ -225,6 +226,18 @@ class ShutdownTest extends PoolFixture {
         assertThatThrownBy(pool::shutdown).isSameAs(failure);
 
         assertThat(State.of(pool)).isEqualTo(State.TERMINATED);
+    }
+
+    @OnHeddle
+    void ifTerminatedThrowsShutdownNowStillHandsBackItsTasks(Subject subject) {
+        var failure = new IllegalStateException();
+        var pool =
+                pool(subject, 1, 1).terminated(self -> throwing(failure).run()).build();
+        pool.getQueue().add(NOTHING);
+
+        assertThat(cleanup.inBackground(pool::shutdownNow).result()).containsExactly(NOTHING);
+
+        assertThat(cleanup.callerThreads().takeUncaught().thrown()).isSameAs(failure);
     }
 
     @OnEveryPool

@@ -3,6 +3,7 @@ package io.heddle.faults;
 import static io.heddle.testing.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heddle.testing.OnHeddle;
@@ -11,9 +12,11 @@ import io.heddle.testing.PoolRecipe;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor.DiscardOldestPolicy;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
@@ -41,6 +44,27 @@ class QueueOfCancelledFuturesTest extends PoolFixture {
         pool.execute(NOTHING);
 
         assertThat(pool.getQueue()).containsExactly(NOTHING);
+    }
+
+    @OnHeddle
+    void thereIsRoomAsSoonAsAFutureIsSeenToBeCancelled(Subject subject) {
+        var pool = busy(pool(subject, 1, 1).capacity(1));
+        var toCancel = new SynchronousQueue<Future<?>>();
+        int rounds = 2_000;
+        cleanup.inBackground(() -> {
+            for (int round = 0; round < rounds; round++) {
+                toCancel.take().cancel(false);
+            }
+            return null;
+        });
+
+        assertThatNoException().isThrownBy(() -> {
+            for (int round = 0; round < rounds; round++) {
+                Future<?> future = pool.submit(NOTHING);
+                toCancel.put(future);
+                assertThatThrownBy(future::get).isInstanceOf(CancellationException.class);
+            }
+        });
     }
 
     @OnHeddle

@@ -49,6 +49,11 @@ public final class Cleanup implements AfterEachCallback {
         return factory;
     }
 
+    /** The factory behind {@link #inBackground}. */
+    public RecordingThreadFactory callerThreads() {
+        return callers;
+    }
+
     public <T> Caller<T> inBackground(Callable<T> call) {
         var outcome = new FutureTask<>(call);
         Thread thread = callers.newThread(outcome);
