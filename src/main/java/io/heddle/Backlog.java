@@ -66,11 +66,11 @@ final class Backlog {
         } catch (ConcurrentModificationException fragileIterator) {
             List.copyOf(queue).stream().filter(Tasks::isCancelled).forEach(queue::remove);
         }
-        workers.tryTerminate();
+        workers.workMayBeOver();
     }
 
     private boolean afterRemoval(boolean removed) {
-        workers.tryTerminate();
+        workers.workMayBeOver();
         return removed;
     }
 

@@ -1,6 +1,7 @@
 package io.heddle;
 
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -10,21 +11,24 @@ import java.util.function.UnaryOperator;
  * WorkerSet} acts. All that it reads is volatile or the queue's own, so any thread may ask.
  */
 final class Demand {
-    /** How often a worker that was kept past its keep-alive looks whether it may go, if nothing would tell it. */
-    private static final long KEPT_WORKER_PATIENCE_NANOS = 100_000_000;
+    /** A user's queue can be emptied without the pool's knowledge, so a worker kept for it looks again this often. */
+    private static final long PATIENCE_NANOS = 1_000_000_000;
 
     private final Control control;
     private final BlockingQueue<Runnable> queue;
 
-    /** Rejection handlers in progress, each of which may yet put its task into the queue. */
+    /** Calls that the pool must outlast, such as a rejection handler that may yet put its task into the queue. */
     private final AtomicInteger expectedTasks = new AtomicInteger();
 
     private final AtomicReference<Limits> limits;
+    private final AtomicBoolean workerKept = new AtomicBoolean();
+    private final long keptWorkerPatienceNanos;
 
     Demand(Control control, BlockingQueue<Runnable> queue, Limits limits) {
         this.control = control;
         this.queue = queue;
         this.limits = new AtomicReference<>(limits);
+        keptWorkerPatienceNanos = queue instanceof TimerQueue ? Parker.FOREVER : PATIENCE_NANOS;
     }
 
     Limits limits() {
@@ -83,6 +87,18 @@ final class Demand {
 
     /** Returns how long an idle worker waits. One that was kept past its keep-alive must not spin on a short one. */
     long idleNanos(boolean timedOut) {
-        return Math.max(limits().keepAliveNanos(), timedOut ? KEPT_WORKER_PATIENCE_NANOS : 0);
+        if (timedOut) {
+            // This writes and then looks at the queue. Whoever empties the queue does so and then reads the flag.
+            workerKept.set(true);
+            if (hasWork()) {
+                return Math.max(limits().keepAliveNanos(), keptWorkerPatienceNanos);
+            }
+        }
+        return limits().keepAliveNanos();
+    }
+
+    /** Tells, once, that a worker may be waiting for a backlog that is gone. */
+    boolean releasesKeptWorker() {
+        return workerKept.get() && !hasWork() && workerKept.getAndSet(false);
     }
 }

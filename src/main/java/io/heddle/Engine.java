@@ -10,6 +10,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +61,25 @@ final class Engine {
             return;
         }
         if (!(control.isRunning() && backlog.purgeIfCancelled() && admission.tryAdmit(task))) {
-            rejector.reject(task, handler);
+            reject(task);
         }
+    }
+
+    void reject(Runnable task) {
+        rejector.reject(task, handler);
+    }
+
+    /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
+    boolean confirmQueued(Runnable task) {
+        return backlog.confirm(task, demand.forDueTask());
+    }
+
+    void restoreCoreQuietly() {
+        workers.ensureQuietly(demand.forDueTask());
+    }
+
+    void workMayBeOver() {
+        workers.workMayBeOver();
     }
 
     /** Makes the future for a task, which the caller gave as {@code original}. */
@@ -82,14 +100,30 @@ final class Engine {
     void shutdown() {
         control.shutDown();
         workers.interruptIdle();
-        workers.ensureOneQuietly();
-        workers.tryTerminate();
+        workers.ensureQuietly(1);
+        workers.workMayBeOver();
+    }
+
+    /** Shuts down, and runs the sweep before the pool can terminate. */
+    void shutdownAnd(Runnable sweep) {
+        demand.expectTask();
+        try {
+            control.shutDown();
+            sweep.run();
+        } finally {
+            demand.stopExpectingTask();
+            shutdown();
+        }
     }
 
     List<Runnable> shutdownNow() {
-        List<Runnable> unstarted = workers.stopAnd(() -> Tasks.drain(queue));
+        return shutdownNow(() -> Tasks.drain(queue));
+    }
+
+    List<Runnable> shutdownNow(Supplier<List<Runnable>> drain) {
+        List<Runnable> unstarted = workers.stopAnd(drain);
         try {
-            workers.tryTerminate();
+            workers.workMayBeOver();
         } catch (Throwable hookFailure) {
             if (unstarted.isEmpty()) {
                 throw hookFailure;
@@ -102,6 +136,10 @@ final class Engine {
 
     boolean isShutdown() {
         return !control.isRunning();
+    }
+
+    boolean isStopped() {
+        return control.hasReached(State.STOP);
     }
 
     boolean isTerminating() {

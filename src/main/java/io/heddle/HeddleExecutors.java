@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -90,6 +91,48 @@ public final class HeddleExecutors {
     }
 
     /**
+     * Creates a {@link HeddleScheduledExecutor}.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @return the scheduler
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public static ScheduledExecutorService newScheduledThreadPool(int corePoolSize) {
+        return new HeddleScheduledExecutor(corePoolSize);
+    }
+
+    /**
+     * Creates a {@link HeddleScheduledExecutor}.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @param threadFactory makes the pool's threads
+     * @return the scheduler
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public static ScheduledExecutorService newScheduledThreadPool(int corePoolSize, ThreadFactory threadFactory) {
+        return new HeddleScheduledExecutor(corePoolSize, threadFactory);
+    }
+
+    /**
+     * Creates a scheduler that runs tasks one at a time, and cannot be reconfigured.
+     *
+     * @return the scheduler
+     */
+    public static ScheduledExecutorService newSingleThreadScheduledExecutor() {
+        return unconfigurableScheduledExecutorService(newScheduledThreadPool(1));
+    }
+
+    /**
+     * Creates a scheduler that runs tasks one at a time, and cannot be reconfigured.
+     *
+     * @param threadFactory makes the pool's threads
+     * @return the scheduler
+     */
+    public static ScheduledExecutorService newSingleThreadScheduledExecutor(ThreadFactory threadFactory) {
+        return unconfigurableScheduledExecutorService(newScheduledThreadPool(1, threadFactory));
+    }
+
+    /**
      * Creates the JDK's own {@link ForkJoinPool}, sized to the processors. Heddle has no work-stealing pool, and its
      * promises do not cover this one.
      *
@@ -120,6 +163,16 @@ public final class HeddleExecutors {
      */
     public static ExecutorService unconfigurableExecutorService(ExecutorService executor) {
         return Executors.unconfigurableExecutorService(Arguments.notNull(executor, "executor"));
+    }
+
+    /**
+     * Hides everything of a scheduler but its {@link ScheduledExecutorService} methods.
+     *
+     * @param executor the scheduler to wrap
+     * @return a wrapper that cannot be cast to the scheduler's class
+     */
+    public static ScheduledExecutorService unconfigurableScheduledExecutorService(ScheduledExecutorService executor) {
+        return Executors.unconfigurableScheduledExecutorService(Arguments.notNull(executor, "executor"));
     }
 
     /**

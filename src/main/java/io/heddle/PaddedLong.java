@@ -22,6 +22,10 @@ final class PaddedLong {
         CELL.setOpaque(cells, MIDDLE, value);
     }
 
+    long getAndIncrement() {
+        return (long) CELL.getAndAdd(cells, MIDDLE, 1L);
+    }
+
     long getAcquire() {
         return (long) CELL.getAcquire(cells, MIDDLE);
     }

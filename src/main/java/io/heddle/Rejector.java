@@ -76,7 +76,7 @@ record Rejector(
                 break;
             }
         }
-        workers.tryTerminate();
+        workers.workMayBeOver();
         return discarded;
     }
 
@@ -84,11 +84,11 @@ record Rejector(
         if (control.isRunning()) {
             demand.expectTask();
             try {
-                workers.ensureOneQuietly();
+                workers.ensureQuietly(1);
                 handler.rejectedExecution(task, pool);
             } finally {
                 demand.stopExpectingTask();
-                workers.tryTerminate();
+                workers.workMayBeOver();
             }
         } else {
             handler.rejectedExecution(task, pool);
@@ -97,6 +97,6 @@ record Rejector(
             throw new RejectedExecutionException(
                     "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
         }
-        workers.ensureOneQuietly();
+        workers.ensureQuietly(1);
     }
 }

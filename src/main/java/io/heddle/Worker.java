@@ -74,7 +74,7 @@ final class Worker implements Runnable {
             }
         }
         Thread.interrupted();
-        workers.tryTerminate();
+        workers.workMayBeOver();
     }
 
     private void work() {

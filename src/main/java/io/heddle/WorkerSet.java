@@ -71,11 +71,11 @@ final class WorkerSet {
         }
     }
 
-    /** Starts a worker if there is work and no worker, for a caller that a factory's failure must not be thrown at. */
-    void ensureOneQuietly() {
+    /** Like {@link #ensure} if there is work, for a caller that a factory's failure must not be thrown at. */
+    void ensureQuietly(int wanted) {
         try {
-            if (roster.onDuty() == 0 && demand.hasWork()) {
-                ensure(1);
+            if (roster.onDuty() < wanted && demand.hasWork()) {
+                ensure(wanted);
             }
         } catch (Throwable failure) {
             Failures.report(failure);
@@ -121,7 +121,7 @@ final class WorkerSet {
                 Failures.report(failure);
             }
         }
-        tryTerminate();
+        workMayBeOver();
     }
 
     /** Releases a place that has no thread, unless it may be kept and is the last hope of another submitter. */
@@ -230,7 +230,7 @@ final class WorkerSet {
         try {
             gone = tryRetire(worker, false);
             if (gone) {
-                tryTerminate();
+                workMayBeOver();
             } else {
                 gone = launch(null, worker);
             }
@@ -240,7 +240,7 @@ final class WorkerSet {
         return gone;
     }
 
-    /** Retires the worker if it is surplus. The caller then calls {@link #tryTerminate}. */
+    /** Retires the worker if it is surplus. The caller then calls {@link #workMayBeOver}. */
     boolean tryRetire(Worker worker, boolean timedOut) {
         if (!demand.isSurplus(timedOut)) {
             return false;
@@ -293,13 +293,21 @@ final class WorkerSet {
     }
 
     /**
-     * Terminates the pool if it is shut down and has neither work nor workers. Call this after anything that may have
-     * made that true. If only idle workers are left, one is woken; it retires and calls this in its turn.
+     * Call this after anything that may have left the pool without work or without workers. A running pool lets go of
+     * a worker that it kept only for the backlog. One that is shut down terminates, or if it has idle workers wakes
+     * one, which retires and calls this in its turn.
      */
-    void tryTerminate() {
-        if (control.isRunning() || !tryTidy()) {
-            return;
+    void workMayBeOver() {
+        if (control.isRunning()) {
+            if (demand.releasesKeptWorker()) {
+                interruptIdle();
+            }
+        } else if (tryTidy()) {
+            terminate();
         }
+    }
+
+    private void terminate() {
         try {
             hooks.terminated();
         } finally {
@@ -309,6 +317,10 @@ final class WorkerSet {
     }
 
     private boolean tryTidy() {
+        if (lock.isHeldByCurrentThread()) {
+            // The queue is reporting removals by stopAnd, whose caller tries again once the lock is free.
+            return false;
+        }
         lock.lock();
         try {
             if (demand.hasWork()) {

@@ -1,0 +1,389 @@
+package io.heddle;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A drop-in {@link ScheduledThreadPoolExecutor}, on the same engine as {@link HeddleExecutor}. Scheduling and
+ * cancelling a far timer take constant time, and threads that do so do not share a lock.
+ *
+ * <p>It differs where the JDK's scheduler is silent or leaks. What a periodic task or a task given to {@code execute}
+ * throws also goes to the thread's uncaught-exception handler. With remove-on-cancel off, at most 512 cancelled tasks
+ * stay in the queue, and none does after shutdown.
+ */
+public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
+    private final Scheduler scheduler;
+    private final Engine engine;
+
+    /** The task of the {@code execute} call in progress, which reaches {@code schedule} through any override. */
+    @SuppressWarnings("ThreadLocalUsage") // One pool's execute may call another's schedule.
+    private final ThreadLocal<@Nullable Runnable> executing = new ThreadLocal<>();
+
+    /**
+     * Creates a scheduler with the default thread factory that throws when it refuses a task.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public HeddleScheduledExecutor(int corePoolSize) {
+        this(corePoolSize, Executors.defaultThreadFactory(), new AbortPolicy());
+    }
+
+    /**
+     * Creates a scheduler that throws when it refuses a task.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @param threadFactory makes the pool's threads
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public HeddleScheduledExecutor(int corePoolSize, ThreadFactory threadFactory) {
+        this(corePoolSize, threadFactory, new AbortPolicy());
+    }
+
+    /**
+     * Creates a scheduler with the default thread factory.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @param handler gets the tasks that are submitted after shutdown
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public HeddleScheduledExecutor(int corePoolSize, RejectedExecutionHandler handler) {
+        this(corePoolSize, Executors.defaultThreadFactory(), handler);
+    }
+
+    /**
+     * Creates a scheduler. No thread starts until there is a task.
+     *
+     * @param corePoolSize how many threads to keep; with 0, there is one while any task is pending
+     * @param threadFactory makes the pool's threads
+     * @param handler gets the tasks that are submitted after shutdown
+     * @throws IllegalArgumentException if {@code corePoolSize} is negative
+     */
+    public HeddleScheduledExecutor(int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler) {
+        this(corePoolSize, threadFactory, handler, Parker.SYSTEM);
+    }
+
+    @SuppressWarnings("this-escape") // The engine only stores the reference.
+    HeddleScheduledExecutor(
+            int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler, Parker parker) {
+        super(0, Inert.THREAD_FACTORY);
+        scheduler = new Scheduler(this, new PoolHooks(), corePoolSize, threadFactory, handler, parker);
+        engine = scheduler.engine();
+    }
+
+    @Override
+    public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
+        long deadline = scheduler.timeline().deadlineAfter(nanos);
+        Runnable executed = executing.get();
+        if (executed == null) {
+            return decorateAndSubmit(
+                    task, new Timer<>(scheduler, Executors.<Void>callable(task, null), deadline), nanos);
+        }
+        // What decorateTask or the rejection handler schedules is not the executed task.
+        executing.set(null);
+        try {
+            return decorateAndSubmit(task, new ExecutedTimer(scheduler, task, executed, deadline), nanos);
+        } finally {
+            executing.set(executed);
+        }
+    }
+
+    @Override
+    public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
+        Timer<V> timer = new Timer<>(scheduler, task, scheduler.timeline().deadlineAfter(nanos));
+        return scheduler.submit(timer, decorateTask(task, timer), nanos);
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long initialDelay, long period, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
+        Arguments.atLeast(1, period, "period");
+        return decorateAndSubmit(task, PeriodicTimer.atFixedRate(scheduler, task, nanos, unit.toNanos(period)), nanos);
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long initialDelay, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
+        Arguments.atLeast(1, delay, "delay");
+        return decorateAndSubmit(
+                task, PeriodicTimer.withFixedDelay(scheduler, task, nanos, unit.toNanos(delay)), nanos);
+    }
+
+    private ScheduledFuture<?> decorateAndSubmit(Runnable task, Timer<Void> timer, long delayNanos) {
+        return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        Runnable outer = executing.get();
+        executing.set(Arguments.notNull(task, "task"));
+        try {
+            ScheduledFuture<?> unused = schedule(task, 0, TimeUnit.NANOSECONDS);
+        } finally {
+            executing.set(outer);
+        }
+    }
+
+    @Override
+    public Future<?> submit(Runnable task) {
+        return schedule(task, 0, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
+        return schedule(Executors.callable(Arguments.notNull(task, "task"), result), 0, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+        return schedule(task, 0, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException {
+        return super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
+        return super.invokeAll(
+                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit"));
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+        return engine.newFuture(Executors.callable(Arguments.notNull(task, "task"), result), task);
+    }
+
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
+        return engine.newFuture(Arguments.notNull(task, "task"), task);
+    }
+
+    @Override
+    public void shutdown() {
+        scheduler.shutdown();
+    }
+
+    @Override
+    public List<Runnable> shutdownNow() {
+        return scheduler.shutdownNow();
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return engine.isShutdown();
+    }
+
+    @Override
+    public boolean isTerminating() {
+        return engine.isTerminating();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return engine.isTerminated();
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return engine.awaitTermination(timeout, unit);
+    }
+
+    @Override
+    public ThreadFactory getThreadFactory() {
+        return engine.threadFactory();
+    }
+
+    @Override
+    public void setThreadFactory(ThreadFactory threadFactory) {
+        engine.setThreadFactory(threadFactory);
+    }
+
+    @Override
+    public RejectedExecutionHandler getRejectedExecutionHandler() {
+        return engine.handler();
+    }
+
+    @Override
+    public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
+        engine.setHandler(handler);
+    }
+
+    @Override
+    public int getCorePoolSize() {
+        return engine.limits().core();
+    }
+
+    @Override
+    public void setCorePoolSize(int corePoolSize) {
+        engine.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+    }
+
+    @Override
+    public int getMaximumPoolSize() {
+        return engine.limits().maximum();
+    }
+
+    @Override
+    public void setMaximumPoolSize(int maximumPoolSize) {
+        engine.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+    }
+
+    @Override
+    public long getKeepAliveTime(TimeUnit unit) {
+        return engine.keepAlive(unit);
+    }
+
+    @Override
+    public void setKeepAliveTime(long time, TimeUnit unit) {
+        engine.changeLimits(limits -> limits.withKeepAlive(time, unit));
+    }
+
+    @Override
+    public boolean allowsCoreThreadTimeOut() {
+        return engine.limits().coreTimesOut();
+    }
+
+    @Override
+    public void allowCoreThreadTimeOut(boolean value) {
+        engine.changeLimits(limits -> limits.withCoreTimeOut(value));
+    }
+
+    @Override
+    public boolean prestartCoreThread() {
+        return engine.prestartCoreThread();
+    }
+
+    @Override
+    public int prestartAllCoreThreads() {
+        return engine.prestartAllCoreThreads();
+    }
+
+    @Override
+    public BlockingQueue<Runnable> getQueue() {
+        return engine.queue();
+    }
+
+    @Override
+    public boolean remove(Runnable task) {
+        return engine.remove(task);
+    }
+
+    @Override
+    public void purge() {
+        engine.purge();
+    }
+
+    @Override
+    public int getPoolSize() {
+        return engine.poolSize();
+    }
+
+    @Override
+    public int getActiveCount() {
+        return engine.counts().active();
+    }
+
+    @Override
+    public int getLargestPoolSize() {
+        return engine.largestPoolSize();
+    }
+
+    @Override
+    public long getTaskCount() {
+        return engine.taskCount();
+    }
+
+    @Override
+    public long getCompletedTaskCount() {
+        return engine.counts().completed();
+    }
+
+    @Override
+    public String toString() {
+        return engine.describe();
+    }
+
+    @Override
+    public boolean getContinueExistingPeriodicTasksAfterShutdownPolicy() {
+        return scheduler.keepsPeriodicTasks();
+    }
+
+    @Override
+    public void setContinueExistingPeriodicTasksAfterShutdownPolicy(boolean value) {
+        scheduler.setKeepsPeriodicTasks(value);
+    }
+
+    @Override
+    public boolean getExecuteExistingDelayedTasksAfterShutdownPolicy() {
+        return scheduler.keepsDelayedTasks();
+    }
+
+    @Override
+    public void setExecuteExistingDelayedTasksAfterShutdownPolicy(boolean value) {
+        scheduler.setKeepsDelayedTasks(value);
+    }
+
+    @Override
+    public boolean getRemoveOnCancelPolicy() {
+        return scheduler.removesOnCancel();
+    }
+
+    @Override
+    public void setRemoveOnCancelPolicy(boolean value) {
+        scheduler.setRemovesOnCancel(value);
+    }
+
+    private final class PoolHooks implements Hooks {
+        @Override
+        public void beforeExecute(Thread thread, Runnable task) {
+            HeddleScheduledExecutor.this.beforeExecute(thread, task);
+        }
+
+        @Override
+        public void afterExecute(Runnable task, @Nullable Throwable failure) {
+            HeddleScheduledExecutor.this.afterExecute(task, failure);
+        }
+
+        @Override
+        public void terminated() {
+            // The superclass is empty, so it calls terminated() at once, and closes what it registered with the JVM.
+            HeddleScheduledExecutor.super.shutdown();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.heddle;
+
+import java.util.concurrent.Executors;
+
+/** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
+abstract class PeriodicTimer extends Timer<Void> {
+    final long periodNanos;
+
+    private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
+        super(
+                scheduler,
+                Executors.<Void>callable(task, null),
+                scheduler.timeline().deadlineAfter(initialNanos));
+        this.periodNanos = periodNanos;
+    }
+
+    static PeriodicTimer atFixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
+        return new FixedRate(scheduler, task, initialNanos, periodNanos);
+    }
+
+    static PeriodicTimer withFixedDelay(Scheduler scheduler, Runnable task, long initialNanos, long delayNanos) {
+        return new FixedDelay(scheduler, task, initialNanos, delayNanos);
+    }
+
+    abstract long nextDeadline();
+
+    @Override
+    public final boolean isPeriodic() {
+        return true;
+    }
+
+    @Override
+    public final void run() {
+        if (!scheduler.permits(this)) {
+            cancel(false);
+        } else if (runAndReset()) {
+            scheduler.repeat(this, nextDeadline());
+        }
+    }
+
+    @Override
+    protected final void setException(Throwable failure) {
+        failLoudly(failure);
+    }
+
+    private static final class FixedRate extends PeriodicTimer {
+        FixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
+            super(scheduler, task, initialNanos, periodNanos);
+        }
+
+        @Override
+        long nextDeadline() {
+            return Timeline.after(deadline(), periodNanos);
+        }
+    }
+
+    private static final class FixedDelay extends PeriodicTimer {
+        FixedDelay(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
+            super(scheduler, task, initialNanos, periodNanos);
+        }
+
+        @Override
+        long nextDeadline() {
+            return scheduler.timeline().deadlineAfter(periodNanos);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.heddle;
+
+import java.util.List;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a scheduled pool adds to the {@link Engine}: a {@link TimerQueue}, and the policies that say which timers may
+ * stay in it.
+ *
+ * <p>A shutdown or a change of policy is written first, and then the queue is swept. A timer is queued or cancelled
+ * first, and then the run state and the policies are read. So a timer that must go is seen by one side or the other.
+ */
+final class Scheduler {
+    private static final long KEEP_ALIVE_MILLIS = 10;
+
+    private final Timeline timeline;
+    private final TimerQueue queue;
+    private final Engine engine;
+
+    private volatile boolean keepsPeriodicTasks;
+    private volatile boolean keepsDelayedTasks = true;
+    private volatile boolean removesOnCancel;
+
+    Scheduler(
+            ThreadPoolExecutor pool,
+            Hooks hooks,
+            int corePoolSize,
+            ThreadFactory threadFactory,
+            RejectedExecutionHandler handler,
+            Parker parker) {
+        Limits limits = Limits.of(corePoolSize, Integer.MAX_VALUE, KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
+        timeline = new Timeline(parker);
+        queue = new TimerQueue(this, timeline, parker, this::queueMayBeEmpty);
+        engine = new Engine(pool, hooks, limits, queue, threadFactory, handler);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Timeline timeline() {
+        return timeline;
+    }
+
+    private void queueMayBeEmpty() {
+        engine.workMayBeOver();
+    }
+
+    /** Queues or rejects a new timer, which the queue shows as the given entry. */
+    <V extends @Nullable Object> RunnableScheduledFuture<V> submit(
+            Timer<V> timer, RunnableScheduledFuture<V> entry, long delayNanos) {
+        timer.entry = Arguments.notNull(entry, "the result of decorateTask");
+        if (!engine.isShutdown()) {
+            queue.addTimer(timer, delayNanos);
+            if (engine.confirmQueued(entry)) {
+                return entry;
+            }
+        }
+        engine.reject(entry);
+        return entry;
+    }
+
+    /** Queues a periodic timer for its next run, or cancels it if the series has to end. */
+    void repeat(Timer<?> timer, long deadline) {
+        if (!permits(timer)) {
+            timer.cancel(false);
+            return;
+        }
+        queue.reschedule(timer, deadline);
+        if (timer.isCancelled()) {
+            cancelled(timer);
+        } else if (!permits(timer) && queue.removeTimer(timer)) {
+            timer.cancel(false);
+        } else {
+            engine.restoreCoreQuietly();
+        }
+    }
+
+    /** Tells whether the run state and the policies let a task run. */
+    boolean permits(RunnableScheduledFuture<?> task) {
+        if (!engine.isShutdown()) {
+            return true;
+        }
+        return !engine.isStopped() && survivesShutdown(task);
+    }
+
+    private boolean survivesShutdown(RunnableScheduledFuture<?> task) {
+        return task.isPeriodic() ? keepsPeriodicTasks : keepsDelayedTasks || task.getDelay(TimeUnit.NANOSECONDS) <= 0;
+    }
+
+    void cancelled(Timer<?> timer) {
+        boolean mayLinger = !removesOnCancel && !engine.isShutdown();
+        queue.removeOrLinger(timer, mayLinger);
+    }
+
+    void shutdown() {
+        engine.shutdownAnd(this::sweep);
+    }
+
+    List<Runnable> shutdownNow() {
+        return engine.shutdownNow(() -> queue.removeMatches(entry -> true));
+    }
+
+    private void sweep() {
+        for (Runnable dropped : queue.removeMatches(entry -> entry.isCancelled() || !survivesShutdown(entry))) {
+            try {
+                Tasks.abandon(dropped);
+            } catch (Throwable failure) {
+                // The other futures must not be left hanging.
+                Failures.report(failure);
+            }
+        }
+    }
+
+    boolean keepsPeriodicTasks() {
+        return keepsPeriodicTasks;
+    }
+
+    void setKeepsPeriodicTasks(boolean keeps) {
+        keepsPeriodicTasks = keeps;
+        sweepAgainUnless(keeps);
+    }
+
+    boolean keepsDelayedTasks() {
+        return keepsDelayedTasks;
+    }
+
+    void setKeepsDelayedTasks(boolean keeps) {
+        keepsDelayedTasks = keeps;
+        sweepAgainUnless(keeps);
+    }
+
+    private void sweepAgainUnless(boolean keeps) {
+        if (!keeps && engine.isShutdown()) {
+            shutdown();
+        }
+    }
+
+    boolean removesOnCancel() {
+        return removesOnCancel;
+    }
+
+    void setRemovesOnCancel(boolean removes) {
+        removesOnCancel = removes;
+    }
+}

@@ -1,0 +1,40 @@
+package io.heddle;
+
+/**
+ * One scheduler's time, in nanoseconds since it was made, and its order of submission.
+ *
+ * <p>The system's clock may wrap around, but this time is never negative, and deadlines stop at {@link #LATEST}. So
+ * they compare as plain numbers, and no delay is long enough to overflow.
+ */
+final class Timeline {
+    /** Later than every deadline. */
+    static final long NEVER = Long.MAX_VALUE;
+
+    static final long LATEST = NEVER - 1;
+
+    private final Parker parker;
+    private final long origin;
+    private final PaddedLong submissions = new PaddedLong();
+
+    Timeline(Parker parker) {
+        this.parker = parker;
+        this.origin = parker.nanoTime();
+    }
+
+    /** A negative delay counts as none. */
+    static long after(long time, long delayNanos) {
+        return time + Math.min(Math.max(delayNanos, 0), LATEST - time);
+    }
+
+    long now() {
+        return parker.nanoTime() - origin;
+    }
+
+    long deadlineAfter(long delayNanos) {
+        return after(now(), delayNanos);
+    }
+
+    long nextSequence() {
+        return submissions.getAndIncrement();
+    }
+}

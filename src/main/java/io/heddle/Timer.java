@@ -1,0 +1,137 @@
+package io.heddle;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scheduled task: its future, and its place in the {@link Timetable}. There may be millions, so the fields are
+ * chosen to fit in 64 bytes.
+ *
+ * <p>While a timer is in a store, that store's lock guards its index, deadline and flags. {@code store} is volatile
+ * for the sake of cancellation: the canceller changes the future's state and then reads it, and whoever queues the
+ * timer again writes it and then reads the state, so one of the two takes the timer out.
+ */
+class Timer<V extends @Nullable Object> extends FutureTask<V> implements RunnableScheduledFuture<V> {
+    /** Flag: the timer was cancelled but left in the queue, and counts against the limit on those. */
+    static final int LINGERING = 1;
+
+    /** Flag: a consumer has taken the timer from the queue in order to run it. */
+    static final int TAKEN = 2;
+
+    private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
+    private static final int FLAG_BITS = 2;
+    private static final int COMPARISON_ATTEMPTS = 3;
+
+    final Scheduler scheduler;
+
+    /** In the time of the scheduler's {@link Timeline}. Changed only while the timer is in no store. */
+    private long deadline;
+
+    /** What the queue shows and a worker runs: this timer, or what {@code decorateTask} made of it. */
+    RunnableScheduledFuture<?> entry = this;
+
+    volatile @Nullable TimerStore store;
+    int index;
+
+    /** The number of the submission, above the flags. No two timers share one, so the flags never decide an order. */
+    private long sequenceAndFlags;
+
+    Timer(Scheduler scheduler, Callable<V> task, long deadline) {
+        super(task);
+        this.scheduler = scheduler;
+        this.deadline = deadline;
+        this.sequenceAndFlags = scheduler.timeline().nextSequence() << FLAG_BITS;
+    }
+
+    final long deadline() {
+        // Opaque, and pairs with nothing: a thread that holds no lock gets a whole and recent value.
+        return (long) DEADLINE.getOpaque(this);
+    }
+
+    final void setDeadline(long newDeadline) {
+        DEADLINE.setOpaque(this, newDeadline);
+    }
+
+    final boolean isDecorated() {
+        return entry != this;
+    }
+
+    final boolean hasFlag(int flag) {
+        return (sequenceAndFlags & flag) != 0;
+    }
+
+    final void setFlag(int flag, boolean value) {
+        sequenceAndFlags = value ? sequenceAndFlags | flag : sequenceAndFlags & ~(long) flag;
+    }
+
+    final boolean wasSubmittedBefore(Timer<?> other) {
+        return sequenceAndFlags < other.sequenceAndFlags;
+    }
+
+    final boolean isDueBefore(Timer<?> other) {
+        return deadline < other.deadline || (deadline == other.deadline && wasSubmittedBefore(other));
+    }
+
+    @Override
+    public boolean isPeriodic() {
+        return false;
+    }
+
+    @Override
+    public final long getDelay(TimeUnit unit) {
+        return Arguments.notNull(unit, "unit")
+                .convert(deadline() - scheduler.timeline().now(), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public final int compareTo(Delayed other) {
+        if (other instanceof Timer<?> timer && timer.scheduler == scheduler) {
+            return timer == this ? 0 : isDueBefore(timer) ? -1 : 1;
+        }
+        // Time passes between two readings, so the other's is compared with one of ours from each side of it.
+        for (int attempt = 0; attempt < COMPARISON_ATTEMPTS; attempt++) {
+            long atMost = getDelay(TimeUnit.NANOSECONDS);
+            long others = other.getDelay(TimeUnit.NANOSECONDS);
+            if (atMost < others) {
+                return -1;
+            }
+            if (getDelay(TimeUnit.NANOSECONDS) > others) {
+                return 1;
+            }
+        }
+        return 0;
+    }
+
+    /** A timer that a worker took just before a shutdown is not handed back, so it has to run. */
+    @Override
+    public void run() {
+        if (hasFlag(TAKEN) || scheduler.permits(this)) {
+            super.run();
+        } else {
+            cancel(false);
+        }
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        boolean cancelled = super.cancel(mayInterruptIfRunning);
+        if (cancelled) {
+            scheduler.cancelled(this);
+        }
+        return cancelled;
+    }
+
+    /** Records a failure that no caller is likely to ask the future for, and reports it as well. */
+    final void failLoudly(Throwable failure) {
+        super.setException(failure);
+        if (!isCancelled()) {
+            Failures.report(failure);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.heddle;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Timers in exact order, in a binary heap. The {@link Timetable}'s lock guards it.
+ *
+ * <p>Each change first finds where a timer belongs and only then moves anything. So if a decorated task's {@code
+ * compareTo} throws, the heap is as it was.
+ */
+final class TimerHeap extends TimerStore {
+    private final boolean decorated;
+
+    /** Decorated tasks order themselves, and may assume that they meet only their own kind. */
+    TimerHeap(boolean decorated) {
+        this.decorated = decorated;
+    }
+
+    @Nullable
+    Timer<?> first() {
+        return size() == 0 ? null : get(0);
+    }
+
+    void add(Timer<?> timer) {
+        int last = size();
+        int target = highestPlace(timer, last);
+        append(timer);
+        rise(timer, last, target);
+    }
+
+    @Override
+    void remove(Timer<?> timer) {
+        int gap = timer.index;
+        int last = size() - 1;
+        if (gap < last) {
+            Timer<?> filler = get(last);
+            int target = lowestPlace(filler, gap, last);
+            if (target > gap) {
+                sink(filler, gap, target);
+            } else {
+                rise(filler, gap, highestPlace(filler, gap));
+            }
+        }
+        dropLast();
+        timer.store = null;
+    }
+
+    private int highestPlace(Timer<?> timer, int from) {
+        int place = from;
+        while (place > 0 && precedes(timer, get(parentOf(place)))) {
+            place = parentOf(place);
+        }
+        return place;
+    }
+
+    private int lowestPlace(Timer<?> timer, int from, int end) {
+        int place = from;
+        while (place < end / 2) {
+            int child = 2 * place + 1;
+            if (child + 1 < end && precedes(get(child + 1), get(child))) {
+                child++;
+            }
+            if (!precedes(get(child), timer)) {
+                break;
+            }
+            place = child;
+        }
+        return place;
+    }
+
+    /** Puts the timer at {@code target}, and moves each on the way there from the gap down one level. */
+    private void rise(Timer<?> timer, int gap, int target) {
+        for (int place = gap; place > target; place = parentOf(place)) {
+            put(place, get(parentOf(place)));
+        }
+        put(target, timer);
+    }
+
+    /** Puts the timer at {@code target}, and moves each on the way there from the gap up one level. */
+    private void sink(Timer<?> timer, int gap, int target) {
+        Timer<?> carried = timer;
+        for (int place = target; place > gap; place = parentOf(place)) {
+            Timer<?> displaced = get(place);
+            put(place, carried);
+            carried = displaced;
+        }
+        put(gap, carried);
+    }
+
+    private boolean precedes(Timer<?> one, Timer<?> other) {
+        if (!decorated) {
+            return one.isDueBefore(other);
+        }
+        int order = one.entry.compareTo(other.entry);
+        return order < 0 || (order == 0 && one.wasSubmittedBefore(other));
+    }
+
+    private static int parentOf(int place) {
+        return (place - 1) >>> 1;
+    }
+}
