@@ -6,6 +6,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * The engine's dealings with queued tasks, other than running them.
@@ -17,6 +18,7 @@ final class Backlog {
     private final BlockingQueue<Runnable> queue;
     private final Control control;
     private final WorkerSet workers;
+    private final Predicate<Runnable> withdrawal = this::withdraw;
     private final ReentrantLock purgeLock = new ReentrantLock();
     private final AtomicLong cancellationsBegun = new AtomicLong();
     private final AtomicLong cancellationsEnded = new AtomicLong();
@@ -37,13 +39,18 @@ final class Backlog {
      * @return whether the task stays accepted
      */
     boolean confirm(Runnable task, int wantedWorkers) {
-        if (!control.isRunning() && withdraw(task)) {
+        return confirm(task, withdrawal, wantedWorkers);
+    }
+
+    /** Likewise, for a task that has its own way to be withdrawn. */
+    <T> boolean confirm(T task, Predicate<? super T> withdraw, int wantedWorkers) {
+        if (!control.isRunning() && withdraw.test(task)) {
             return false;
         }
         try {
             workers.ensure(wantedWorkers);
         } catch (Throwable failure) {
-            if (withdraw(task)) {
+            if (withdraw.test(task)) {
                 throw failure;
             }
             // The task has met another fate, so its submitter must not be told that it failed.

@@ -11,24 +11,22 @@ import java.util.function.UnaryOperator;
  * WorkerSet} acts. All that it reads is volatile or the queue's own, so any thread may ask.
  */
 final class Demand {
-    /** A user's queue can be emptied without the pool's knowledge, so a worker kept for it looks again this often. */
+    /** How often a kept worker looks again, where the need for it can end without the pool's knowledge. */
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
     private final Control control;
     private final BlockingQueue<Runnable> queue;
 
-    /** Calls that the pool must outlast, such as a rejection handler that may yet put its task into the queue. */
+    /** Rejection handlers in progress, each of which may yet put its task into the queue. */
     private final AtomicInteger expectedTasks = new AtomicInteger();
 
     private final AtomicReference<Limits> limits;
     private final AtomicBoolean workerKept = new AtomicBoolean();
-    private final long keptWorkerPatienceNanos;
 
     Demand(Control control, BlockingQueue<Runnable> queue, Limits limits) {
         this.control = control;
         this.queue = queue;
         this.limits = new AtomicReference<>(limits);
-        keptWorkerPatienceNanos = queue instanceof TimerQueue ? Parker.FOREVER : PATIENCE_NANOS;
     }
 
     Limits limits() {
@@ -91,7 +89,8 @@ final class Demand {
             // This writes and then looks at the queue. Whoever empties the queue does so and then reads the flag.
             workerKept.set(true);
             if (hasWork()) {
-                return Math.max(limits().keepAliveNanos(), keptWorkerPatienceNanos);
+                boolean willBeTold = queue instanceof TimerQueue && control.workerCount() == 1;
+                return willBeTold ? Parker.FOREVER : Math.max(limits().keepAliveNanos(), PATIENCE_NANOS);
             }
         }
         return limits().keepAliveNanos();

@@ -10,6 +10,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +71,8 @@ final class Engine {
     }
 
     /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
-    boolean confirmQueued(Runnable task) {
-        return backlog.confirm(task, demand.forDueTask());
+    <T> boolean confirmQueued(T task, Predicate<? super T> withdraw) {
+        return backlog.confirm(task, withdraw, demand.forDueTask());
     }
 
     void restoreCoreQuietly() {
@@ -98,22 +99,15 @@ final class Engine {
     }
 
     void shutdown() {
-        control.shutDown();
-        workers.interruptIdle();
-        workers.ensureQuietly(1);
-        workers.workMayBeOver();
+        shutdown(() -> {});
     }
 
     /** Shuts down, and runs the sweep before the pool can terminate. */
-    void shutdownAnd(Runnable sweep) {
-        demand.expectTask();
-        try {
-            control.shutDown();
-            sweep.run();
-        } finally {
-            demand.stopExpectingTask();
-            shutdown();
-        }
+    void shutdown(Runnable sweep) {
+        workers.shutDownAnd(sweep);
+        workers.interruptIdle();
+        workers.ensureQuietly(1);
+        workers.workMayBeOver();
     }
 
     List<Runnable> shutdownNow() {

@@ -21,11 +21,9 @@ final class ExecutedTimer extends Timer<Void> {
     }
 
     @Override
-    public boolean cancel(boolean mayInterruptIfRunning) {
-        boolean cancelled = super.cancel(mayInterruptIfRunning);
-        if (cancelled) {
+    protected void done() {
+        if (isCancelled()) {
             Tasks.abandon(executed);
         }
-        return cancelled;
     }
 }

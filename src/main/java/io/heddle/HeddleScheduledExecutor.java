@@ -90,7 +90,7 @@ public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         long deadline = scheduler.timeline().deadlineAfter(nanos);
         Runnable executed = executing.get();
-        if (executed == null) {
+        if (executed == null || (nanos > 0 && task != executed)) {
             return decorateAndSubmit(
                     task, new Timer<>(scheduler, Executors.<Void>callable(task, null), deadline), nanos);
         }

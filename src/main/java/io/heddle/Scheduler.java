@@ -1,11 +1,14 @@
 package io.heddle;
 
+import io.heddle.Timetable.Unless;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,12 +60,19 @@ final class Scheduler {
         timer.entry = Arguments.notNull(entry, "the result of decorateTask");
         if (!engine.isShutdown()) {
             queue.addTimer(timer, delayNanos);
-            if (engine.confirmQueued(entry)) {
+            if (engine.confirmQueued(timer, Scheduler::withdraw)) {
+                if (timer.isCancelled()) {
+                    cancelled(timer);
+                }
                 return entry;
             }
         }
         engine.reject(entry);
         return entry;
+    }
+
+    private static boolean withdraw(Timer<?> timer) {
+        return timer.scheduler.queue.removeTimer(timer, Unless.IT_HAS_RUN);
     }
 
     /** Queues a periodic timer for its next run, or cancels it if the series has to end. */
@@ -74,7 +84,7 @@ final class Scheduler {
         queue.reschedule(timer, deadline);
         if (timer.isCancelled()) {
             cancelled(timer);
-        } else if (!permits(timer) && queue.removeTimer(timer)) {
+        } else if (!permits(timer) && queue.removeTimer(timer, Unless.NOTHING)) {
             timer.cancel(false);
         } else {
             engine.restoreCoreQuietly();
@@ -94,24 +104,38 @@ final class Scheduler {
     }
 
     void cancelled(Timer<?> timer) {
-        boolean mayLinger = !removesOnCancel && !engine.isShutdown();
-        queue.removeOrLinger(timer, mayLinger);
+        queue.removeTimer(timer, removesOnCancel || engine.isShutdown() ? Unless.NOTHING : Unless.IT_MAY_LINGER);
     }
 
     void shutdown() {
-        engine.shutdownAnd(this::sweep);
+        engine.shutdown(() -> forEachTimer(this::dropUnlessItSurvives));
+    }
+
+    private void dropUnlessItSurvives(Timer<?> timer) {
+        boolean survives = !timer.isCancelled() && !timer.entry.isCancelled() && survivesShutdown(timer.entry);
+        if (!survives && queue.removeTimer(timer, Unless.NOTHING)) {
+            Tasks.abandon(timer.entry);
+        }
     }
 
     List<Runnable> shutdownNow() {
-        return engine.shutdownNow(() -> queue.removeMatches(entry -> true));
+        return engine.shutdownNow(() -> {
+            List<Runnable> entries = new ArrayList<>();
+            forEachTimer(timer -> {
+                if (queue.removeTimer(timer, Unless.NOTHING)) {
+                    entries.add(timer.entry);
+                }
+            });
+            return entries;
+        });
     }
 
-    private void sweep() {
-        for (Runnable dropped : queue.removeMatches(entry -> entry.isCancelled() || !survivesShutdown(entry))) {
+    /** A decorated task that throws does not keep the others from their fate. */
+    private void forEachTimer(Consumer<Timer<?>> action) {
+        for (Timer<?> timer : queue.timers()) {
             try {
-                Tasks.abandon(dropped);
+                action.accept(timer);
             } catch (Throwable failure) {
-                // The other futures must not be left hanging.
                 Failures.report(failure);
             }
         }

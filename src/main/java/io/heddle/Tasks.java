@@ -64,6 +64,9 @@ final class Tasks {
 
     /** Tells whether a worker that asked the queue now would get a task. */
     static boolean hasDueTask(BlockingQueue<Runnable> queue) {
+        if (queue instanceof TimerQueue timers) {
+            return timers.mayHaveDueTimer();
+        }
         Runnable first = queue.peek();
         return first instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) <= 0 : first != null;
     }

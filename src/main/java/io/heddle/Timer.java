@@ -21,7 +21,7 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     /** Flag: the timer was cancelled but left in the queue, and counts against the limit on those. */
     static final int LINGERING = 1;
 
-    /** Flag: a consumer has taken the timer from the queue in order to run it. */
+    /** Flag: a consumer has taken the timer from the queue to run it. A periodic timer keeps this from its first run. */
     static final int TAKEN = 2;
 
     private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);

@@ -1,7 +1,7 @@
 package io.heddle;
 
+import io.heddle.Timetable.Unless;
 import java.util.AbstractQueue;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The scheduler's queue, as its workers and {@code getQueue} see it: the entries of the timers in a {@link Timetable}.
- * It has one rule to keep: whenever the next event may have come forward, the {@link Alarm} is told.
+ * It has one rule to keep: whenever a caller that is not waiting brings the next event forward, the {@link Alarm} is told.
  */
 final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
     private final Scheduler scheduler;
@@ -43,23 +43,21 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         }
     }
 
-    boolean removeTimer(Timer<?> timer) {
-        return timetable.remove(timer);
+    boolean removeTimer(Timer<?> timer, Unless unless) {
+        return timetable.remove(timer, unless);
     }
 
-    void removeOrLinger(Timer<?> timer, boolean mayLinger) {
-        timetable.removeOrLinger(timer, mayLinger);
+    private boolean removeTimer(Timer<?> timer) {
+        return timetable.remove(timer, Unless.NOTHING);
     }
 
-    /** Removes the entries that match, due or not, and returns those that it was this call that removed. */
-    List<Runnable> removeMatches(Predicate<? super RunnableScheduledFuture<?>> filter) {
-        List<Runnable> removed = new ArrayList<>();
-        for (Timer<?> timer : timetable.snapshot()) {
-            if (filter.test(timer.entry) && timetable.remove(timer)) {
-                removed.add(timer.entry);
-            }
-        }
-        return removed;
+    List<Timer<?>> timers() {
+        return timetable.snapshot();
+    }
+
+    /** Unlike a peek, this leaves far timers where they are. */
+    boolean mayHaveDueTimer() {
+        return timetable.nextEvent() <= scheduler.timeline().now();
     }
 
     @Override
@@ -182,21 +180,25 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     public boolean remove(@Nullable Object entry) {
         Timer<?> own = asOwnTimer(entry);
         if (own != null) {
-            return timetable.remove(own);
+            return removeTimer(own);
         }
         return entry != null
-                && timetable.snapshot().stream()
-                        .anyMatch(timer -> entry.equals(timer.entry) && timetable.remove(timer));
+                && timetable.snapshot().stream().anyMatch(timer -> entry.equals(timer.entry) && removeTimer(timer));
     }
 
     @Override
     public boolean removeIf(Predicate<? super Runnable> filter) {
-        return !removeMatches(Arguments.notNull(filter, "filter")).isEmpty();
+        Arguments.notNull(filter, "filter");
+        boolean removed = false;
+        for (Timer<?> timer : timers()) {
+            removed |= filter.test(timer.entry) && removeTimer(timer);
+        }
+        return removed;
     }
 
     @Override
     public void clear() {
-        removeMatches(entry -> true);
+        timers().forEach(this::removeTimer);
     }
 
     @Override
@@ -227,7 +229,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
                 if (last == null) {
                     throw new IllegalStateException("remove must follow next");
                 }
-                timetable.remove(last);
+                removeTimer(last);
                 last = null;
             }
         };

@@ -45,7 +45,7 @@ abstract class TimerStore {
     }
 
     final void copyTo(List<Timer<?>> target) {
-        for (int index = 0; index < size; index++) {
+        for (int index = size - 1; index >= 0; index--) {
             target.add(get(index));
         }
     }

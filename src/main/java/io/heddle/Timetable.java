@@ -72,7 +72,7 @@ final class Timetable {
     boolean reschedule(Timer<?> timer, long deadline) {
         lock.lock();
         try {
-            takeOut(timer, false);
+            takeOut(timer, Unless.NOTHING);
             timer.setDeadline(deadline);
             return insert(timer, deadline - timeline.now());
         } finally {
@@ -86,7 +86,9 @@ final class Timetable {
 
     @GuardedBy("lock")
     private boolean insert(Timer<?> timer, long delayNanos) {
-        timer.setFlag(Timer.TAKEN, false);
+        if (!timer.isPeriodic()) {
+            timer.setFlag(Timer.TAKEN, false);
+        }
         long event;
         if (goesToBucket(timer, delayNanos)) {
             far.add(timer, delayNanos);
@@ -102,14 +104,18 @@ final class Timetable {
         return true;
     }
 
-    /** Removes a timer, and tells whether it was here. */
-    boolean remove(Timer<?> timer) {
-        return removeOrLinger(timer, false);
+    /** What spares a timer from removal. */
+    enum Unless {
+        NOTHING,
+        /** It is cancelled, and few enough others linger that it can stay until it is due. */
+        IT_MAY_LINGER,
+        /** It is periodic and has been taken for a run, so it is too late to say that it was never accepted. */
+        IT_HAS_RUN
     }
 
-    /** Removes a cancelled timer, or if it may linger and few others do, leaves it until it is due. */
-    boolean removeOrLinger(Timer<?> timer, boolean mayLinger) {
-        Removal removal = takeOut(timer, mayLinger);
+    /** Removes a timer, and tells whether it was this call that did. */
+    boolean remove(Timer<?> timer, Unless unless) {
+        Removal removal = takeOut(timer, unless);
         if (removal == Removal.EMPTIED_STORE) {
             whenMaybeEmpty.run();
         }
@@ -122,19 +128,19 @@ final class Timetable {
         EMPTIED_STORE
     }
 
-    private Removal takeOut(Timer<?> timer, boolean mayLinger) {
+    private Removal takeOut(Timer<?> timer, Unless unless) {
         for (TimerStore store = timer.store; store != null; store = timer.store) {
             if (store instanceof TimerBucket bucket) {
                 synchronized (bucket.stripe) {
                     if (timer.store == store) {
-                        return takeOutOf(store, timer, mayLinger);
+                        return takeOutOf(store, timer, unless);
                     }
                 }
             } else {
                 lock.lock();
                 try {
                     if (timer.store == store) {
-                        return takeOutOf(store, timer, mayLinger);
+                        return takeOutOf(store, timer, unless);
                     }
                 } finally {
                     lock.unlock();
@@ -145,8 +151,13 @@ final class Timetable {
     }
 
     /** The caller holds the store's lock. */
-    private Removal takeOutOf(TimerStore store, Timer<?> timer, boolean mayLinger) {
-        if (mayLinger && (timer.hasFlag(Timer.LINGERING) || tryLinger(timer))) {
+    private Removal takeOutOf(TimerStore store, Timer<?> timer, Unless unless) {
+        boolean spared = switch (unless) {
+            case NOTHING -> false;
+            case IT_MAY_LINGER -> timer.hasFlag(Timer.LINGERING) || tryLinger(timer);
+            case IT_HAS_RUN -> timer.hasFlag(Timer.TAKEN);
+        };
+        if (spared) {
             return Removal.NONE;
         }
         boolean lingered = timer.hasFlag(Timer.LINGERING);
@@ -187,7 +198,7 @@ final class Timetable {
                 moveAhead();
                 return null;
             }
-            takeOutOf(first.isDecorated() ? decorated : near, first, false);
+            takeOutOf(first.isDecorated() ? decorated : near, first, Unless.NOTHING);
             first.setFlag(Timer.TAKEN, true);
             publishNextEventAfterRemoval();
             return first;
@@ -275,7 +286,7 @@ final class Timetable {
         }
     }
 
-    /** Returns every timer, in no order. */
+    /** Returns every timer, each store's last first, so that removing them in turn needs no comparisons. */
     List<Timer<?>> snapshot() {
         List<Timer<?>> timers = new ArrayList<>();
         lock.lock();

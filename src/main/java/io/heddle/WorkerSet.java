@@ -280,6 +280,17 @@ final class WorkerSet {
         }
     }
 
+    /** Shuts the pool down, and runs the action before the pool can terminate. */
+    void shutDownAnd(Runnable action) {
+        lock.lock();
+        try {
+            control.shutDown();
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Stops the pool, and runs the action before the pool can terminate. */
     <T> T stopAnd(Supplier<T> action) {
         lock.lock();
@@ -318,7 +329,7 @@ final class WorkerSet {
 
     private boolean tryTidy() {
         if (lock.isHeldByCurrentThread()) {
-            // The queue is reporting removals by stopAnd, whose caller tries again once the lock is free.
+            // The queue is reporting removals by a shutdown, whose caller tries again once the lock is free.
             return false;
         }
         lock.lock();

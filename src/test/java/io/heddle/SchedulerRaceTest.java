@@ -1,0 +1,92 @@
+package io.heddle;
+
+import static io.heddle.testing.Reachability.objectsReachableFrom;
+import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.eventually;
+import static io.heddle.testing.Waits.resultOf;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.heddle.testing.Caller;
+import io.heddle.testing.FactoryFault;
+import io.heddle.testing.Gate;
+import io.heddle.testing.PoolFixture;
+import io.heddle.testing.Probe;
+import java.time.Duration;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+/** What can come between the steps of a call to {@code schedule}. */
+class SchedulerRaceTest extends PoolFixture {
+    @Test
+    void aPeriodicTaskThatHasRunIsNotRefusedAfterwards() {
+        var scheduler = cleanup.manage(new HeddleScheduledExecutor(2, threads));
+        scheduler.prestartCoreThread();
+        Gate factory = cleanup.gate();
+        threads.failWith(FactoryFault.THROWS);
+        threads.duringNextCall(factory);
+        Probe task = new Probe();
+        Caller<Object> caller = cleanup.inBackground(() -> scheduler.scheduleAtFixedRate(task, 0, 1, HOURS));
+        factory.awaitArrival();
+        task.awaitRun();
+        eventually("the task is queued again", () -> scheduler.getCompletedTaskCount() == 1);
+
+        factory.open();
+
+        assertThat(caller.thrown()).isNull();
+        assertThat(scheduler.getQueue()).hasSize(1);
+        assertThat(cleanup.callerThreads().takeUncaught().thrown()).isInstanceOf(FactoryFault.THROWS.thrownType());
+    }
+
+    @Test
+    void aTimerThatIsCancelledBeforeItIsQueuedDoesNotStay() {
+        var scheduler = cleanup.manage(new HeddleScheduledExecutor(1, threads) {
+            @Override
+            protected <V> RunnableScheduledFuture<V> decorateTask(Runnable task, RunnableScheduledFuture<V> timer) {
+                timer.cancel(false);
+                return timer;
+            }
+        });
+        scheduler.setRemoveOnCancelPolicy(true);
+
+        scheduler.schedule(NOTHING, 1, HOURS);
+
+        assertThat(scheduler.getQueue()).isEmpty();
+    }
+
+    @Test
+    void aTimerThatAnOverrideAddsIsNotTakenForTheExecutedTask() {
+        var scheduler = cleanup.manage(new HeddleScheduledExecutor(1, threads) {
+            @Override
+            public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+                super.schedule(NOTHING, 1, HOURS).cancel(false);
+                return super.schedule(task, delay, unit);
+            }
+        });
+        var task = new FutureTask<>(() -> "ran");
+
+        scheduler.execute(task);
+
+        assertThat(resultOf(task)).isEqualTo("ran");
+    }
+
+    @Test
+    void aKeepAliveCheckLeavesFarTimersOutOfTheHeap() {
+        var clock = new ManualClock(0);
+        var scheduler = cleanup.manage(new HeddleScheduledExecutor(0, threads, new AbortPolicy(), clock));
+        scheduler.schedule(NOTHING, 1, HOURS);
+        clock.awaitParked(1);
+
+        clock.advance(Duration.ofSeconds(1));
+        clock.awaitParked(1);
+
+        assertThat(objectsReachableFrom(scheduler.getQueue()))
+                .filteredOn(Timer.class::isInstance)
+                .singleElement()
+                .satisfies(timer -> assertThat(((Timer<?>) timer).store).isInstanceOf(TimerBucket.class));
+    }
+}
