@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs a test that brings its own queue once on the JDK's pool and once on Heddle's. */
+/** Runs a test of a scheduler, or one that brings its own queue, once on the JDK's pool and once on Heddle's. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest(name = "{0}")

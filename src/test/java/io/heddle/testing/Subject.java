@@ -2,9 +2,11 @@ package io.heddle.testing;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleQueue;
+import io.heddle.HeddleScheduledExecutor;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** A pool class and the first-in, first-out queue that it runs on. */
@@ -22,6 +24,10 @@ public enum Subject {
 
     public Class<? extends ThreadPoolExecutor> poolClass() {
         return isHeddle() ? HeddleExecutor.class : ThreadPoolExecutor.class;
+    }
+
+    public Class<? extends ScheduledThreadPoolExecutor> schedulerClass() {
+        return isHeddle() ? HeddleScheduledExecutor.class : ScheduledThreadPoolExecutor.class;
     }
 
     public BlockingQueue<Runnable> newQueue() {
