@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.heddle.HeddleExecutor;
+import io.heddle.HeddleScheduledExecutor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -33,7 +34,9 @@ class OverridesTest {
 
     /** Each pool class, with the methods that are safe to inherit because they call only overridable ones. */
     static Stream<Arguments> pools() {
-        return Stream.of(arguments(HeddleExecutor.class, Set.of("submit", "invokeAll", "close")));
+        return Stream.of(
+                arguments(HeddleExecutor.class, Set.of("submit", "invokeAll", "close")),
+                arguments(HeddleScheduledExecutor.class, Set.of("close")));
     }
 
     @Test
