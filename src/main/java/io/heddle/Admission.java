@@ -2,6 +2,17 @@ package io.heddle;
 
 /** Decides whether a new task starts a worker, joins the queue, or is refused. */
 interface Admission {
-    /** Returns true if the pool has accepted the task. If this returns false or throws, the task will not run. */
-    boolean tryAdmit(Runnable task);
+    enum Verdict {
+        ADMITTED,
+        SHUT_DOWN,
+        FULL,
+        /** The oldest queued task has waited longer than the pool allows. */
+        OVERDUE
+    }
+
+    /** Unless this returns {@code ADMITTED}, the task will not run. */
+    Verdict tryAdmit(Runnable task);
+
+    /** Starts the workers that new limits allow for tasks that are already queued. */
+    void adjustTo(Limits before, Limits after);
 }

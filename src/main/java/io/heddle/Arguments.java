@@ -1,8 +1,10 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of arguments, whose messages name the argument and its value. */
@@ -24,6 +26,29 @@ final class Arguments {
             throw new NullPointerException(name + " must not contain null, but does at index " + index);
         }
         return copy;
+    }
+
+    /** Returns the duration in nanoseconds, or the most that a long holds. */
+    static long notNegative(Duration duration, String name) {
+        if (notNull(duration, name).isNegative()) {
+            throw new IllegalArgumentException(name + " must not be negative, but is " + duration);
+        }
+        return TimeUnit.NANOSECONDS.convert(duration);
+    }
+
+    static long positive(Duration duration, String name) {
+        if (notNull(duration, name).compareTo(Duration.ZERO) <= 0) {
+            throw new IllegalArgumentException(name + " must be positive, but is " + duration);
+        }
+        return TimeUnit.NANOSECONDS.convert(duration);
+    }
+
+    static void sizes(int core, int max, String method) {
+        atLeast(0, core, method + ": core");
+        atLeast(1, max, method + ": max");
+        if (core > max) {
+            throw new IllegalArgumentException(method + ": core (" + core + ") must not exceed max (" + max + ")");
+        }
     }
 
     static void atLeast(long minimum, long value, String name) {

@@ -67,6 +67,16 @@ final class Backlog {
         return afterRemoval(queue.remove(task));
     }
 
+    /** Removes a task that may be inside a carrier. */
+    boolean removeOriginal(Runnable task) {
+        for (Runnable queued : queue) {
+            if (Decoration.original(queued).equals(task) && withdraw(queued)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void purge() {
         try {
             queue.removeIf(Tasks::isCancelled);
@@ -113,6 +123,7 @@ final class Backlog {
                 purgeLock.unlock();
             }
         }
-        return seen > 0 && queue.remainingCapacity() > 0;
+        // Asking a HeddleQueue again has no side effects, and a grow-first pool has room beyond its capacity.
+        return seen > 0 && (queue.remainingCapacity() > 0 || queue instanceof HeddleQueue);
     }
 }

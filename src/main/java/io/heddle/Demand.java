@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many workers a pool should have: its limits, and what its backlog calls for. It only answers; the {@link
@@ -17,13 +18,17 @@ final class Demand {
     private final Control control;
     private final BlockingQueue<Runnable> queue;
 
+    /** Null unless the pool grows before it queues. */
+    private final @Nullable Occupancy occupancy;
+
     /** Rejection handlers in progress, each of which may yet put its task into the queue. */
     private final AtomicInteger expectedTasks = new AtomicInteger();
 
     private final AtomicReference<Limits> limits;
     private final AtomicBoolean workerKept = new AtomicBoolean();
 
-    Demand(Control control, BlockingQueue<Runnable> queue, Limits limits) {
+    Demand(Control control, BlockingQueue<Runnable> queue, Limits limits, @Nullable Occupancy occupancy) {
+        this.occupancy = occupancy;
         this.control = control;
         this.queue = queue;
         this.limits = new AtomicReference<>(limits);
@@ -62,7 +67,8 @@ final class Demand {
 
     /** Returns how many workers there should be while a task is waiting for one. */
     int forDueTask() {
-        return Math.max(limits().core(), 1);
+        long wanted = occupancy == null ? limits().core() : Math.min(occupancy.tasksInHand(), limits().maximum());
+        return (int) Math.max(wanted, 1);
     }
 
     /** Tells whether the pool is running and within its maximum, so that a worker has no reason to pause. */

@@ -1,18 +1,17 @@
 package io.heddle;
 
+import io.heddle.Admission.Verdict;
 import io.heddle.Control.State;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Callable;
-import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
-import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * order; each part says what holds in it.
  *
  * <pre>
- * execute -&gt; Admission -&gt; queue -&gt; Worker -&gt; Hooks
- *               |           |        |
- *            Rejector    Backlog   WorkerSet, as Demand advises -&gt; Control
+ * execute -&gt; Intake -&gt; Admission -&gt; queue -&gt; Worker -&gt; Hooks
+ *                         |           |        |
+ *                      Rejector    Backlog   WorkerSet, as Demand advises -&gt; Control
  * </pre>
  */
 final class Engine {
@@ -30,6 +29,12 @@ final class Engine {
     private final BlockingQueue<Runnable> queue;
     private final Control control = new Control();
     private final Spinner resultSpinner = new Spinner(Parker.SYSTEM);
+    private final Roster roster = new Roster();
+    private final Vacancies vacancies = new Vacancies();
+    private final Deadlocks deadlocks = new Deadlocks(this);
+    private final Object resizeLock = new Object();
+    private final Options options;
+    private final Intake intake;
     private final Demand demand;
     private final WorkerSet workers;
     private final Backlog backlog;
@@ -45,29 +50,72 @@ final class Engine {
             Limits limits,
             BlockingQueue<Runnable> queue,
             ThreadFactory threadFactory,
-            RejectedExecutionHandler handler) {
+            RejectedExecutionHandler handler,
+            Options options) {
         this.pool = pool;
         this.queue = Arguments.notNull(queue, "workQueue");
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
         this.handler = Arguments.notNull(handler, "handler");
-        demand = new Demand(control, queue, limits);
-        workers = new WorkerSet(control, demand, queue, hooks, pool::getThreadFactory);
+        this.options = options;
+        intake = new Intake(this, options.taskDecorator());
+        Occupancy occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
+        demand = new Demand(control, queue, limits, occupancy);
+        workers = new WorkerSet(control, demand, roster, new WorkerOwner(hooks));
         backlog = new Backlog(queue, control, workers);
-        admission = new QueueFirstAdmission(control, demand, workers, queue, backlog);
-        rejector = new Rejector(pool, control, demand, workers, queue, backlog, admission);
+        admission = occupancy == null
+                ? new QueueFirstAdmission(control, demand, workers, queue, backlog)
+                : new GrowFirstAdmission(
+                        control,
+                        demand,
+                        workers,
+                        (HeddleQueue<Runnable>) queue,
+                        backlog,
+                        occupancy,
+                        options.maxQueueWaitNanos());
+        rejector = new Rejector(this, pool, control, demand, workers, queue, backlog, vacancies);
+    }
+
+    Options options() {
+        return options;
+    }
+
+    Intake intake() {
+        return intake;
+    }
+
+    Deadlocks deadlocks() {
+        return deadlocks;
+    }
+
+    /** Returns the current thread's runner, if it is one of this pool's workers. */
+    @Nullable
+    TaskRunner currentRunner() {
+        return TaskRunner.current(control);
     }
 
     void execute(Runnable task) {
-        if (admission.tryAdmit(Arguments.notNull(task, "task"))) {
-            return;
-        }
-        if (!(control.isRunning() && backlog.purgeIfCancelled() && admission.tryAdmit(task))) {
-            reject(task);
+        admitOrReject(intake.toQueue(Arguments.notNull(task, "task")));
+    }
+
+    void admitOrReject(Runnable queued) {
+        Verdict verdict = admit(queued);
+        if (verdict != Verdict.ADMITTED) {
+            reject(queued, verdict);
         }
     }
 
-    void reject(Runnable task) {
-        rejector.reject(task, handler);
+    Verdict admit(Runnable queued) {
+        Verdict verdict = admission.tryAdmit(queued);
+        boolean mayHelp = verdict == Verdict.FULL || verdict == Verdict.OVERDUE;
+        return mayHelp && backlog.purgeIfCancelled() ? admission.tryAdmit(queued) : verdict;
+    }
+
+    void reject(Runnable queued, Verdict verdict) {
+        rejector.reject(queued, verdict, handler);
+    }
+
+    void awaitAdmission(Runnable task, long nanos) {
+        rejector.awaitAdmission(intake.toQueue(task), nanos);
     }
 
     /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
@@ -75,19 +123,12 @@ final class Engine {
         return backlog.confirm(task, withdraw, demand.forDueTask());
     }
 
-    void restoreCoreQuietly() {
+    void restoreWorkersQuietly() {
         workers.ensureQuietly(demand.forDueTask());
     }
 
     void workMayBeOver() {
         workers.workMayBeOver();
-    }
-
-    /** Makes the future for a task, which the caller gave as {@code original}. */
-    <T extends @Nullable Object> RunnableFuture<T> newFuture(Callable<T> task, Object original) {
-        return queue instanceof PriorityBlockingQueue && original instanceof Comparable<?> key
-                ? new ComparableFuture<>(this, task, key)
-                : new TaskFuture<>(this, task);
     }
 
     Spinner resultSpinner() {
@@ -105,17 +146,26 @@ final class Engine {
     /** Shuts down, and runs the sweep before the pool can terminate. */
     void shutdown(Runnable sweep) {
         workers.shutDownAnd(sweep);
+        vacancies.signal();
         workers.interruptIdle();
         workers.ensureQuietly(1);
         workers.workMayBeOver();
     }
 
     List<Runnable> shutdownNow() {
-        return shutdownNow(() -> Tasks.drain(queue));
+        return shutdownNow(() -> {
+            List<Runnable> drained = Tasks.drain(queue);
+            drained.replaceAll(Decoration::original);
+            return drained;
+        });
     }
 
     List<Runnable> shutdownNow(Supplier<List<Runnable>> drain) {
         List<Runnable> unstarted = workers.stopAnd(drain);
+        vacancies.signal();
+        if (options.isFromBuilder()) {
+            unstarted.forEach(Tasks::abandonQuietly);
+        }
         try {
             workers.workMayBeOver();
         } catch (Throwable hookFailure) {
@@ -175,16 +225,36 @@ final class Engine {
     /** Changes the limits in one step, and brings the workers into line with them. */
     void changeLimits(UnaryOperator<Limits> change) {
         Limits before = demand.changeLimits(change);
-        Limits after = change.apply(before);
+        adjustWorkers(before, change.apply(before));
+    }
+
+    void resize(int core, int max) {
+        Arguments.sizes(core, max, "resize");
+        changeLimits(limits -> limits.withSizes(core, max));
+    }
+
+    void resize(int core, int max, int capacity) {
+        Arguments.sizes(core, max, "resize");
+        if (!(queue instanceof HeddleQueue<Runnable> own)) {
+            throw new UnsupportedOperationException("resize: capacity needs a HeddleQueue, but the queue is a "
+                    + queue.getClass().getName() + "; use resize(core, max)");
+        }
+        Arguments.atLeast(options.growsFirst() ? 0 : 1, capacity, "resize: capacity");
+        Limits before;
+        // Of two calls at once, one sets all three numbers last.
+        synchronized (resizeLock) {
+            before = demand.changeLimits(limits -> limits.withSizes(core, max));
+            own.setCapacityOrZero(capacity);
+        }
+        adjustWorkers(before, before.withSizes(core, max));
+    }
+
+    private void adjustWorkers(Limits before, Limits after) {
         if (after.isStricterThan(before)) {
             workers.interruptIdle();
         }
-        if (after.core() > before.core()) {
-            int wanted = Math.min(after.core() - before.core(), queue.size());
-            while (wanted > 0 && prestartCoreThread() && !queue.isEmpty()) {
-                wanted--;
-            }
-        }
+        admission.adjustTo(before, after);
+        vacancies.signal();
     }
 
     boolean prestartCoreThread() {
@@ -205,23 +275,34 @@ final class Engine {
     }
 
     boolean remove(Runnable task) {
-        return backlog.remove(task);
+        return options.taskDecorator() == null ? backlog.remove(task) : backlog.removeOriginal(task);
     }
 
     void purge() {
         backlog.purge();
     }
 
+    int workerCount() {
+        return control.workerCount();
+    }
+
+    List<Thread> busyThreads() {
+        return roster.members().stream()
+                .filter(worker -> worker.runner.counts().active() > 0)
+                .flatMap(worker -> Stream.ofNullable(worker.thread))
+                .toList();
+    }
+
     int poolSize() {
-        return workers.roster().members().size();
+        return roster.members().size();
     }
 
     int largestPoolSize() {
-        return workers.roster().largestSize();
+        return roster.largestSize();
     }
 
     TaskCounts counts() {
-        return workers.roster().counts();
+        return roster.counts();
     }
 
     long taskCount() {
@@ -239,5 +320,38 @@ final class Engine {
                 + ", active threads = " + counts.active()
                 + ", queued tasks = " + queue.size()
                 + ", completed tasks = " + counts.completed() + "]";
+    }
+
+    private final class WorkerOwner implements WorkerSet.Owner {
+        private final Hooks hooks;
+
+        WorkerOwner(Hooks hooks) {
+            this.hooks = hooks;
+        }
+
+        @Override
+        public Worker newWorker(@Nullable Runnable firstTask) {
+            return new Worker(workers, demand, queue, vacancies, new TaskRunner(control, hooks, options), firstTask);
+        }
+
+        @Override
+        public ThreadFactory threadFactory() {
+            return pool.getThreadFactory();
+        }
+
+        @Override
+        public Options options() {
+            return options;
+        }
+
+        @Override
+        public void placeReleased() {
+            deadlocks.search();
+        }
+
+        @Override
+        public void terminated() {
+            hooks.terminated();
+        }
     }
 }

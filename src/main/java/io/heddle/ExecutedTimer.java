@@ -1,18 +1,23 @@
 package io.heddle;
 
-import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The timer of a task that was given to {@code execute}. Nobody holds this future, so it passes its fate on: a failure
  * to the thread's handler, and a cancellation to the task, which may be a future that somebody does hold.
  */
-final class ExecutedTimer extends Timer<Void> {
+final class ExecutedTimer<V extends @Nullable Object> extends Timer<V> {
     private final Runnable executed;
 
     /** The task is what runs. A subclass of the pool may have wrapped the executed one in it. */
-    ExecutedTimer(Scheduler scheduler, Runnable task, Runnable executed, long deadline) {
-        super(scheduler, Executors.<Void>callable(task, null), deadline);
+    ExecutedTimer(Scheduler scheduler, Callable<V> task, Runnable executed, long delayNanos) {
+        super(scheduler, task, scheduler.timeline().deadlineAfter(delayNanos));
         this.executed = executed;
+    }
+
+    Runnable executed() {
+        return executed;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.heddle;
 
+import java.lang.System.Logger.Level;
+
 /** Where a failure goes when there is no caller to throw it to. */
 final class Failures {
     private Failures() {}
@@ -12,6 +14,17 @@ final class Failures {
         } catch (Throwable ignored) {
             // The JVM too ignores what such a handler throws.
         }
+    }
+
+    static void log(Level level, String message, Throwable failure) {
+        // The overload that takes a throwable does not treat the message as a format.
+        System.getLogger(Failures.class.getPackageName()).log(level, message, failure);
+    }
+
+    /** Throws any throwable as it is, past the compiler. It never returns. */
+    @SuppressWarnings("unchecked")
+    static <T extends Throwable> RuntimeException unchecked(Throwable failure) throws T {
+        throw (T) failure;
     }
 
     /** Attaches a second failure to the one that is being reported. */

@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */
-public class HeddleExecutor extends ThreadPoolExecutor {
+public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
     private final Engine engine;
 
     /**
@@ -110,7 +111,6 @@ public class HeddleExecutor extends ThreadPoolExecutor {
      * @param handler gets the tasks that the pool refuses
      * @throws IllegalArgumentException if a number is negative, or the maximum is zero or below the core size
      */
-    @SuppressWarnings("this-escape") // The engine only stores the reference.
     public HeddleExecutor(
             int corePoolSize,
             int maximumPoolSize,
@@ -119,9 +119,38 @@ public class HeddleExecutor extends ThreadPoolExecutor {
             BlockingQueue<Runnable> workQueue,
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler) {
+        this(
+                Limits.of(corePoolSize, maximumPoolSize, keepAliveTime, unit),
+                workQueue,
+                threadFactory,
+                handler,
+                Options.DROP_IN);
+    }
+
+    @SuppressWarnings("this-escape") // The engine only stores the reference.
+    HeddleExecutor(
+            Limits limits,
+            BlockingQueue<Runnable> queue,
+            ThreadFactory threadFactory,
+            RejectedExecutionHandler handler,
+            Options options) {
         super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Inert.THREAD_FACTORY);
-        Limits limits = Limits.of(corePoolSize, maximumPoolSize, keepAliveTime, unit);
-        engine = new Engine(this, new PoolHooks(), limits, workQueue, threadFactory, handler);
+        engine = new Engine(this, new PoolHooks(), limits, queue, threadFactory, handler, options);
+    }
+
+    /**
+     * Starts to build a pool that is bounded, grows before it queues, and is never silent.
+     *
+     * @param name the name of the pool, in its threads' names and in its messages
+     * @return a builder whose defaults are ready to use
+     * @throws IllegalArgumentException if the name is blank
+     */
+    public static HeddleExecutorBuilder builder(String name) {
+        return new HeddleExecutorBuilder(name);
+    }
+
+    final Engine engine() {
+        return engine;
     }
 
     @Override
@@ -147,14 +176,14 @@ public class HeddleExecutor extends ThreadPoolExecutor {
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks"));
+        return GuardedFuture.markUnread(super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks")));
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return super.invokeAll(
-                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit"));
+        return GuardedFuture.markUnread(super.invokeAll(
+                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit")));
     }
 
     @Override
@@ -172,12 +201,36 @@ public class HeddleExecutor extends ThreadPoolExecutor {
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return engine.newFuture(Executors.callable(Arguments.notNull(task, "task"), result), task);
+        return engine.intake().newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return engine.newFuture(Arguments.notNull(task, "task"), task);
+        return engine.intake().newFuture(task);
+    }
+
+    @Override
+    public void resize(int core, int max) {
+        engine.resize(core, max);
+    }
+
+    /**
+     * Like {@link #resize(int, int)}, and sets the queue's capacity too. Lowering that drops no queued task: the pool
+     * refuses new ones until the backlog fits.
+     *
+     * @param core the new core size
+     * @param max the new maximum size
+     * @param capacity the new capacity, which may be 0 only if a builder made the queue
+     * @throws IllegalArgumentException if a number is out of range, in which case none is changed
+     * @throws UnsupportedOperationException if the queue is not a {@link HeddleQueue}
+     */
+    public void resize(int core, int max, int capacity) {
+        engine.resize(core, max, capacity);
+    }
+
+    @Override
+    public ShutdownReport shutdownGracefully(Duration timeout) {
+        return GracefulShutdown.of(this, engine, timeout);
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,10 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     private transient SegmentList<E> list;
     private transient Consumers<E> consumers;
     private transient Waiters producers;
+    private transient ArrivalTimes arrivalTimes;
+
+    /** Departures other than to a pool's workers. Null unless a pool has asked for the count. */
+    private transient @Nullable AtomicLong withdrawals;
 
     /** Creates a queue with a capacity of {@link Integer#MAX_VALUE}. */
     public HeddleQueue() {
@@ -81,7 +86,8 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     }
 
     private void assemble(int segmentLength, Parker parker) {
-        list = new SegmentList<>(segmentLength);
+        arrivalTimes = new ArrivalTimes(parker);
+        list = new SegmentList<>(segmentLength, arrivalTimes);
         consumers = new Consumers<>(list, parker);
         producers = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
     }
@@ -95,8 +101,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
      */
     public void setCapacity(int capacity) {
         Arguments.atLeast(1, capacity, "capacity");
-        this.capacity = capacity;
-        producers.wakeOne();
+        setCapacityOrZero(capacity);
     }
 
     @Override
@@ -120,7 +125,11 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     }
 
     private boolean offerWithin(E element, long limit) {
-        if (!list.offer(element, limit)) {
+        return offerWithin(element, limit, Long.MAX_VALUE);
+    }
+
+    private boolean offerWithin(E element, long limit, long arrivalLimit) {
+        if (!list.offer(element, limit, arrivalLimit)) {
             return false;
         }
         consumers.elementAdded();
@@ -140,7 +149,14 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     private boolean offerOrWait(E element, long nanos) throws InterruptedException {
         Arguments.notNull(element, "element");
         throwIfInterrupted();
-        return offer(element) || producers.await(() -> offer(element), this::remainingCapacity, nanos);
+        return offer(element)
+                || producers.await(
+                        () -> offerWithin(element, waitersCapacity()), () -> waitersCapacity() - size(), nanos);
+    }
+
+    /** In a pool's queue of capacity 0, a producer that is willing to wait gets in when the queue is empty. */
+    private int waitersCapacity() {
+        return Math.max(capacity, 1);
     }
 
     @Override
@@ -150,24 +166,26 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     @Override
     public @Nullable E poll() {
-        return departed(list.poll());
+        return withdrawn(departed(list.poll()));
     }
 
     @Override
     public @Nullable E poll(long timeout, TimeUnit unit) throws InterruptedException {
-        return pollOrWait(Arguments.notNull(unit, "unit").toNanos(timeout));
+        return withdrawn(pollOrWait(Arguments.notNull(unit, "unit").toNanos(timeout)));
     }
 
     @Override
     public E take() throws InterruptedException {
         E element = null;
         while (element == null) {
-            element = pollOrWait(Parker.FOREVER);
+            element = withdrawn(pollOrWait(Parker.FOREVER));
         }
         return element;
     }
 
-    private @Nullable E pollOrWait(long nanos) throws InterruptedException {
+    /** Waits for an element. Workers call this directly, since what they take is not withdrawn. */
+    @Nullable
+    E pollOrWait(long nanos) throws InterruptedException {
         throwIfInterrupted();
         E element = pollUncontended();
         return element != null ? element : departed(consumers.await(nanos));
@@ -185,6 +203,19 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
             producers.wakeOne();
         }
         return element;
+    }
+
+    private @Nullable E withdrawn(@Nullable E element) {
+        if (element != null) {
+            countWithdrawal();
+        }
+        return element;
+    }
+
+    private void countWithdrawal() {
+        if (withdrawals != null) {
+            withdrawals.incrementAndGet();
+        }
     }
 
     private static void throwIfInterrupted() throws InterruptedException {
@@ -211,7 +242,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         long limit = Math.min(maxElements, list.sizeAtMost());
         int drained = 0;
         while (drained < limit) {
-            E element = list.poll();
+            E element = withdrawn(list.poll());
             if (element == null) {
                 break;
             }
@@ -275,6 +306,46 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         return Spliterators.spliterator(this, Spliterator.CONCURRENT | Spliterator.ORDERED | Spliterator.NONNULL);
     }
 
+    // What follows, down to serialization, is what a pool needs to know beyond BlockingQueue.
+
+    /** Creates the queue of a grow-first pool, whose capacity may be 0. */
+    static <E> HeddleQueue<E> forPool(int capacity) {
+        HeddleQueue<E> queue = new HeddleQueue<>();
+        queue.withdrawals = new AtomicLong();
+        queue.setCapacityOrZero(capacity);
+        return queue;
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    void setCapacityOrZero(int newCapacity) {
+        capacity = newCapacity;
+        producers.wakeOne();
+    }
+
+    /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
+    boolean offerBefore(E element, long arrivalLimit) {
+        return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
+    }
+
+    long arrivals() {
+        return list.arrivals();
+    }
+
+    long withdrawals() {
+        return withdrawals == null ? 0 : withdrawals.get();
+    }
+
+    ArrivalTimes arrivalTimes() {
+        return arrivalTimes;
+    }
+
+    long longestWaitNanos() {
+        return list.longestWaitNanos();
+    }
+
     /**
      * Writes the queue.
      *
@@ -299,8 +370,8 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
      */
     private void readObject(ObjectInputStream input) throws IOException, ClassNotFoundException {
         input.defaultReadObject();
-        if (capacity < 1) {
-            throw new InvalidObjectException("capacity must be at least 1, but is " + capacity);
+        if (capacity < 0) {
+            throw new InvalidObjectException("capacity must not be negative, but is " + capacity);
         }
         assemble(SEGMENT_LENGTH, Parker.SYSTEM);
         for (Object element = input.readObject(); element != null; element = input.readObject()) {
@@ -346,6 +417,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
             if (!list.remove(segment, lastIndex)) {
                 return false;
             }
+            countWithdrawal();
             producers.wakeOne();
             return true;
         }

@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -14,6 +15,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * throws also goes to the thread's uncaught-exception handler. With remove-on-cancel off, at most 512 cancelled tasks
  * stay in the queue, and none does after shutdown.
  */
-public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
+public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor implements HeddlePool {
     private final Scheduler scheduler;
     private final Engine engine;
 
@@ -73,42 +75,73 @@ public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
      * @throws IllegalArgumentException if {@code corePoolSize} is negative
      */
     public HeddleScheduledExecutor(int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler) {
-        this(corePoolSize, threadFactory, handler, Parker.SYSTEM);
+        this(Scheduler.limitsFor(corePoolSize), threadFactory, handler, Options.DROP_IN, Parker.SYSTEM);
     }
 
     @SuppressWarnings("this-escape") // The engine only stores the reference.
     HeddleScheduledExecutor(
-            int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler, Parker parker) {
+            Limits limits,
+            ThreadFactory threadFactory,
+            RejectedExecutionHandler handler,
+            Options options,
+            Parker parker) {
         super(0, Inert.THREAD_FACTORY);
-        scheduler = new Scheduler(this, new PoolHooks(), corePoolSize, threadFactory, handler, parker);
+        scheduler = new Scheduler(this, new PoolHooks(), limits, threadFactory, handler, options, parker);
         engine = scheduler.engine();
+    }
+
+    /**
+     * Starts to build a scheduler that removes cancelled timers at once, skips missed ticks, and is never silent.
+     *
+     * @param name the name of the pool, in its threads' names and in its messages
+     * @return a builder whose defaults are ready to use
+     * @throws IllegalArgumentException if the name is blank
+     */
+    public static HeddleScheduledExecutorBuilder builder(String name) {
+        return new HeddleScheduledExecutorBuilder(name);
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
         Arguments.notNull(task, "task");
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
-        long deadline = scheduler.timeline().deadlineAfter(nanos);
-        Runnable executed = executing.get();
-        if (executed == null || (nanos > 0 && task != executed)) {
-            return decorateAndSubmit(
-                    task, new Timer<>(scheduler, Executors.<Void>callable(task, null), deadline), nanos);
+        Runnable executed = executedTaskBehind(task, nanos);
+        if (executed == null) {
+            Callable<Void> call = Executors.<Void>callable(engine.intake().decorate(task), null);
+            return decorateAndSubmit(task, scheduler.newTimer(call, nanos), nanos);
         }
-        // What decorateTask or the rejection handler schedules is not the executed task.
-        executing.set(null);
-        try {
-            return decorateAndSubmit(task, new ExecutedTimer(scheduler, task, executed, deadline), nanos);
-        } finally {
-            executing.set(executed);
-        }
+        return outsideExecute(executed, () -> {
+            Callable<Void> call = Executors.<Void>callable(engine.intake().decorateExecuted(task), null);
+            return decorateAndSubmit(task, new ExecutedTimer<>(scheduler, call, executed, nanos), nanos);
+        });
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
         Arguments.notNull(task, "task");
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
-        Timer<V> timer = new Timer<>(scheduler, task, scheduler.timeline().deadlineAfter(nanos));
-        return scheduler.submit(timer, decorateTask(task, timer), nanos);
+        Runnable executed = executedTaskBehind(task, nanos);
+        if (executed == null) {
+            return decorateAndSubmit(task, scheduler.newTimer(engine.intake().decorate(task), nanos), nanos);
+        }
+        return outsideExecute(
+                executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, task, executed, nanos), nanos));
+    }
+
+    /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
+    private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
+        Runnable executed = executing.get();
+        return delayNanos <= 0 || task == executed ? executed : null;
+    }
+
+    /** What {@code decorateTask} or the rejection handler schedules is not the executed task. */
+    private <T> T outsideExecute(Runnable executed, Supplier<T> submission) {
+        executing.set(null);
+        try {
+            return submission.get();
+        } finally {
+            executing.set(executed);
+        }
     }
 
     @Override
@@ -129,6 +162,11 @@ public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
     }
 
     private ScheduledFuture<?> decorateAndSubmit(Runnable task, Timer<Void> timer, long delayNanos) {
+        return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
+    }
+
+    private <V extends @Nullable Object> ScheduledFuture<V> decorateAndSubmit(
+            Callable<V> task, Timer<V> timer, long delayNanos) {
         return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
     }
 
@@ -161,14 +199,14 @@ public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks"));
+        return GuardedFuture.markUnread(super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks")));
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return super.invokeAll(
-                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit"));
+        return GuardedFuture.markUnread(super.invokeAll(
+                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit")));
     }
 
     @Override
@@ -186,12 +224,22 @@ public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor {
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return engine.newFuture(Executors.callable(Arguments.notNull(task, "task"), result), task);
+        return engine.intake().newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return engine.newFuture(Arguments.notNull(task, "task"), task);
+        return engine.intake().newFuture(task);
+    }
+
+    @Override
+    public void resize(int core, int max) {
+        engine.resize(core, max);
+    }
+
+    @Override
+    public ShutdownReport shutdownGracefully(Duration timeout) {
+        return GracefulShutdown.of(this, engine, timeout);
     }
 
     @Override

@@ -9,9 +9,23 @@ abstract class PeriodicTimer extends Timer<Void> {
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
         super(
                 scheduler,
-                Executors.<Void>callable(task, null),
+                Executors.<Void>callable(prepare(task, scheduler.engine()), null),
                 scheduler.timeline().deadlineAfter(initialNanos));
         this.periodNanos = periodNanos;
+    }
+
+    private static Runnable prepare(Runnable task, Engine engine) {
+        Runnable decorated = engine.intake().decorate(task);
+        if (!engine.options().continuesAfterFailure()) {
+            return decorated;
+        }
+        return () -> {
+            try {
+                decorated.run();
+            } catch (Exception failure) {
+                engine.options().reportFailure(failure);
+            }
+        };
     }
 
     static PeriodicTimer atFixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
@@ -50,7 +64,11 @@ abstract class PeriodicTimer extends Timer<Void> {
 
         @Override
         long nextDeadline() {
-            return Timeline.after(deadline(), periodNanos);
+            long lastTick = deadline();
+            if (scheduler.engine().options().skipsMissedTicks()) {
+                lastTick += Math.max(scheduler.timeline().now() - lastTick, 0) / periodNanos * periodNanos;
+            }
+            return Timeline.after(lastTick, periodNanos);
         }
     }
 

@@ -8,7 +8,11 @@ record QueueFirstAdmission(
         implements Admission {
 
     @Override
-    public boolean tryAdmit(Runnable task) {
+    public Verdict tryAdmit(Runnable task) {
+        return admits(task) ? Verdict.ADMITTED : control.isRunning() ? Verdict.FULL : Verdict.SHUT_DOWN;
+    }
+
+    private boolean admits(Runnable task) {
         Limits limits = demand.limits();
         boolean reserved =
                 control.workerCount() < limits.core() && mayOvertake(limits) && workers.reservePlace(limits.core());
@@ -27,6 +31,16 @@ record QueueFirstAdmission(
         }
         workers.ensure(1);
         return false;
+    }
+
+    @Override
+    public void adjustTo(Limits before, Limits after) {
+        if (after.core() > before.core()) {
+            int wanted = Math.min(after.core() - before.core(), queue.size());
+            while (wanted > 0 && workers.startIdle(demand.limits().core()) && !queue.isEmpty()) {
+                wanted--;
+            }
+        }
     }
 
     /** A task that starts a thread passes those in the queue. A fixed pool of one keeps its tasks in order. */

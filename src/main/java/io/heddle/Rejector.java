@@ -1,9 +1,12 @@
 package io.heddle;
 
+import io.heddle.Admission.Verdict;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /**
  * Deals with a task that admission has refused.
@@ -14,27 +17,56 @@ import java.util.concurrent.ThreadPoolExecutor;
  * {@code shutdownNow}.
  */
 record Rejector(
+        Engine engine,
         ThreadPoolExecutor pool,
         Control control,
         Demand demand,
         WorkerSet workers,
         BlockingQueue<Runnable> queue,
         Backlog backlog,
-        Admission admission) {
+        Vacancies vacancies) {
 
-    void reject(Runnable task, RejectedExecutionHandler handler) {
+    void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
+        Runnable task = Decoration.original(queued);
         Class<?> policy = handler.getClass();
-        if (policy == ThreadPoolExecutor.AbortPolicy.class) {
+        if (policy == ExplainingPolicy.class) {
+            throw Refusals.explain(engine, task, verdict, "");
+        } else if (handler instanceof BlockingPolicy blocking) {
+            awaitAdmission(queued, blocking.nanos());
+        } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
             handler.rejectedExecution(task, pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
             Tasks.abandon(task);
         } else if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
             runInCaller(task);
         } else if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
-            discardOldest(task);
+            discardOldest(queued);
         } else {
             callCustom(task, handler);
         }
+    }
+
+    /** Repeats the whole of admission until it succeeds, or throws. */
+    void awaitAdmission(Runnable queued, long nanos) {
+        var verdict = new AtomicReference<>(Verdict.FULL);
+        BooleanSupplier attempt = () -> {
+            verdict.set(engine.admit(queued));
+            return verdict.get() == Verdict.ADMITTED;
+        };
+        boolean isWorker = engine.currentRunner() != null;
+        String circumstance;
+        try {
+            if (isWorker ? attempt.getAsBoolean() : vacancies.await(attempt, control, nanos)) {
+                return;
+            }
+            circumstance = isWorker
+                    ? ", and its own worker may not wait for room"
+                    : ", after a wait of " + Text.duration(nanos);
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            circumstance = ", and the submitter was interrupted";
+        }
+        throw Refusals.explain(engine, queued, verdict.get(), control.isRunning() ? circumstance : "");
     }
 
     private void runInCaller(Runnable task) {
@@ -45,15 +77,21 @@ record Rejector(
         }
     }
 
-    private void discardOldest(Runnable task) {
+    private void discardOldest(Runnable queued) {
+        Runnable task = Decoration.original(queued);
         if (pool.isShutdown()) {
             Tasks.abandon(task);
         } else if (discardUntilRoom()) {
-            pool.execute(task);
-        } else if (!admission.tryAdmit(task)) {
+            if (engine.options().isFromBuilder()) {
+                // No subclass is watching, and the task must not be decorated twice.
+                engine.admitOrReject(queued);
+            } else {
+                pool.execute(task);
+            }
+        } else if (engine.admit(queued) != Verdict.ADMITTED) {
             // There was nothing older to drop. Unless something has arrived since, the new task is the oldest.
             if (Tasks.hasDueTask(queue)) {
-                discardOldest(task);
+                discardOldest(queued);
             } else {
                 Tasks.abandon(task);
             }
@@ -68,7 +106,7 @@ record Rejector(
         boolean discarded = false;
         int size = queue.size();
         for (Runnable oldest = queue.poll(); oldest != null; oldest = queue.poll()) {
-            Tasks.abandon(oldest);
+            Tasks.abandon(Decoration.original(oldest));
             discarded = true;
             int before = size;
             size = queue.size();
@@ -97,6 +135,6 @@ record Rejector(
             throw new RejectedExecutionException(
                     "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
         }
-        workers.ensureQuietly(1);
+        workers.ensureQuietly(engine.options().growsFirst() ? demand.needed() : 1);
     }
 }

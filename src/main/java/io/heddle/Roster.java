@@ -19,7 +19,7 @@ final class Roster {
             return new Snapshot(
                     more,
                     Math.max(largestSize, more.size()),
-                    completedByFormerMembers - worker.counts().completed());
+                    completedByFormerMembers - worker.runner.counts().completed());
         }
 
         Snapshot without(Worker worker) {
@@ -28,7 +28,7 @@ final class Roster {
             return new Snapshot(
                     fewer,
                     largestSize,
-                    completedByFormerMembers + worker.counts().completed());
+                    completedByFormerMembers + worker.runner.counts().completed());
         }
     }
 
@@ -72,11 +72,21 @@ final class Roster {
         return snapshot.largestSize();
     }
 
+    /** Returns how many tasks are completed or settled. */
+    long finished() {
+        Snapshot current = snapshot;
+        long total = current.completedByFormerMembers();
+        for (Worker worker : current.members()) {
+            total += worker.runner.finished();
+        }
+        return total;
+    }
+
     TaskCounts counts() {
         Snapshot current = snapshot;
         TaskCounts total = new TaskCounts(0, current.completedByFormerMembers());
         for (Worker worker : current.members()) {
-            total = total.plus(worker.counts());
+            total = total.plus(worker.runner.counts());
         }
         return total;
     }

@@ -3,6 +3,7 @@ package io.heddle;
 import io.heddle.Timetable.Unless;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
@@ -32,14 +33,19 @@ final class Scheduler {
     Scheduler(
             ThreadPoolExecutor pool,
             Hooks hooks,
-            int corePoolSize,
+            Limits limits,
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler,
+            Options options,
             Parker parker) {
-        Limits limits = Limits.of(corePoolSize, Integer.MAX_VALUE, KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
         timeline = new Timeline(parker);
         queue = new TimerQueue(this, timeline, parker, this::queueMayBeEmpty);
-        engine = new Engine(pool, hooks, limits, queue, threadFactory, handler);
+        engine = new Engine(pool, hooks, limits, queue, threadFactory, handler, options);
+    }
+
+    /** Returns the limits that the JDK's scheduler reports. */
+    static Limits limitsFor(int corePoolSize) {
+        return Limits.of(corePoolSize, Integer.MAX_VALUE, KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     Engine engine() {
@@ -52,6 +58,14 @@ final class Scheduler {
 
     private void queueMayBeEmpty() {
         engine.workMayBeOver();
+    }
+
+    /** Makes a one-shot timer for a task that has been decorated. */
+    <V extends @Nullable Object> Timer<V> newTimer(Callable<V> task, long delayNanos) {
+        long deadline = timeline.deadlineAfter(delayNanos);
+        return engine.options().isFromBuilder()
+                ? new GuardedTimer<>(this, task, deadline)
+                : new Timer<>(this, task, deadline);
     }
 
     /** Queues or rejects a new timer, which the queue shows as the given entry. */
@@ -67,7 +81,7 @@ final class Scheduler {
                 return entry;
             }
         }
-        engine.reject(entry);
+        engine.reject(entry, Admission.Verdict.SHUT_DOWN);
         return entry;
     }
 
@@ -87,7 +101,7 @@ final class Scheduler {
         } else if (!permits(timer) && queue.removeTimer(timer, Unless.NOTHING)) {
             timer.cancel(false);
         } else {
-            engine.restoreCoreQuietly();
+            engine.restoreWorkersQuietly();
         }
     }
 

@@ -22,6 +22,8 @@ final class Segment {
 
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Segment.class);
+    private static final VarHandle STAMP = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final VarHandle STAMPS = Handles.field(MethodHandles.lookup(), "stamps", long[].class);
 
     /** The position in the list of the first slot. Positions count up from zero and are never reused. */
     final long start;
@@ -33,6 +35,9 @@ final class Segment {
      * iterator nor dead objects in the old generation keep its successors alive.
      */
     volatile @Nullable Segment next;
+
+    /** Null until a slot is stamped. */
+    private volatile long @Nullable [] stamps;
 
     /** Null in the first segment. Guarded by the list's lock. */
     @Nullable
@@ -88,6 +93,22 @@ final class Segment {
             index++;
         }
         return index;
+    }
+
+    /** Notes an arrival time, which is never 0, for a slot that is about to be filled. */
+    void stamp(int index, long stamp) {
+        if (stamps == null) {
+            STAMPS.compareAndSet(this, (long[]) null, new long[slots.length]);
+        }
+        // Opaque: the compare-and-set that fills the slot publishes it.
+        STAMP.setOpaque(stamps, index, stamp);
+    }
+
+    /** Returns the arrival time for a slot that was seen to be filled, or 0 if it has none. */
+    long stampAt(int index) {
+        long[] current = stamps;
+        // Opaque: the volatile read of the slot came first.
+        return current == null ? 0 : (long) STAMP.getOpaque(current, index);
     }
 
     /** Appends a segment, unless another thread has. */

@@ -34,6 +34,7 @@ final class SegmentList<E> {
     private final PaddedLong backHint = new PaddedLong();
     private final PaddedLong knownDepartures = new PaddedLong();
     private final PaddedLong frontHint = new PaddedLong();
+    private final ArrivalTimes arrivalTimes;
     private final StampedLock lock = new StampedLock();
 
     /** Consumers enter a segment only through this field. Written under the lock. */
@@ -45,22 +46,24 @@ final class SegmentList<E> {
     /** Holes at or after the front, including those of segments that were dropped whole. Written under the lock. */
     private long holes;
 
-    SegmentList(int segmentLength) {
+    SegmentList(int segmentLength, ArrivalTimes arrivalTimes) {
+        this.arrivalTimes = arrivalTimes;
         Segment first = new Segment(0, segmentLength, null);
         head = first;
         tail = first;
     }
 
-    /** Appends the element, unless the list holds {@code capacity} or more. */
-    boolean offer(E element, long capacity) {
+    /** Appends the element, unless the list holds {@code capacity} or more or has had {@code arrivalLimit} arrivals. */
+    boolean offer(E element, long capacity, long arrivalLimit) {
         while (true) {
             Segment segment = tail;
             int index = hintedBackIndex(segment);
             while (index < segment.length()) {
                 long position = segment.start + index;
-                if (!hasRoom(position, capacity)) {
+                if (position >= arrivalLimit || !hasRoom(position, capacity)) {
                     return false;
                 }
+                arrivalTimes.arriving(segment, index);
                 if (segment.replace(index, null, element)) {
                     backHint.setOpaque(position + 1);
                     return true;
@@ -123,6 +126,18 @@ final class SegmentList<E> {
                 return content == null ? null : element(content);
             }
         }
+    }
+
+    /** Returns how long the first element has waited, or 0 if there is none or it has no stamp. */
+    long longestWaitNanos() {
+        while (!isEmpty()) {
+            Segment segment = head;
+            int index = frontIndex(segment);
+            if (index < segment.length() && Segment.isElement(segment.get(index))) {
+                return arrivalTimes.waitedNanos(segment, index);
+            }
+        }
+        return 0;
     }
 
     boolean isEmpty() {

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A fixed pool of one behind a wrapper, which shuts down once nothing can reach the wrapper. */
 final class SingleThreadPool extends HeddleExecutor {
-    private static final Cleaner CLEANER = Cleaner.create();
-
     private volatile Cleaner.@Nullable Cleanable registration;
 
     private SingleThreadPool(ThreadFactory threadFactory) {
@@ -20,7 +18,7 @@ final class SingleThreadPool extends HeddleExecutor {
     static ExecutorService create(ThreadFactory threadFactory) {
         SingleThreadPool pool = new SingleThreadPool(threadFactory);
         ExecutorService wrapper = Executors.unconfigurableExecutorService(pool);
-        pool.registration = CLEANER.register(wrapper, pool::shutdown);
+        pool.registration = Cleanups.CLEANER.register(wrapper, pool::shutdown);
         return wrapper;
     }
 

@@ -20,6 +20,15 @@ class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
         this.engine = engine;
     }
 
+    /** Returns the engine, or null once this future is done. */
+    final @Nullable Engine engine() {
+        return engine;
+    }
+
+    final boolean belongsTo(Engine pool) {
+        return engine == pool;
+    }
+
     @Override
     public V get() throws InterruptedException, ExecutionException {
         spin(Parker.FOREVER);

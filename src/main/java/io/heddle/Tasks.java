@@ -7,6 +7,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,31 @@ final class Tasks {
     static void abandon(Runnable task) {
         if (task instanceof TaskFuture<?> own) {
             own.cancelOutsideQueue();
-        } else if (task instanceof Future<?> future
-                && task.getClass().getNestHost() != ExecutorCompletionService.class) {
+        } else if (task instanceof Future<?> future && !isCompletionServiceWrapper(task)) {
             future.cancel(false);
         }
+    }
+
+    /** Abandons one of many tasks, so that a callback that throws does not keep the others hanging. */
+    static void abandonQuietly(Runnable task) {
+        try {
+            abandon(task);
+        } catch (Throwable failure) {
+            Failures.report(failure);
+        }
+    }
+
+    static boolean isCompletionServiceWrapper(Runnable task) {
+        return task instanceof FutureTask && task.getClass().getNestHost() == ExecutorCompletionService.class;
+    }
+
+    /** Returns {@link Integer#MAX_VALUE} for a queue without bound. For another's queue in motion it is an estimate. */
+    static int capacity(BlockingQueue<Runnable> queue) {
+        if (queue instanceof HeddleQueue<Runnable> own) {
+            return own.capacity();
+        }
+        long capacity = (long) queue.remainingCapacity() + queue.size();
+        return capacity > Integer.MAX_VALUE / 2 ? Integer.MAX_VALUE : (int) capacity;
     }
 
     /**
@@ -59,7 +81,7 @@ final class Tasks {
     }
 
     static boolean isCancelled(Runnable task) {
-        return task instanceof Future<?> future && future.isCancelled();
+        return Decoration.original(task) instanceof Future<?> future && future.isCancelled();
     }
 
     /** Tells whether a worker that asked the queue now would get a task. */

@@ -131,7 +131,7 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     final void failLoudly(Throwable failure) {
         super.setException(failure);
         if (!isCancelled()) {
-            Failures.report(failure);
+            scheduler.engine().options().reportFailure(failure);
         }
     }
 }

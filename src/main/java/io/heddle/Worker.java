@@ -20,45 +20,50 @@ final class Worker implements Runnable {
         INTERRUPTING
     }
 
+    final TaskRunner runner;
+
     private final WorkerSet workers;
-    private final Control control;
     private final Demand demand;
     private final BlockingQueue<Runnable> queue;
-    private final Hooks hooks;
+    private final Vacancies vacancies;
     private final AtomicReference<Mode> mode = new AtomicReference<>(Mode.BUSY);
-
-    /** Goes up by one as each task starts and as it ends, so it is odd during a task. Only this worker writes it. */
-    private final PaddedLong steps = new PaddedLong();
 
     private @Nullable Runnable firstTask;
 
-    /** Null until the worker has checked in. Guarded by the worker set's lock. */
-    @Nullable
-    Thread thread;
+    /** Null until the worker has checked in, which it does under the worker set's lock. */
+    volatile @Nullable Thread thread;
 
     Worker(
             WorkerSet workers,
-            Control control,
             Demand demand,
             BlockingQueue<Runnable> queue,
-            Hooks hooks,
+            Vacancies vacancies,
+            TaskRunner runner,
             @Nullable Runnable firstTask) {
         this.workers = workers;
-        this.control = control;
         this.demand = demand;
         this.queue = queue;
-        this.hooks = hooks;
+        this.vacancies = vacancies;
+        this.runner = runner;
         this.firstTask = firstTask;
         if (firstTask != null) {
-            countStart();
+            runner.countStart();
         }
     }
 
     @Override
     public void run() {
-        if (!workers.checkIn(this)) {
-            return;
+        if (workers.checkIn(this)) {
+            runner.attachToThread();
+            try {
+                workUntilRetiredOrReplaced();
+            } finally {
+                runner.detachFromThread();
+            }
         }
+    }
+
+    private void workUntilRetiredOrReplaced() {
         while (true) {
             try {
                 work();
@@ -74,7 +79,7 @@ final class Worker implements Runnable {
             }
         }
         Thread.interrupted();
-        workers.workMayBeOver();
+        workers.placeReleased();
     }
 
     private void work() {
@@ -94,40 +99,11 @@ final class Worker implements Runnable {
             if (task == null) {
                 return false;
             }
-            countStart();
+            runner.countStart();
+            vacancies.signal();
         }
-        try {
-            runBetweenHooks(task);
-        } finally {
-            countEnd();
-        }
+        runner.run(task);
         return true;
-    }
-
-    private void runBetweenHooks(Runnable task) {
-        Thread current = Thread.currentThread();
-        // shutdownNow sets the state and then interrupts. So if this clears its interrupt, the state is seen below.
-        Thread.interrupted();
-        if (control.hasReached(Control.State.STOP)) {
-            current.interrupt();
-        }
-        try {
-            hooks.beforeExecute(current, task);
-        } catch (Throwable failure) {
-            try {
-                Tasks.abandon(task);
-            } catch (Throwable second) {
-                Failures.attach(failure, second);
-            }
-            throw failure;
-        }
-        try {
-            task.run();
-            hooks.afterExecute(task, null);
-        } catch (Throwable failure) {
-            hooks.afterExecute(task, failure);
-            throw failure;
-        }
     }
 
     /** Returns the next task, or null once this worker has retired. */
@@ -144,12 +120,11 @@ final class Worker implements Runnable {
 
     private @Nullable Runnable awaitTask() {
         mode.set(Mode.IDLE);
+        vacancies.signal();
         boolean timedOut = false;
         while (!workers.tryRetire(this, timedOut)) {
             try {
-                Runnable task = demand.mayTimeOut()
-                        ? queue.poll(demand.idleNanos(timedOut), TimeUnit.NANOSECONDS)
-                        : queue.take();
+                Runnable task = take(timedOut);
                 if (task != null) {
                     becomeBusy();
                     return task;
@@ -160,6 +135,15 @@ final class Worker implements Runnable {
             }
         }
         return null;
+    }
+
+    private @Nullable Runnable take(boolean timedOut) throws InterruptedException {
+        boolean timed = demand.mayTimeOut();
+        long nanos = timed ? demand.idleNanos(timedOut) : Parker.FOREVER;
+        if (queue instanceof HeddleQueue<Runnable> own) {
+            return own.pollOrWait(nanos);
+        }
+        return timed ? queue.poll(nanos, TimeUnit.NANOSECONDS) : queue.take();
     }
 
     private void becomeBusy() {
@@ -183,24 +167,9 @@ final class Worker implements Runnable {
 
     /** Interrupts this worker. One that has not checked in needs no interrupt: it has yet to read the run state. */
     void interrupt() {
-        if (thread != null) {
-            thread.interrupt();
+        Thread current = thread;
+        if (current != null) {
+            current.interrupt();
         }
-    }
-
-    private void countStart() {
-        // Opaque, and pairs with nothing: that a task has started promises nothing about memory.
-        steps.setOpaque(steps.getOpaque() + 1);
-    }
-
-    private void countEnd() {
-        // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
-        steps.setRelease(steps.getOpaque() + 1);
-    }
-
-    TaskCounts counts() {
-        // Acquire pairs with the release in countEnd.
-        long current = steps.getAcquire();
-        return new TaskCounts((int) (current & 1), current >> 1);
     }
 }

@@ -1,10 +1,11 @@
 package io.heddle;
 
 import io.heddle.Control.State;
-import java.util.concurrent.BlockingQueue;
+import java.lang.System.Logger.Level;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,25 +34,31 @@ final class WorkerSet {
     private final CountDownLatch termination = new CountDownLatch(1);
     private final Control control;
     private final Demand demand;
-    private final BlockingQueue<Runnable> queue;
-    private final Hooks hooks;
-    private final Supplier<ThreadFactory> threadFactory;
-    private final Roster roster = new Roster();
+    private final Roster roster;
+    private final Owner owner;
+    private final AtomicBoolean startsAreFailing = new AtomicBoolean();
 
     @GuardedBy("lock")
     private boolean reservationReliedOn;
 
-    WorkerSet(
-            Control control,
-            Demand demand,
-            BlockingQueue<Runnable> queue,
-            Hooks hooks,
-            Supplier<ThreadFactory> threadFactory) {
+    /** What the set needs from the rest of the engine. None of it is called under the lock. */
+    interface Owner {
+        Worker newWorker(@Nullable Runnable firstTask);
+
+        ThreadFactory threadFactory();
+
+        Options options();
+
+        void placeReleased();
+
+        void terminated();
+    }
+
+    WorkerSet(Control control, Demand demand, Roster roster, Owner owner) {
         this.control = control;
         this.demand = demand;
-        this.queue = queue;
-        this.hooks = hooks;
-        this.threadFactory = threadFactory;
+        this.roster = roster;
+        this.owner = owner;
     }
 
     /** Reserves a place if the pool is running and has fewer than {@code limit}. The caller goes on to fill it. */
@@ -66,8 +73,13 @@ final class WorkerSet {
 
     /** Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. */
     void ensure(int wanted) {
-        if (roster.onDuty() < wanted && reserveOrRely(wanted)) {
-            fillPlace(null);
+        if (roster.onDuty() < wanted
+                && reserveOrRely(wanted)
+                && !fillPlace(null)
+                && wanted > 1
+                && control.workerCount() > 0) {
+            // The task now depends on the other places, which may themselves be no more than reserved.
+            ensure(1);
         }
     }
 
@@ -103,12 +115,35 @@ final class WorkerSet {
         boolean launched = false;
         try {
             launched = launch(firstTask, null);
+            if (launched) {
+                startsAreFailing.set(false);
+            }
             return launched;
+        } catch (Throwable failure) {
+            if (!tolerates(failure)) {
+                throw failure;
+            }
+            return false;
         } finally {
             if (!launched) {
                 giveUpPlace();
             }
         }
+    }
+
+    /** A pool from a builder makes do with the workers that it has, and warns once until a thread starts again. */
+    private boolean tolerates(Throwable failure) {
+        Options options = owner.options();
+        if (!options.isFromBuilder() || roster.members().isEmpty()) {
+            return false;
+        }
+        if (!startsAreFailing.getAndSet(true)) {
+            Failures.log(
+                    Level.WARNING,
+                    options.title() + " could not start a thread, and carries on with those it has",
+                    failure);
+        }
+        return true;
     }
 
     private void giveUpPlace() {
@@ -121,7 +156,7 @@ final class WorkerSet {
                 Failures.report(failure);
             }
         }
-        workMayBeOver();
+        placeReleased();
     }
 
     /** Releases a place that has no thread, unless it may be kept and is the last hope of another submitter. */
@@ -141,8 +176,8 @@ final class WorkerSet {
 
     /** Gives a reserved place a new thread. Unless this returns true, the roster is as it was. */
     private boolean launch(@Nullable Runnable firstTask, @Nullable Worker predecessor) {
-        Worker worker = new Worker(this, control, demand, queue, hooks, firstTask);
-        Thread thread = threadFactory.get().newThread(worker);
+        Worker worker = owner.newWorker(firstTask);
+        Thread thread = owner.threadFactory().newThread(worker);
         if (thread == null) {
             return false;
         }
@@ -230,7 +265,7 @@ final class WorkerSet {
         try {
             gone = tryRetire(worker, false);
             if (gone) {
-                workMayBeOver();
+                placeReleased();
             } else {
                 gone = launch(null, worker);
             }
@@ -240,7 +275,7 @@ final class WorkerSet {
         return gone;
     }
 
-    /** Retires the worker if it is surplus. The caller then calls {@link #workMayBeOver}. */
+    /** Retires the worker if it is surplus. The caller then calls {@link #placeReleased}. */
     boolean tryRetire(Worker worker, boolean timedOut) {
         if (!demand.isSurplus(timedOut)) {
             return false;
@@ -268,6 +303,11 @@ final class WorkerSet {
         } finally {
             lock.unlock();
         }
+    }
+
+    void placeReleased() {
+        owner.placeReleased();
+        workMayBeOver();
     }
 
     /** Makes each idle worker look at the run state and the limits again. */
@@ -320,7 +360,7 @@ final class WorkerSet {
 
     private void terminate() {
         try {
-            hooks.terminated();
+            owner.terminated();
         } finally {
             control.terminate();
             termination.countDown();

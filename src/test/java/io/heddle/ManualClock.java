@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 
 /**
  * Time that moves only when a test moves it. A park ends for an unpark, an interrupt or its deadline and for nothing
@@ -22,6 +24,12 @@ final class ManualClock extends Parker {
 
     ManualClock(long start) {
         now = start;
+    }
+
+    /** Makes a scheduler that is as the constructors' are, but on this clock. */
+    HeddleScheduledExecutor newScheduler(int core, ThreadFactory threads) {
+        return new HeddleScheduledExecutor(
+                Scheduler.limitsFor(core), threads, new AbortPolicy(), Options.DROP_IN, this);
     }
 
     @Override

@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -36,7 +35,7 @@ class SchedulerClockTest extends PoolFixture {
     }
 
     private HeddleScheduledExecutor scheduler(int core) {
-        var scheduler = cleanup.manage(new HeddleScheduledExecutor(core, threads, new AbortPolicy(), clock));
+        var scheduler = cleanup.manage(clock.newScheduler(core, threads));
         scheduler.prestartAllCoreThreads();
         return scheduler;
     }

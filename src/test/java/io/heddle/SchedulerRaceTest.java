@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -25,15 +24,17 @@ class SchedulerRaceTest extends PoolFixture {
     @Test
     void aPeriodicTaskThatHasRunIsNotRefusedAfterwards() {
         var scheduler = cleanup.manage(new HeddleScheduledExecutor(2, threads));
-        scheduler.prestartCoreThread();
+        // Held, or the worker could finish the first run and reach the factory before the caller does.
+        Gate worker = occupy(scheduler);
         Gate factory = cleanup.gate();
         threads.failWith(FactoryFault.THROWS);
         threads.duringNextCall(factory);
         Probe task = new Probe();
         Caller<Object> caller = cleanup.inBackground(() -> scheduler.scheduleAtFixedRate(task, 0, 1, HOURS));
         factory.awaitArrival();
+        worker.open();
         task.awaitRun();
-        eventually("the task is queued again", () -> scheduler.getCompletedTaskCount() == 1);
+        eventually("the task is queued again", () -> scheduler.getCompletedTaskCount() == 2);
 
         factory.open();
 
@@ -77,7 +78,7 @@ class SchedulerRaceTest extends PoolFixture {
     @Test
     void aKeepAliveCheckLeavesFarTimersOutOfTheHeap() {
         var clock = new ManualClock(0);
-        var scheduler = cleanup.manage(new HeddleScheduledExecutor(0, threads, new AbortPolicy(), clock));
+        var scheduler = cleanup.manage(clock.newScheduler(0, threads));
         scheduler.schedule(NOTHING, 1, HOURS);
         clock.awaitParked(1);
 

@@ -17,7 +17,6 @@ import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -35,8 +34,7 @@ class TimerQueuePropertyTest {
     final Cleanup cleanup = new Cleanup();
 
     private final ManualClock clock = new ManualClock(Long.MAX_VALUE - 1_000_000_000);
-    private final HeddleScheduledExecutor scheduler =
-            cleanup.manage(new HeddleScheduledExecutor(0, worker -> null, new AbortPolicy(), clock));
+    private final HeddleScheduledExecutor scheduler = cleanup.manage(clock.newScheduler(0, worker -> null));
     private final BlockingQueue<Runnable> queue = scheduler.getQueue();
     private final List<Expected> model = new ArrayList<>();
     private long now;

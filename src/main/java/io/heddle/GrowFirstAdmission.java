@@ -1,0 +1,64 @@
+package io.heddle;
+
+/**
+ * The order of a pool from a builder: use an idle worker, then grow to the maximum, and only then let tasks wait.
+ *
+ * <p>Every task joins the queue, so none overtakes another. The submitter then sees to it that there are as many
+ * workers as tasks in hand. A retiring worker goes off duty and then makes the same comparison, so one of the two finds
+ * any shortfall. The capacity limits the tasks that <em>wait</em>: those that a free worker or a new one will take come
+ * on top of it.
+ */
+final class GrowFirstAdmission implements Admission {
+    private final Control control;
+    private final Demand demand;
+    private final WorkerSet workers;
+    private final HeddleQueue<Runnable> queue;
+    private final Backlog backlog;
+    private final Occupancy occupancy;
+    private final long maxQueueWaitNanos;
+
+    GrowFirstAdmission(
+            Control control,
+            Demand demand,
+            WorkerSet workers,
+            HeddleQueue<Runnable> queue,
+            Backlog backlog,
+            Occupancy occupancy,
+            long maxQueueWaitNanos) {
+        this.control = control;
+        this.demand = demand;
+        this.workers = workers;
+        this.queue = queue;
+        this.backlog = backlog;
+        this.occupancy = occupancy;
+        this.maxQueueWaitNanos = maxQueueWaitNanos;
+        if (maxQueueWaitNanos != Parker.FOREVER) {
+            queue.arrivalTimes().stampEveryArrival();
+        }
+    }
+
+    @Override
+    public Verdict tryAdmit(Runnable task) {
+        if (!control.isRunning()) {
+            return Verdict.SHUT_DOWN;
+        }
+        if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
+            return Verdict.OVERDUE;
+        }
+        if (!queue.offer(task)
+                && !occupancy.offerWithin(
+                        task, (long) queue.capacity() + demand.limits().maximum())) {
+            return Verdict.FULL;
+        }
+        int onDuty = workers.roster().onDuty();
+        boolean enough = onDuty >= demand.limits().maximum() || occupancy.isKnownAtMost(onDuty);
+        return backlog.confirm(task, enough ? 1 : demand.forDueTask()) ? Verdict.ADMITTED : Verdict.SHUT_DOWN;
+    }
+
+    @Override
+    public void adjustTo(Limits before, Limits after) {
+        for (int missing = demand.needed() - control.workerCount(); missing > 0; missing--) {
+            workers.ensureQuietly(demand.needed());
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package io.heddle;
+
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.DelayQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a {@link HeddleExecutor} that is named and bounded, grows before it queues, and is never silent. Get one from
+ * {@link HeddleExecutor#builder}.
+ */
+public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuilder> {
+    private static final int DEFAULT_CAPACITY = 10_000;
+
+    private Limits limits =
+            Limits.of(PoolSizes.processors(), PoolSizes.processors(), DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
+    private int capacity = DEFAULT_CAPACITY;
+    private long maxQueueWaitNanos = Parker.FOREVER;
+    private RejectedExecutionHandler handler = new ExplainingPolicy();
+    private @Nullable BlockingQueue<Runnable> queue;
+    private boolean queueIsTaken;
+
+    HeddleExecutorBuilder(String name) {
+        super(name);
+    }
+
+    @Override
+    HeddleExecutorBuilder self() {
+        return this;
+    }
+
+    /**
+     * Gives the pool up to this many threads, which start as they are needed and then stay. The default is the number
+     * of processors. {@link PoolSizes} can work out a number.
+     *
+     * @param threads at least 1
+     * @return this builder
+     */
+    public HeddleExecutorBuilder threads(int threads) {
+        Arguments.atLeast(1, threads, "threads");
+        return threads(threads, threads);
+    }
+
+    /**
+     * Lets the pool grow to {@code max} threads before any task waits, and shrink to {@code core} when they are idle.
+     * Clashes with {@link #queue} unless the two are equal.
+     *
+     * @param core at least 0
+     * @param max at least 1, and at least {@code core}
+     * @return this builder
+     */
+    public HeddleExecutorBuilder threads(int core, int max) {
+        Arguments.sizes(core, max, "threads");
+        requireFixedSizeFor(queue, core, max);
+        give("threads");
+        limits = limits.withSizes(core, max);
+        return this;
+    }
+
+    /**
+     * Says how long a thread beyond the core may be idle before it ends. The default is 60 seconds.
+     *
+     * @param keepAlive not negative
+     * @return this builder
+     */
+    public HeddleExecutorBuilder keepAlive(Duration keepAlive) {
+        long nanos = Arguments.notNegative(keepAlive, "keepAlive");
+        give("keepAlive");
+        limits = limits.withKeepAlive(nanos, TimeUnit.NANOSECONDS);
+        return this;
+    }
+
+    /**
+     * Says how many tasks may wait once every thread is busy. The default is 10,000. Clashes with {@link #queue}.
+     *
+     * @param capacity 0 to accept a task only if a thread can take it, or {@link Integer#MAX_VALUE} for no bound
+     * @return this builder
+     */
+    public HeddleExecutorBuilder queueCapacity(int capacity) {
+        Arguments.atLeast(0, capacity, "queueCapacity");
+        give("queueCapacity", "queue");
+        this.capacity = capacity;
+        return this;
+    }
+
+    /**
+     * Sheds load: while the oldest queued task has waited longer than this, new tasks go to the {@link #whenFull}
+     * handler. Tasks that were accepted still run. Clashes with {@link #queue}.
+     *
+     * @param limit positive
+     * @return this builder
+     */
+    public HeddleExecutorBuilder maxQueueWait(Duration limit) {
+        long nanos = Arguments.positive(limit, "maxQueueWait");
+        give("maxQueueWait", "queue");
+        maxQueueWaitNanos = nanos;
+        return this;
+    }
+
+    /**
+     * Says what happens to a task that the pool refuses. By default the submitter gets a {@link
+     * java.util.concurrent.RejectedExecutionException} with the pool's name, the reason and its numbers.
+     *
+     * @param handler one of {@link Rejections}, one of the JDK's, or your own
+     * @return this builder
+     */
+    public HeddleExecutorBuilder whenFull(RejectedExecutionHandler handler) {
+        Arguments.notNull(handler, "whenFull's handler");
+        give("whenFull");
+        this.handler = handler;
+        return this;
+    }
+
+    /**
+     * Uses your own queue, such as a priority queue, for one pool of a fixed size. Clashes with the options that need
+     * the pool's own: {@link #queueCapacity}, {@link #maxQueueWait}, and {@link #threads(int, int)} with a range.
+     *
+     * @param queue the queue
+     * @return this builder
+     */
+    public HeddleExecutorBuilder queue(BlockingQueue<Runnable> queue) {
+        requireFixedSizeFor(Arguments.notNull(queue, "queue"), limits.core(), limits.maximum());
+        requireCarriersFit(queue, taskDecorator);
+        give("queue", "queueCapacity", "maxQueueWait");
+        this.queue = queue;
+        return this;
+    }
+
+    /** {@inheritDoc} Clashes with a {@link #queue} that orders tasks by anything but their own {@code compareTo}. */
+    @Override
+    public HeddleExecutorBuilder taskDecorator(UnaryOperator<Runnable> taskDecorator) {
+        requireCarriersFit(queue, taskDecorator);
+        return super.taskDecorator(taskDecorator);
+    }
+
+    private static void requireFixedSizeFor(@Nullable BlockingQueue<Runnable> queue, int core, int max) {
+        if (queue != null && core != max) {
+            throw new IllegalStateException("queue cannot be combined with threads(" + core + ", " + max
+                    + "): only the pool's own queue lets it grow before tasks wait");
+        }
+    }
+
+    private static void requireCarriersFit(
+            @Nullable BlockingQueue<?> queue, @Nullable UnaryOperator<Runnable> decorator) {
+        boolean inspectsTasks = queue instanceof DelayQueue
+                || (queue instanceof PriorityBlockingQueue<?> priorities && priorities.comparator() != null);
+        if (inspectsTasks && decorator != null) {
+            throw new IllegalStateException("taskDecorator cannot be combined with a queue that orders tasks by a"
+                    + " comparator or a delay: it would be given the decorated tasks");
+        }
+    }
+
+    /**
+     * Builds the pool. No thread starts until there is a task. Unless there is a {@link #threadFactory}, the threads
+     * get the context class loader of the thread that calls this.
+     *
+     * @return the pool
+     * @throws IllegalStateException if an earlier pool from this builder has the {@link #queue}
+     */
+    public HeddleExecutor build() {
+        if (queueIsTaken) {
+            throw new IllegalStateException("queue already belongs to a pool from this builder");
+        }
+        queueIsTaken = queue != null;
+        Options options =
+                new Options(name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false);
+        return new HeddleExecutor(
+                limits, queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
+    }
+}

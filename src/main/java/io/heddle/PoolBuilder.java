@@ -1,0 +1,115 @@
+package io.heddle;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that both kinds of pool have. A bad option, one that clashes with another, and one that is given twice
+ * each throw from the call that gives it. A builder is not thread-safe, and can build any number of pools.
+ *
+ * @param <B> the builder's own type, which each option returns
+ */
+public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
+        permits HeddleExecutorBuilder, HeddleScheduledExecutorBuilder {
+    static final long DEFAULT_KEEP_ALIVE_SECONDS = 60;
+
+    final String name;
+
+    @Nullable
+    UnaryOperator<Runnable> taskDecorator;
+
+    @Nullable
+    Consumer<? super Throwable> failureListener;
+
+    private final Set<String> given = new HashSet<>();
+    private @Nullable ThreadFactory threadFactory;
+    private boolean daemon;
+
+    PoolBuilder(String name) {
+        if (Arguments.notNull(name, "name").isBlank()) {
+            throw new IllegalArgumentException("name must not be blank, but is \"" + name + "\"");
+        }
+        this.name = name;
+    }
+
+    /**
+     * Says whether the pool's threads are daemons, which let the JVM exit with tasks unfinished. By default they are
+     * not. Clashes with {@link #threadFactory}.
+     *
+     * @param daemon whether they are
+     * @return this builder
+     */
+    public B daemon(boolean daemon) {
+        B self = give("daemon", "threadFactory");
+        this.daemon = daemon;
+        return self;
+    }
+
+    /**
+     * Makes the threads with your own factory, which then decides their names and what they inherit. With a factory of
+     * virtual threads, the pool is a limit on concurrency. Clashes with {@link #daemon}.
+     *
+     * @param threadFactory the factory
+     * @return this builder
+     */
+    public B threadFactory(ThreadFactory threadFactory) {
+        Arguments.notNull(threadFactory, "threadFactory");
+        B self = give("threadFactory", "daemon");
+        this.threadFactory = threadFactory;
+        return self;
+    }
+
+    /**
+     * Wraps each task, to carry context from the submitting thread to the worker. The decorator is called on the
+     * submitting thread, once for each task however it is submitted. A periodic task is decorated once for all its
+     * runs.
+     *
+     * @param taskDecorator returns a task that runs the given one, on the thread that it is itself run on
+     * @return this builder
+     */
+    public B taskDecorator(UnaryOperator<Runnable> taskDecorator) {
+        Arguments.notNull(taskDecorator, "taskDecorator");
+        B self = give("taskDecorator");
+        this.taskDecorator = taskDecorator;
+        return self;
+    }
+
+    /**
+     * Gets each failure that no caller sees. What a periodic task or a task given to {@code execute} throws comes at
+     * once, on the worker, in place of going to its uncaught-exception handler. The failure of a future that nobody
+     * read comes when that future is collected, on another thread, in place of being logged.
+     *
+     * @param listener the listener, which should not block
+     * @return this builder
+     */
+    public B onFailure(Consumer<? super Throwable> listener) {
+        Arguments.notNull(listener, "onFailure's listener");
+        B self = give("onFailure");
+        failureListener = listener;
+        return self;
+    }
+
+    abstract B self();
+
+    /** Records that an option is given, unless it was before or one that clashes with it was. */
+    final B give(String option, String... clashing) {
+        if (given.contains(option)) {
+            throw new IllegalStateException(option + " is already set");
+        }
+        for (String other : clashing) {
+            if (given.contains(other)) {
+                throw new IllegalStateException(option + " cannot be combined with " + other);
+            }
+        }
+        given.add(option);
+        return self();
+    }
+
+    final ThreadFactory newThreadFactory() {
+        return threadFactory != null ? threadFactory : new NamedThreadFactory(name, daemon);
+    }
+}

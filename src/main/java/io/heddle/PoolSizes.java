@@ -1,0 +1,38 @@
+package io.heddle;
+
+import java.time.Duration;
+
+/** Starting points for the number of threads. Measure, and then adjust. */
+public final class PoolSizes {
+    private PoolSizes() {}
+
+    /**
+     * Returns a size for tasks that only compute.
+     *
+     * @return the number of processors, plus one to cover the odd pause
+     */
+    public static int forCpuBoundWork() {
+        return processors() + 1;
+    }
+
+    /**
+     * Returns a size for tasks that spend part of their time blocked.
+     *
+     * @param utilisation the share of the processors that the pool should keep busy: above 0, and at most 1
+     * @param wait how long a typical task is blocked
+     * @param compute how long it computes, which must be positive
+     * @return {@code processors * utilisation * (1 + wait / compute)}, rounded, and at least 1
+     * @throws IllegalArgumentException if an argument is out of range
+     */
+    public static int forBlockingWork(double utilisation, Duration wait, Duration compute) {
+        if (!(utilisation > 0 && utilisation <= 1)) {
+            throw new IllegalArgumentException("utilisation must be above 0 and at most 1, but is " + utilisation);
+        }
+        double ratio = (double) Arguments.notNegative(wait, "wait") / Arguments.positive(compute, "compute");
+        return (int) Math.max(1, Math.min(Math.round(processors() * utilisation * (1 + ratio)), Integer.MAX_VALUE));
+    }
+
+    static int processors() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+}

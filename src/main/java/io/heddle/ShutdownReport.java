@@ -1,0 +1,24 @@
+package io.heddle;
+
+import java.util.List;
+
+/**
+ * What came of {@link HeddlePool#shutdownGracefully}.
+ *
+ * @param forced whether the pool had to be stopped, because time ran out or the caller was interrupted
+ * @param neverRan the tasks that were still queued then, as {@code shutdownNow} returns them
+ * @param stillRunning the threads whose tasks did not end when they were interrupted
+ */
+public record ShutdownReport(boolean forced, List<Runnable> neverRan, List<Thread> stillRunning) {
+    /**
+     * Creates a report, with its own copies of the lists.
+     *
+     * @param forced whether the pool had to be stopped
+     * @param neverRan the tasks that were still queued
+     * @param stillRunning the threads that did not stop
+     */
+    public ShutdownReport {
+        neverRan = List.copyOf(neverRan);
+        stillRunning = List.copyOf(stillRunning);
+    }
+}
