@@ -169,6 +169,12 @@
           <version>12.1.15</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-common</artifactId>
+          <version>4.2.21.Final</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <directory>${project.basedir}/target/jmh</directory>

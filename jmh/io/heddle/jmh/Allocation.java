@@ -7,7 +7,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 public class Allocation extends PoolBenchmark {
     @Benchmark
     @OperationsPerInvocation(TinyTaskProducer.TASKS)
-    @Workload(title = "Allocation per `execute`", workers = 2, metric = Metric.ALLOCATION)
+    @Workload(title = "Allocation per `execute`", workers = 2, metrics = Metric.ALLOCATION)
     public void execute(TinyTaskProducer producer) throws InterruptedException {
         producer.batch.runOn(executor);
     }

@@ -2,6 +2,7 @@ package io.heddle.jmh;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** A benchmark method, and what its declaration says about how to run it. */
 record BenchmarkMethod(String name, Workload workload, List<Peer> peers) {
@@ -17,5 +18,9 @@ record BenchmarkMethod(String name, Workload workload, List<Peer> peers) {
         Peer[] peers =
                 type.getField(Peer.PARAMETER).getType().asSubclass(Peer.class).getEnumConstants();
         return new BenchmarkMethod(name, workload, List.of(peers));
+    }
+
+    static Workload workloadOf(BenchmarkParams running) throws ReflectiveOperationException {
+        return named(running.getBenchmark()).workload();
     }
 }

@@ -126,7 +126,7 @@ public final class Benchmarks {
                 .exclude(everyOtherMethod)
                 .param(Peer.PARAMETER, peers)
                 .shouldFailOnError(true);
-        if (method.workload().metric() == Metric.ALLOCATION && !asksForGcProfiler()) {
+        if (List.of(method.workload().metrics()).contains(Metric.ALLOCATION) && !asksForGcProfiler()) {
             options.addProfiler("gc");
         }
         return new Runner(options.build(), log).run();

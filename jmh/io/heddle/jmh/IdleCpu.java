@@ -22,7 +22,7 @@ public class IdleCpu extends PoolBenchmark {
 
     @Benchmark
     @OutputTimeUnit(TimeUnit.SECONDS)
-    @Workload(title = "CPU when idle, from 20 ms after a burst, 8 workers", workers = 8, metric = Metric.IDLE_CPU)
+    @Workload(title = "CPU when idle, from 20 ms after a burst, 8 workers", workers = 8, metrics = Metric.IDLE_CPU)
     public void afterBurst(TinyTaskProducer producer, Counters counters) throws InterruptedException {
         producer.batch.runOn(executor);
         Thread.sleep(SETTLE_MILLIS);

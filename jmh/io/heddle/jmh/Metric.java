@@ -10,13 +10,30 @@ import org.openjdk.jmh.util.Statistics;
 /** The figure that a workload reports, and how to read it from JMH's results. */
 enum Metric {
     /** JMH's own score: a rate or a time, as the benchmark's mode says. */
-    SCORE,
-    /** From {@link PacedTasks.Counters}. */
-    TASKS_PER_CPU_SECOND,
+    SCORE("elapsed"),
+    /** From {@link CpuCounters}. */
+    TASKS_PER_CPU_SECOND("by CPU time"),
     /** From {@link IdleCpu.Counters}. */
-    IDLE_CPU,
+    IDLE_CPU("idle CPU"),
     /** From JMH's GC profiler, which counts what every thread allocates. */
-    ALLOCATION;
+    ALLOCATION("allocation"),
+    /** From {@link TimerLateness.Counters}. */
+    MEDIAN_LATENESS("p50"),
+    /** From {@link TimerLateness.Counters}. */
+    TAIL_LATENESS("p99"),
+    /** From {@link TimerFootprint.Counters}. */
+    RETAINED_HEAP("retained heap");
+
+    private final String label;
+
+    Metric(String label) {
+        this.label = label;
+    }
+
+    /** Tells apart the rows of a workload that has several metrics. */
+    String label() {
+        return label;
+    }
 
     /** Holds one sample for each measured iteration of each fork. */
     Statistics statistics(RunResult run) {
@@ -33,12 +50,14 @@ enum Metric {
             case TASKS_PER_CPU_SECOND -> "tasks/CPU s";
             case IDLE_CPU -> "CPU us/s";
             case ALLOCATION -> "B/op";
+            case MEDIAN_LATENESS, TAIL_LATENESS -> "us";
+            case RETAINED_HEAP -> "B/timer";
         };
     }
 
-    /** Whether the figure may be zero, which makes a ratio meaningless. */
+    /** Whether the figure is shown in place of a ratio: it is a size, or it may be zero. */
     boolean isAbsolute() {
-        return this == IDLE_CPU || this == ALLOCATION;
+        return this == IDLE_CPU || this == ALLOCATION || this == RETAINED_HEAP;
     }
 
     boolean isHigherBetter(RunResult run) {
@@ -51,6 +70,9 @@ enum Metric {
             case TASKS_PER_CPU_SECOND -> 1e9 * counter(iteration, "tasks") / counter(iteration, "cpuNanos");
             case IDLE_CPU -> 1e6 * counter(iteration, "cpuNanos") / counter(iteration, "idleNanos");
             case ALLOCATION -> counter(iteration, "gc.alloc.rate.norm");
+            case MEDIAN_LATENESS -> counter(iteration, "medianNanos") / counter(iteration, "rounds") / 1e3;
+            case TAIL_LATENESS -> counter(iteration, "tailNanos") / counter(iteration, "rounds") / 1e3;
+            case RETAINED_HEAP -> counter(iteration, "bytes") / counter(iteration, "timers");
         };
     }
 

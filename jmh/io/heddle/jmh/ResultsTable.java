@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.RunResult;
 
-/** A Markdown table with a row for each workload and a column for each peer. */
+/** A Markdown table with a row for each metric of each workload, and a column for each peer. */
 final class ResultsTable {
     private static final double CONFIDENCE = 0.999;
     private static final MathContext THREE_DIGITS = new MathContext(3);
@@ -27,10 +27,13 @@ final class ResultsTable {
     void add(Workload workload, RunResult run) {
         String peer = run.getParams().getParam(Peer.PARAMETER);
         peers.add(peer);
-        rowsByTitle
-                .computeIfAbsent(title(workload, run.getParams()), title -> new Row(workload.metric(), new HashMap<>()))
-                .runsByPeer()
-                .put(peer, run);
+        for (Metric metric : workload.metrics()) {
+            rowsByTitle
+                    .computeIfAbsent(
+                            title(workload, metric, run.getParams()), title -> new Row(metric, new HashMap<>()))
+                    .runsByPeer()
+                    .put(peer, run);
+        }
     }
 
     String toMarkdown() {
@@ -44,8 +47,11 @@ final class ResultsTable {
     }
 
     /** Parameters other than the peer, and further modes asked for on the command line, get rows of their own. */
-    private static String title(Workload workload, BenchmarkParams parameters) {
+    private static String title(Workload workload, Metric metric, BenchmarkParams parameters) {
         StringJoiner title = new StringJoiner(", ").add(workload.title());
+        if (workload.metrics().length > 1) {
+            title.add(metric.label());
+        }
         for (String key : parameters.getParamsKeys()) {
             if (!key.equals(Peer.PARAMETER)) {
                 title.add(key + " = " + parameters.getParam(key));

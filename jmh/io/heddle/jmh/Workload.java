@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Describes a benchmark method as a row of the results table. */
+/** Describes a benchmark method for the results table. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface Workload {
@@ -14,5 +14,9 @@ import java.lang.annotation.Target;
     /** The size of the pool that the method is given. */
     int workers();
 
-    Metric metric() default Metric.SCORE;
+    /** How many timers a {@link TimerPopulation} keeps waiting, over all of the method's threads. */
+    int pendingTimers() default 0;
+
+    /** Each gets a row of its own. */
+    Metric[] metrics() default Metric.SCORE;
 }

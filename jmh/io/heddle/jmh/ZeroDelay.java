@@ -1,0 +1,14 @@
+package io.heddle.jmh;
+
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** A scheduler used as a plain pool. */
+public class ZeroDelay extends SchedulerBenchmark {
+    @Benchmark
+    @OperationsPerInvocation(TinyTaskProducer.TASKS)
+    @Workload(title = "Zero-delay `execute` on a scheduler, 1 producer, 2 workers", workers = 2)
+    public void execute(TinyTaskProducer producer) throws InterruptedException {
+        producer.batch.runOn(timers);
+    }
+}
