@@ -1,17 +1,24 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A task that records everything that becomes of it. */
 final class CountingTask implements Runnable {
     private final AtomicInteger runs = new AtomicInteger();
     private volatile boolean rejected;
+
+    /** Stands for this task in a scheduler's queue. Null unless a scheduler has returned one. */
+    private volatile Future<?> future;
 
     /** Lingers, so that an actor who waits for this run may act before the worker's next step as well as after it. */
     @Override
@@ -26,6 +33,23 @@ final class CountingTask implements Runnable {
         } catch (RejectedExecutionException e) {
             rejected = true;
         }
+    }
+
+    void scheduleOn(ScheduledExecutorService pool, Duration delay) {
+        try {
+            future = pool.schedule(this, delay.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (RejectedExecutionException e) {
+            rejected = true;
+        }
+    }
+
+    /** Cancels a task that has been scheduled, and returns what its future answered. */
+    boolean cancel() {
+        return future.cancel(false);
+    }
+
+    int runs() {
+        return runs.get();
     }
 
     boolean awaitRun() {
@@ -48,9 +72,13 @@ final class CountingTask implements Runnable {
     /** Names each of its fates, as in "ran" or "ran and rejected", or gives "lost" if it had none. */
     String fates(List<Runnable> handedBack) {
         List<String> fates = new ArrayList<>(Collections.nCopies(runs.get(), "ran"));
-        fates.addAll(Collections.nCopies(Collections.frequency(handedBack, this), "handed back"));
+        Object queued = future == null ? this : future;
+        fates.addAll(Collections.nCopies(Collections.frequency(handedBack, queued), "handed back"));
         if (rejected) {
             fates.add("rejected");
+        }
+        if (future != null && future.isCancelled()) {
+            fates.add("cancelled");
         }
         return fates.isEmpty() ? "lost" : String.join(" and ", fates);
     }

@@ -1,6 +1,7 @@
 package io.heddle;
 
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -21,7 +22,18 @@ final class Pools {
         return new HeddleExecutor(core, maximum, 1, TimeUnit.NANOSECONDS, queue, Pools::newDaemon);
     }
 
-    static String awaitTermination(HeddleExecutor pool) {
+    static HeddleScheduledExecutor scheduler() {
+        return new HeddleScheduledExecutor(1, Pools::newDaemon);
+    }
+
+    /** Returns once the worker has run a task, and so is about to look for another. */
+    static void startWorker(ExecutorService pool) {
+        CountingTask first = new CountingTask();
+        first.offerTo(pool);
+        first.awaitRun();
+    }
+
+    static String awaitTermination(ExecutorService pool) {
         return Patience.await(pool::isTerminated) ? "terminated" : "never terminated";
     }
 

@@ -1,7 +1,6 @@
 package io.heddle;
 
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** The ways by which a task reaches a pool's only worker. Each sample takes one at random. */
 enum Route {
@@ -11,8 +10,7 @@ enum Route {
     THROUGH_A_JDK_QUEUE;
 
     static Route any() {
-        Route[] all = values();
-        return all[ThreadLocalRandom.current().nextInt(all.length)];
+        return Chance.oneOf(values());
     }
 
     HeddleExecutor newPool() {
@@ -26,9 +24,7 @@ enum Route {
     /** Starts the worker, if the task is to find one there. */
     void prepare(HeddleExecutor pool) {
         if (this == WAKES_A_WORKER || this == THROUGH_A_JDK_QUEUE) {
-            CountingTask first = new CountingTask();
-            first.offerTo(pool);
-            first.awaitRun();
+            Pools.startWorker(pool);
         }
     }
 }

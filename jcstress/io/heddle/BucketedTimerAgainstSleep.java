@@ -1,0 +1,39 @@
+package io.heddle;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import java.time.Duration;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.LL_Result;
+
+/** A timer that goes to a bucket wakes a worker that was about to sleep for longer. */
+@JCStressTest
+@Outcome(id = "ran, terminated", expect = ACCEPTABLE, desc = "The worker saw it or was woken.")
+@Outcome(expect = FORBIDDEN, desc = "The timer was stranded or early, or no termination.")
+@State
+public class BucketedTimerAgainstSleep {
+    /** Just too far off for the heap. */
+    private static final Duration DELAY = Duration.ofMillis(18);
+
+    private final EarlierTimerRace race = new EarlierTimerRace(DELAY);
+
+    @Actor
+    public void startWorker() {
+        race.startWorker();
+    }
+
+    @Actor
+    public void schedule() {
+        race.scheduleEarlierTimer();
+    }
+
+    @Arbiter
+    public void observe(LL_Result result) {
+        race.observe(result);
+    }
+}
