@@ -24,6 +24,7 @@ public class CancelAgainstFire {
     private final CountingTask target = new CountingTask();
     private final CountingTask behind = new CountingTask();
     private volatile boolean scheduled;
+    private volatile boolean finished;
 
     /** Stays until the end, so that it does not start the next sample's worker on the processor that this one needs. */
     @Actor
@@ -34,7 +35,8 @@ public class CancelAgainstFire {
         target.scheduleOn(pool, delay);
         behind.scheduleOn(pool, delay);
         scheduled = true;
-        Patience.await(pool::isShutdown);
+        Patience.await(() -> finished);
+        pool.shutdown();
     }
 
     @Actor
@@ -43,7 +45,7 @@ public class CancelAgainstFire {
         result.r1 = target.cancel();
         behind.awaitRun();
         result.r3 = behind.fates();
-        pool.shutdown();
+        finished = true;
     }
 
     @Arbiter

@@ -23,6 +23,7 @@ public class CancelAgainstRequeue {
     private final HeddleScheduledExecutor pool = Pools.scheduler();
     private final CountingTask task = new CountingTask();
     private volatile Future<?> series;
+    private volatile boolean finished;
     private int runsWhenCancelled;
 
     /** Stays until the end, so that it does not start the next sample's worker on the processor that this one needs. */
@@ -33,13 +34,14 @@ public class CancelAgainstRequeue {
         series = Chance.coinToss()
                 ? pool.scheduleAtFixedRate(this::runOncePublished, 0, period, TimeUnit.NANOSECONDS)
                 : pool.scheduleWithFixedDelay(this::runOncePublished, 0, period, TimeUnit.NANOSECONDS);
-        Patience.await(pool::isShutdown);
+        Patience.await(() -> finished);
+        pool.shutdown();
     }
 
     @Actor
     public void cancel(LLLL_Result result) {
-        result.r2 = task.awaitRun() ? cancelAndAwaitRemoval() : "never ran";
-        pool.shutdown();
+        result.r2 = task.awaitRun() && series != null ? cancelAndAwaitRemoval() : "never ran";
+        finished = true;
     }
 
     @Arbiter

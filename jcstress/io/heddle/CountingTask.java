@@ -43,9 +43,9 @@ final class CountingTask implements Runnable {
         }
     }
 
-    /** Cancels a task that has been scheduled, and returns what its future answered. */
+    /** Returns what its future answered, or false if it has none yet. */
     boolean cancel() {
-        return future.cancel(false);
+        return future != null && future.cancel(false);
     }
 
     int runs() {
