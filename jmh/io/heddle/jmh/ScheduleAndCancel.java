@@ -2,7 +2,9 @@ package io.heddle.jmh;
 
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Threads;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * A server's request timeouts: each operation sets one timer and cancels one, and none fires.
@@ -10,7 +12,9 @@ import org.openjdk.jmh.annotations.Threads;
  * <p>Cancelling the oldest timer is the usual case. Cancelling the one just set is the best case for a binary heap, in
  * which that timer is still at or near the end.
  *
- * <p>The heap is touched in advance, because the warm-up is too short to allocate its way through it.
+ * <p>The heap is touched in advance, because the warm-up is too short to allocate its way through it. With a
+ * million pending, each young collection copies them all, so those rows have a server's heap and iterations long enough
+ * to hold several collections.
  */
 @Fork(jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"})
 public class ScheduleAndCancel extends SchedulerBenchmark {
@@ -25,6 +29,9 @@ public class ScheduleAndCancel extends SchedulerBenchmark {
             title = "Schedule, cancel the oldest, 1 thread, 1,000,000 pending",
             workers = 1,
             pendingTimers = 1_000_000)
+    @Fork(jvmArgs = {"-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch"})
+    @Warmup(iterations = 2, time = 1)
+    @Measurement(iterations = 2, time = 2)
     public void oldestOfMillion(TimerPopulation population) throws InterruptedException {
         population.replaceOldest();
     }
@@ -56,6 +63,9 @@ public class ScheduleAndCancel extends SchedulerBenchmark {
             title = "Schedule, cancel the oldest, 4 threads, 1,000,000 pending",
             workers = 1,
             pendingTimers = 1_000_000)
+    @Fork(jvmArgs = {"-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch"})
+    @Warmup(iterations = 2, time = 1)
+    @Measurement(iterations = 2, time = 2)
     public void sharedMillion(TimerPopulation population) throws InterruptedException {
         population.replaceOldest();
     }

@@ -12,7 +12,7 @@ final class ExecutedTimer<V extends @Nullable Object> extends Timer<V> {
 
     /** The task is what runs. A subclass of the pool may have wrapped the executed one in it. */
     ExecutedTimer(Scheduler scheduler, Callable<V> task, Runnable executed, long delayNanos) {
-        super(scheduler, task, scheduler.timeline().deadlineAfter(delayNanos));
+        super(scheduler, task, delayNanos);
         this.executed = executed;
     }
 

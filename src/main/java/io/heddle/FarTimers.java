@@ -14,9 +14,6 @@ final class FarTimers {
     private static final int STRIPES =
             Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64);
 
-    /** Few enough that moving them holds the lock for some tens of microseconds. */
-    private static final int BATCH = 256;
-
     private final AtomicReferenceArray<@Nullable TimerStripe> byThread = new AtomicReferenceArray<>(STRIPES);
     private final List<TimerStripe> stripes = new ArrayList<>();
     private long earliest = Timeline.NEVER;
@@ -72,7 +69,7 @@ final class FarTimers {
                 chosen = stripe;
             }
         }
-        chosen.moveBatch(heap, BATCH, bucketKey, time);
+        chosen.moveBatch(heap, bucketKey, time);
         earliest = Timeline.NEVER;
         moveTime = Timeline.NEVER;
         stripes.forEach(this::allowFor);
@@ -84,7 +81,7 @@ final class FarTimers {
     }
 
     boolean isEmpty() {
-        return stripes.stream().allMatch(stripe -> stripe.size() == 0);
+        return stripes.stream().allMatch(TimerStripe::isEmpty);
     }
 
     long size() {

@@ -13,8 +13,8 @@ final class GuardedTimer<V extends @Nullable Object> extends Timer<V> implements
     /** Written before the failure is published, and read after. */
     private @Nullable UnreadFailure unread;
 
-    GuardedTimer(Scheduler scheduler, Callable<V> task, long deadline) {
-        super(scheduler, task, deadline);
+    GuardedTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
+        super(scheduler, task, delayNanos);
     }
 
     @Override

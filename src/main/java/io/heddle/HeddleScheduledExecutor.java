@@ -107,8 +107,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
         if (executed == null) {
-            Callable<Void> call = Executors.<Void>callable(engine.intake().decorate(task), null);
-            return decorateAndSubmit(task, scheduler.newTimer(call, nanos), nanos);
+            return decorateAndSubmit(task, scheduler.newTimer(task, nanos), nanos);
         }
         return outsideExecute(executed, () -> {
             Callable<Void> call = Executors.<Void>callable(engine.intake().decorateExecuted(task), null);
@@ -122,7 +121,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
         if (executed == null) {
-            return decorateAndSubmit(task, scheduler.newTimer(engine.intake().decorate(task), nanos), nanos);
+            return decorateAndSubmit(task, scheduler.newTimer(task, nanos), nanos);
         }
         return outsideExecute(
                 executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, task, executed, nanos), nanos));

@@ -22,10 +22,6 @@ final class PaddedLong {
         CELL.setOpaque(cells, MIDDLE, value);
     }
 
-    long getAndIncrement() {
-        return (long) CELL.getAndAdd(cells, MIDDLE, 1L);
-    }
-
     long getAcquire() {
         return (long) CELL.getAcquire(cells, MIDDLE);
     }

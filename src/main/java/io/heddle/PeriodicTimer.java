@@ -7,10 +7,7 @@ abstract class PeriodicTimer extends Timer<Void> {
     final long periodNanos;
 
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-        super(
-                scheduler,
-                Executors.<Void>callable(prepare(task, scheduler.engine()), null),
-                scheduler.timeline().deadlineAfter(initialNanos));
+        super(scheduler, Executors.<Void>callable(prepare(task, scheduler.engine()), null), initialNanos);
         this.periodNanos = periodNanos;
     }
 

@@ -4,6 +4,7 @@ import io.heddle.Timetable.Unless;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
@@ -60,12 +61,17 @@ final class Scheduler {
         engine.workMayBeOver();
     }
 
-    /** Makes a one-shot timer for a task that has been decorated. */
-    <V extends @Nullable Object> Timer<V> newTimer(Callable<V> task, long delayNanos) {
-        long deadline = timeline.deadlineAfter(delayNanos);
+    Timer<Void> newTimer(Runnable task, long delayNanos) {
         return engine.options().isFromBuilder()
-                ? new GuardedTimer<>(this, task, deadline)
-                : new Timer<>(this, task, deadline);
+                ? new GuardedTimer<>(
+                        this, Executors.<Void>callable(engine.intake().decorate(task), null), delayNanos)
+                : new RunnableTimer(this, task, delayNanos);
+    }
+
+    <V extends @Nullable Object> Timer<V> newTimer(Callable<V> task, long delayNanos) {
+        return engine.options().isFromBuilder()
+                ? new GuardedTimer<>(this, engine.intake().decorate(task), delayNanos)
+                : new Timer<>(this, task, delayNanos);
     }
 
     /** Queues or rejects a new timer, which the queue shows as the given entry. */

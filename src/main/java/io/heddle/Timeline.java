@@ -1,7 +1,7 @@
 package io.heddle;
 
 /**
- * One scheduler's time, in nanoseconds since it was made, and its order of submission.
+ * One scheduler's time, in nanoseconds since it was made.
  *
  * <p>The system's clock may wrap around, but this time is never negative, and deadlines stop at {@link #LATEST}. So
  * they compare as plain numbers, and no delay is long enough to overflow.
@@ -14,7 +14,6 @@ final class Timeline {
 
     private final Parker parker;
     private final long origin;
-    private final PaddedLong submissions = new PaddedLong();
 
     Timeline(Parker parker) {
         this.parker = parker;
@@ -32,9 +31,5 @@ final class Timeline {
 
     long deadlineAfter(long delayNanos) {
         return after(now(), delayNanos);
-    }
-
-    long nextSequence() {
-        return submissions.getAndIncrement();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A scheduled task: its future, and its place in the {@link Timetable}. There may be millions, so the fields are
  * chosen to fit in 64 bytes.
  *
- * <p>While a timer is in a store, that store's lock guards its index, deadline and flags. {@code store} is volatile
+ * <p>While a timer is in a store, that store's lock guards its place, deadline and flags. {@code store} is volatile
  * for the sake of cancellation: the canceller changes the future's state and then reads it, and whoever queues the
  * timer again writes it and then reads the state, so one of the two takes the timer out.
  */
@@ -25,7 +25,8 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     static final int TAKEN = 2;
 
     private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
-    private static final int FLAG_BITS = 2;
+    private static final int NUMBERED = 4;
+    private static final long FLAGS = LINGERING | TAKEN | NUMBERED;
     private static final int COMPARISON_ATTEMPTS = 3;
 
     final Scheduler scheduler;
@@ -39,14 +40,28 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     volatile @Nullable TimerStore store;
     int index;
 
-    /** The number of the submission, above the flags. No two timers share one, so the flags never decide an order. */
-    private long sequenceAndFlags;
+    /**
+     * The time of submission, which the first store raises above that of the timer before. So it orders what one
+     * thread submits and all near timers, and only far ones from two threads within one tick of the clock can tie.
+     * The flags are in the lowest bits.
+     */
+    private long sequence;
 
-    Timer(Scheduler scheduler, Callable<V> task, long deadline) {
+    Timer(Scheduler scheduler, Callable<V> task, long delayNanos) {
         super(task);
         this.scheduler = scheduler;
-        this.deadline = deadline;
-        this.sequenceAndFlags = scheduler.timeline().nextSequence() << FLAG_BITS;
+        long now = scheduler.timeline().now();
+        deadline = Timeline.after(now, delayNanos);
+        sequence = now & ~FLAGS;
+    }
+
+    /** Puts a new timer after the one with the given sequence, and returns its own. A repeat keeps its place. */
+    final long follow(long previous) {
+        if (hasFlag(NUMBERED)) {
+            return previous;
+        }
+        sequence = Math.max(sequence, (previous | FLAGS) + 1) | NUMBERED;
+        return sequence;
     }
 
     final long deadline() {
@@ -63,15 +78,15 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     }
 
     final boolean hasFlag(int flag) {
-        return (sequenceAndFlags & flag) != 0;
+        return (sequence & flag) != 0;
     }
 
     final void setFlag(int flag, boolean value) {
-        sequenceAndFlags = value ? sequenceAndFlags | flag : sequenceAndFlags & ~(long) flag;
+        sequence = value ? sequence | flag : sequence & ~(long) flag;
     }
 
     final boolean wasSubmittedBefore(Timer<?> other) {
-        return sequenceAndFlags < other.sequenceAndFlags;
+        return (sequence | FLAGS) < (other.sequence | FLAGS);
     }
 
     final boolean isDueBefore(Timer<?> other) {
@@ -92,7 +107,7 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     @Override
     public final int compareTo(Delayed other) {
         if (other instanceof Timer<?> timer && timer.scheduler == scheduler) {
-            return timer == this ? 0 : isDueBefore(timer) ? -1 : 1;
+            return isDueBefore(timer) ? -1 : timer.isDueBefore(this) ? 1 : 0;
         }
         // Time passes between two readings, so the other's is compared with one of ours from each side of it.
         for (int attempt = 0; attempt < COMPARISON_ATTEMPTS; attempt++) {

@@ -1,10 +1,17 @@
 package io.heddle;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Timers with similar deadlines, in no order, so that adding and removing take constant time. The monitor of its
- * {@link TimerStripe} guards it.
+ * Timers with similar deadlines, in no order, so that adding and removing take constant time. The lock of its {@link
+ * TimerStripe} guards it.
+ *
+ * <p>They are in a list of small chunks, which suits the collector better than one array or a list of the timers
+ * themselves: a new timer is stored into a young object, and survivors can be copied in parallel. Once the chunks are
+ * more than half holes, each removal dissolves the chunk that it touched.
  */
-final class TimerBucket extends TimerStore {
+final class TimerBucket {
     /** A bucket smaller than this moves to the heap too quickly to make a timer late. */
     private static final int LEAST_SIZE_WITH_LEAD = 64;
 
@@ -16,6 +23,10 @@ final class TimerBucket extends TimerStore {
     /** No timer here is due before this. Removal leaves it as it is. */
     private long earliest;
 
+    private @Nullable TimerChunk newest;
+    private int chunks;
+    private int size;
+
     TimerBucket(TimerStripe stripe) {
         this.stripe = stripe;
     }
@@ -26,30 +37,90 @@ final class TimerBucket extends TimerStore {
     }
 
     long moveTime() {
-        return moveTime(earliest(), size());
+        return moveTime(earliest(), size);
     }
 
     long earliest() {
-        return size() == 0 ? Timeline.NEVER : earliest;
+        return size == 0 ? Timeline.NEVER : earliest;
+    }
+
+    int size() {
+        return size;
     }
 
     void add(Timer<?> timer) {
+        place(timer);
         earliest = Math.min(earliest(), timer.deadline());
-        append(timer);
+        resize(1);
     }
 
-    @Override
-    void remove(Timer<?> timer) {
-        put(timer.index, get(size() - 1));
-        dropLast();
-        timer.store = null;
+    private void place(Timer<?> timer) {
+        TimerChunk chunk = newest;
+        if (chunk == null || chunk.isUsedUp()) {
+            chunk = addChunk();
+        }
+        chunk.add(timer);
     }
 
-    /** Moves up to {@code limit} timers. Each is in one store or the other throughout. */
-    void moveTo(TimerHeap heap, int limit) {
-        for (int moved = 0; moved < limit && size() > 0; moved++) {
-            heap.add(get(size() - 1));
-            dropLast();
+    private TimerChunk addChunk() {
+        TimerChunk chunk = new TimerChunk(this);
+        chunk.older = newest;
+        if (newest != null) {
+            newest.newer = chunk;
+        }
+        newest = chunk;
+        chunks++;
+        return chunk;
+    }
+
+    /** Accounts for a timer that has left a chunk, and tells whether the stripe is now empty. */
+    boolean removedFrom(TimerChunk chunk) {
+        resize(-1);
+        if (chunk.size() == 0 && chunk.isUsedUp()) {
+            unlink(chunk);
+        } else if (chunk != newest && (chunks - 2L) * TimerChunk.LENGTH > 2L * size) {
+            chunk.forEach(this::place);
+            unlink(chunk);
+        }
+        return stripe.size() == 0;
+    }
+
+    private void unlink(TimerChunk chunk) {
+        TimerChunk older = chunk.older;
+        TimerChunk newer = chunk.newer;
+        if (older != null) {
+            older.newer = newer;
+        }
+        if (newer != null) {
+            newer.older = older;
+        } else {
+            newest = older;
+        }
+        // A dead chunk in the old generation would keep its neighbours alive.
+        chunk.older = null;
+        chunk.newer = null;
+        chunks--;
+    }
+
+    /** Moves the timers of a few chunks. Each timer is in one store or the other throughout. */
+    void moveTo(TimerHeap heap, int chunkLimit) {
+        for (int moved = 0; moved < chunkLimit && newest != null; moved++) {
+            TimerChunk chunk = newest;
+            heap.makeRoomFor(chunk.size());
+            chunk.forEach(heap::add);
+            resize(-chunk.size());
+            unlink(chunk);
+        }
+    }
+
+    private void resize(int change) {
+        size += change;
+        stripe.resize(change);
+    }
+
+    void copyTo(List<Timer<?>> target) {
+        for (TimerChunk chunk = newest; chunk != null; chunk = chunk.older) {
+            chunk.forEach(target::add);
         }
     }
 }

@@ -1,5 +1,8 @@
 package io.heddle;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,30 +11,46 @@ import org.jspecify.annotations.Nullable;
  * <p>Each change first finds where a timer belongs and only then moves anything. So if a decorated task's {@code
  * compareTo} throws, the heap is as it was.
  */
-final class TimerHeap extends TimerStore {
+final class TimerHeap implements TimerStore {
+    private static final int LEAST_CAPACITY = 16;
+
     private final boolean decorated;
+    private @Nullable Timer<?>[] timers = new Timer<?>[LEAST_CAPACITY];
+    private int size;
 
     /** Decorated tasks order themselves, and may assume that they meet only their own kind. */
     TimerHeap(boolean decorated) {
         this.decorated = decorated;
     }
 
+    int size() {
+        return size;
+    }
+
     @Nullable
     Timer<?> first() {
-        return size() == 0 ? null : get(0);
+        return size == 0 ? null : get(0);
+    }
+
+    void makeRoomFor(int more) {
+        if (size + more > timers.length) {
+            timers = Arrays.copyOf(timers, size + Math.max(more, size / 2));
+        }
     }
 
     void add(Timer<?> timer) {
-        int last = size();
+        int last = size;
         int target = highestPlace(timer, last);
-        append(timer);
+        makeRoomFor(1);
+        size++;
         rise(timer, last, target);
+        timer.store = this;
     }
 
     @Override
-    void remove(Timer<?> timer) {
+    public boolean remove(Timer<?> timer) {
         int gap = timer.index;
-        int last = size() - 1;
+        int last = size - 1;
         if (gap < last) {
             Timer<?> filler = get(last);
             int target = lowestPlace(filler, gap, last);
@@ -41,8 +60,27 @@ final class TimerHeap extends TimerStore {
                 rise(filler, gap, highestPlace(filler, gap));
             }
         }
-        dropLast();
+        timers[--size] = null;
         timer.store = null;
+        if (size < timers.length / 4 && timers.length > LEAST_CAPACITY) {
+            timers = Arrays.copyOf(timers, timers.length / 2);
+        }
+        return size == 0;
+    }
+
+    void copyTo(List<Timer<?>> target) {
+        for (int index = size - 1; index >= 0; index--) {
+            target.add(get(index));
+        }
+    }
+
+    private Timer<?> get(int index) {
+        return Objects.requireNonNull(timers[index]);
+    }
+
+    private void put(int index, Timer<?> timer) {
+        timers[index] = timer;
+        timer.index = index;
     }
 
     private int highestPlace(Timer<?> timer, int from) {

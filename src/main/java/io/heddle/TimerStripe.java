@@ -8,19 +8,23 @@ import org.jspecify.annotations.Nullable;
  * The far timers of some of the threads, in buckets whose width is about an eighth of the delay. So a timer that is
  * cancelled in the first three quarters or so of its life never meets the heap or its lock.
  *
- * <p>The monitor guards the buckets. The two bounds change only under the {@link Timetable}'s lock as well, and may be
+ * <p>The lock guards the buckets. The two bounds change only under the {@link Timetable}'s lock as well, and may be
  * read under either. Order depends on the bounds alone: a timer in the wrong bucket would only reach the heap early.
  */
 final class TimerStripe {
     /** Timers go to a bucket from a delay of 2 to this power, or about 17 ms. */
     private static final int LEAST_MAGNITUDE = 24;
 
+    /** Few enough that moving them holds the locks for some tens of microseconds. */
+    private static final int BATCH_CHUNKS = 4;
+
     private static final int WIDTH_SHIFT = 3;
 
     /** Delays of one magnitude end within this many widths from now, so their buckets can take turns in a ring. */
     private static final int RING = 2 << WIDTH_SHIFT;
 
-    @GuardedBy("this")
+    final BriefLock lock = new BriefLock();
+
     private final @Nullable TimerBucket[] buckets = new TimerBucket[(Long.SIZE - 1 - LEAST_MAGNITUDE) * RING];
 
     /** No timer here is due before this. */
@@ -28,6 +32,9 @@ final class TimerStripe {
 
     /** No bucket here has to start moving before this. Never after {@code earliest}. */
     private long moveTime = Timeline.NEVER;
+
+    private final PaddedLong size = new PaddedLong();
+    private long lastSequence;
 
     static boolean isFar(long delayNanos) {
         return delayNanos >= 1L << LEAST_MAGNITUDE;
@@ -42,23 +49,34 @@ final class TimerStripe {
     }
 
     /** Adds the timer if the bounds already allow for it. This is the one way in without the timetable's lock. */
-    synchronized boolean addWithinBounds(Timer<?> timer, long delayNanos) {
-        TimerBucket bucket = bucketFor(timer, delayNanos);
-        long bucketEarliest = Math.min(bucket.earliest(), timer.deadline());
-        if (bucketEarliest < earliest || TimerBucket.moveTime(bucketEarliest, bucket.size() + 1) < moveTime) {
-            return false;
+    boolean addWithinBounds(Timer<?> timer, long delayNanos) {
+        lock.lock();
+        try {
+            TimerBucket bucket = bucketFor(timer, delayNanos);
+            long bucketEarliest = Math.min(bucket.earliest(), timer.deadline());
+            if (bucketEarliest < earliest || TimerBucket.moveTime(bucketEarliest, bucket.size() + 1) < moveTime) {
+                return false;
+            }
+            lastSequence = timer.follow(lastSequence);
+            bucket.add(timer);
+            return true;
+        } finally {
+            lock.unlock();
         }
-        bucket.add(timer);
-        return true;
     }
 
-    synchronized void add(Timer<?> timer, long delayNanos) {
-        TimerBucket bucket = bucketFor(timer, delayNanos);
-        bucket.add(timer);
-        allowFor(bucket);
+    void add(Timer<?> timer, long delayNanos) {
+        lock.lock();
+        try {
+            TimerBucket bucket = bucketFor(timer, delayNanos);
+            lastSequence = timer.follow(lastSequence);
+            bucket.add(timer);
+            allowFor(bucket);
+        } finally {
+            lock.unlock();
+        }
     }
 
-    @GuardedBy("this")
     private TimerBucket bucketFor(Timer<?> timer, long delayNanos) {
         int magnitude = Long.SIZE - 1 - Long.numberOfLeadingZeros(delayNanos);
         int turn = (int) (timer.deadline() >>> (magnitude - WIDTH_SHIFT)) & (RING - 1);
@@ -71,21 +89,25 @@ final class TimerStripe {
         return bucket;
     }
 
-    /** Moves up to {@code limit} timers from the bucket with the least key, unless that is after {@code time}. */
-    synchronized void moveBatch(TimerHeap heap, int limit, ToLongFunction<TimerBucket> key, long time) {
-        TimerBucket chosen = null;
-        for (TimerBucket bucket : buckets) {
-            if (bucket != null && (chosen == null || key.applyAsLong(bucket) < key.applyAsLong(chosen))) {
-                chosen = bucket;
+    /** Moves a batch from the bucket with the least key, unless that is after {@code time}. */
+    void moveBatch(TimerHeap heap, ToLongFunction<TimerBucket> key, long time) {
+        lock.lock();
+        try {
+            TimerBucket chosen = null;
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null && (chosen == null || key.applyAsLong(bucket) < key.applyAsLong(chosen))) {
+                    chosen = bucket;
+                }
             }
+            if (chosen != null && key.applyAsLong(chosen) <= time) {
+                chosen.moveTo(heap, BATCH_CHUNKS);
+            }
+            tightenBounds();
+        } finally {
+            lock.unlock();
         }
-        if (chosen != null && key.applyAsLong(chosen) <= time) {
-            chosen.moveTo(heap, limit);
-        }
-        tightenBounds();
     }
 
-    @GuardedBy("this")
     private void tightenBounds() {
         earliest = Timeline.NEVER;
         moveTime = Timeline.NEVER;
@@ -104,19 +126,35 @@ final class TimerStripe {
         moveTime = Math.min(moveTime, bucket.moveTime());
     }
 
-    synchronized long size() {
-        long size = 0;
-        for (TimerBucket bucket : buckets) {
-            size += bucket == null ? 0 : bucket.size();
-        }
-        return size;
+    /** Exact under the lock. Without it, a recent value. */
+    long size() {
+        // Opaque, and pairs with nothing: a reader that needs more takes the lock.
+        return size.getOpaque();
     }
 
-    synchronized void copyTo(List<Timer<?>> target) {
-        for (TimerBucket bucket : buckets) {
-            if (bucket != null) {
-                bucket.copyTo(target);
+    void resize(int change) {
+        size.setOpaque(size.getOpaque() + change);
+    }
+
+    boolean isEmpty() {
+        lock.lock();
+        try {
+            return size() == 0;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void copyTo(List<Timer<?>> target) {
+        lock.lock();
+        try {
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null) {
+                    bucket.copyTo(target);
+                }
             }
+        } finally {
+            lock.unlock();
         }
     }
 }

@@ -41,6 +41,9 @@ final class Timetable {
     @GuardedBy("lock")
     private long knownPast;
 
+    @GuardedBy("lock")
+    private long lastSequence;
+
     /** Written under the lock. */
     private volatile long nextEvent = Timeline.NEVER;
 
@@ -95,6 +98,7 @@ final class Timetable {
             event = far.moveTime();
         } else {
             event = dueTime(timer);
+            lastSequence = timer.follow(lastSequence);
             (timer.isDecorated() ? decorated : near).add(timer);
         }
         if (event >= nextEvent) {
@@ -130,11 +134,15 @@ final class Timetable {
 
     private Removal takeOut(Timer<?> timer, Unless unless) {
         for (TimerStore store = timer.store; store != null; store = timer.store) {
-            if (store instanceof TimerBucket bucket) {
-                synchronized (bucket.stripe) {
+            if (store instanceof TimerChunk chunk) {
+                BriefLock stripeLock = chunk.bucket.stripe.lock;
+                stripeLock.lock();
+                try {
                     if (timer.store == store) {
                         return takeOutOf(store, timer, unless);
                     }
+                } finally {
+                    stripeLock.unlock();
                 }
             } else {
                 lock.lock();
@@ -162,11 +170,11 @@ final class Timetable {
         }
         boolean lingered = timer.hasFlag(Timer.LINGERING);
         timer.setFlag(Timer.LINGERING, false);
-        store.remove(timer);
+        boolean emptied = store.remove(timer);
         if (lingered) {
             lingering.decrementAndGet();
         }
-        return store.size() == 0 ? Removal.EMPTIED_STORE : Removal.REMOVED;
+        return emptied ? Removal.EMPTIED_STORE : Removal.REMOVED;
     }
 
     private boolean tryLinger(Timer<?> timer) {

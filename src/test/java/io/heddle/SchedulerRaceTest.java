@@ -88,6 +88,6 @@ class SchedulerRaceTest extends PoolFixture {
         assertThat(objectsReachableFrom(scheduler.getQueue()))
                 .filteredOn(Timer.class::isInstance)
                 .singleElement()
-                .satisfies(timer -> assertThat(((Timer<?>) timer).store).isInstanceOf(TimerBucket.class));
+                .satisfies(timer -> assertThat(((Timer<?>) timer).store).isInstanceOf(TimerChunk.class));
     }
 }

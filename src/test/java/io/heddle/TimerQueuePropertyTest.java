@@ -90,6 +90,8 @@ class TimerQueuePropertyTest {
             var expected = new Expected(now + delay, submissions++, scheduler.schedule(NOTHING, delay, NANOSECONDS));
             model.add(-Collections.binarySearch(model, expected, ORDER) - 1, expected);
         }
+        // These tie with each other. But a real clock moves while they are scheduled, and before another thread's turn.
+        advance(8L * count + 8);
     }
 
     private void removeOne(Random random) {
@@ -121,6 +123,23 @@ class TimerQueuePropertyTest {
     }
 
     @Test
+    void aFewSurvivorsDoNotKeepManyChunks() {
+        scheduler.setRemoveOnCancelPolicy(true);
+        List<ScheduledFuture<?>> futures = new ArrayList<>();
+        for (int i = 0; i < 64_000; i++) {
+            futures.add(scheduler.schedule(NOTHING, 1, HOURS));
+        }
+        Collections.shuffle(futures, new Random(1));
+
+        futures.subList(640, futures.size()).forEach(future -> future.cancel(false));
+
+        assertThat(queue).containsExactlyInAnyOrder(futures.subList(0, 640).toArray(Runnable[]::new));
+        assertThat(objectsReachableFrom(queue))
+                .filteredOn(TimerChunk.class::isInstance)
+                .hasSizeBetween(10, 25);
+    }
+
+    @Test
     void givesItsMemoryBackWhenTimersAreCancelled() {
         scheduler.setRemoveOnCancelPolicy(true);
         List<ScheduledFuture<?>> futures = new ArrayList<>();
@@ -134,6 +153,6 @@ class TimerQueuePropertyTest {
                 .noneMatch(Delayed.class::isInstance)
                 .filteredOn(Timer[].class::isInstance)
                 .isNotEmpty()
-                .allSatisfy(array -> assertThat((Object[]) array).hasSizeLessThan(32));
+                .allSatisfy(array -> assertThat((Object[]) array).hasSizeLessThanOrEqualTo(TimerChunk.LENGTH));
     }
 }
