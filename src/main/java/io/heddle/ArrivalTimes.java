@@ -18,7 +18,7 @@ final class ArrivalTimes {
     }
 
     void arriving(Segment segment, int index) {
-        if (stampsEveryArrival) {
+        if (stampsEveryArrival && segment.get(index) == null) {
             segment.stamp(index, parker.nanoTime() | 1);
         }
     }

@@ -70,7 +70,7 @@ final class Backlog {
     /** Removes a task that may be inside a carrier. */
     boolean removeOriginal(Runnable task) {
         for (Runnable queued : queue) {
-            if (Decoration.original(queued).equals(task) && withdraw(queued)) {
+            if ((queued == task || Carrier.original(queued).equals(task)) && withdraw(queued)) {
                 return true;
             }
         }

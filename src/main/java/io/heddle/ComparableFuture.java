@@ -16,7 +16,7 @@ interface ComparableFuture extends Comparable<Object> {
         if (element instanceof ComparableFuture future) {
             return future.key();
         }
-        return element instanceof Runnable task ? Decoration.original(task) : element;
+        return element instanceof Runnable task ? Carrier.original(task) : element;
     }
 
     @Override

@@ -5,42 +5,44 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Breaks the deadlock in which every worker waits, without a time limit, for a task that only a worker could run.
  *
- * <p>A worker is on the list from before it blocks until after it wakes, and cannot get off it while a search holds
- * the lock. So if every worker is on the list, and each awaited task is queued or on the stack of one of them, nothing
- * will ever move. That can begin to hold only when a worker joins the list or the pool loses a place, and both search.
+ * <p>Such a worker parks here and not in its future. It is on the list from before it parks until after it wakes, keeps
+ * any interrupt set until then, and cannot get off the list while a search holds the lock. So if every worker is on the
+ * list, none is interrupted, and each awaited task is queued or on the stack of one of them, the pool cannot move by
+ * itself. That can begin to hold only when a worker joins the list or the pool loses a place, and both search.
  */
 final class Deadlocks {
-    /** A {@code get} that blocks. */
-    interface Wait<V extends @Nullable Object> {
-        V get() throws InterruptedException, ExecutionException;
+    private record Wait(Thread worker, Guard.Holder<?> future) {
+        boolean isOver() {
+            return future.isDone() || worker.isInterrupted();
+        }
     }
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Engine engine;
 
-    /** One entry for each waiting worker, the latest first. */
+    /** The latest first. */
     @GuardedBy("lock")
-    private final Deque<Guarded<?>> awaited = new ArrayDeque<>();
+    private final Deque<Wait> waits = new ArrayDeque<>();
 
     Deadlocks(Engine engine) {
         this.engine = engine;
     }
 
-    <V extends @Nullable Object> V await(Guarded<V> future, Wait<V> wait)
-            throws InterruptedException, ExecutionException {
-        if (engine.currentRunner() == null || Thread.currentThread().isInterrupted()) {
-            return wait.get();
+    /** Holds one of the pool's workers until the future is done or it is interrupted. Other threads go straight on. */
+    void awaitIfWorker(Guard.Holder<?> future) {
+        if (future.isDone() || engine.currentRunner() == null) {
+            return;
         }
+        Wait wait = new Wait(Thread.currentThread(), future);
         lock.lock();
         try {
-            awaited.addFirst(future);
+            future.guard().awaitIn(this);
+            waits.addFirst(wait);
         } finally {
             lock.unlock();
         }
@@ -48,14 +50,32 @@ final class Deadlocks {
             // An earlier attempt to grow may have failed.
             engine.restoreWorkersQuietly();
             search();
-            return wait.get();
-        } finally {
-            lock.lock();
-            try {
-                awaited.remove(future);
-            } finally {
-                lock.unlock();
+            while (!wait.isOver()) {
+                Parker.SYSTEM.park(future, Parker.FOREVER);
             }
+        } finally {
+            delist(wait);
+        }
+    }
+
+    private void delist(Wait wait) {
+        lock.lock();
+        try {
+            waits.remove(wait);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void wakeWaitersFor(Guard.Holder<?> future) {
+        lock.lock();
+        try {
+            waits.stream()
+                    .filter(wait -> wait.future() == future)
+                    .map(Wait::worker)
+                    .forEach(Parker.SYSTEM::unpark);
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -63,7 +83,9 @@ final class Deadlocks {
     void search() {
         lock.lock();
         try {
-            if (!awaited.isEmpty() && awaited.size() >= engine.workerCount()) {
+            if (!waits.isEmpty()
+                    && waits.size() >= engine.workerCount()
+                    && waits.stream().noneMatch(Wait::isOver)) {
                 breakIfStuck();
             }
         } finally {
@@ -73,33 +95,29 @@ final class Deadlocks {
 
     @GuardedBy("lock")
     private void breakIfStuck() {
-        if (awaited.stream().anyMatch(Guarded::isDone)) {
+        IdentityHashMap<Runnable, Runnable> entries = new IdentityHashMap<>();
+        Set<Runnable> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
+        waits.forEach(wait -> awaited.add(wait.future()));
+        for (Runnable entry : engine.queue()) {
+            Runnable future = Tasks.futureIn(entry);
+            if (awaited.contains(future)) {
+                entries.put(future, entry);
+            }
+        }
+        if (!waits.stream()
+                .map(Wait::future)
+                .allMatch(
+                        future -> entries.containsKey(future) || future.guard().isOnWorker())) {
             return;
         }
-        IdentityHashMap<Runnable, Runnable> entries = queueEntriesOfAwaited();
-        if (awaited.stream().allMatch(future -> entries.get(future) != null || future.isOnWorker())) {
-            for (Guarded<?> future : awaited) {
-                Runnable entry = entries.get(future);
-                if (entry != null && engine.backlog().withdraw(entry)) {
-                    future.fail(deadlock());
-                    return;
-                }
+        for (Wait wait : waits) {
+            Runnable entry = entries.get(wait.future());
+            // A wrapper stays queued: it will find the future done, and tell whoever it has to.
+            if (entry != null && (entry != wait.future() || engine.backlog().withdraw(entry))) {
+                wait.future().fail(deadlock());
+                return;
             }
         }
-    }
-
-    @GuardedBy("lock")
-    private IdentityHashMap<Runnable, Runnable> queueEntriesOfAwaited() {
-        IdentityHashMap<Runnable, Runnable> entries = new IdentityHashMap<>();
-        Set<Runnable> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
-        wanted.addAll(awaited);
-        for (Runnable entry : engine.queue()) {
-            Runnable task = entry instanceof ExecutedTimer<?> timer ? timer.executed() : entry;
-            if (wanted.contains(task)) {
-                entries.put(task, entry);
-            }
-        }
-        return entries;
     }
 
     private IllegalStateException deadlock() {

@@ -57,7 +57,7 @@ final class Engine {
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
         this.handler = Arguments.notNull(handler, "handler");
         this.options = options;
-        intake = new Intake(this, options.taskDecorator());
+        intake = new Intake(this, options);
         Occupancy occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
         demand = new Demand(control, queue, limits, occupancy);
         workers = new WorkerSet(control, demand, roster, new WorkerOwner(hooks));
@@ -153,11 +153,7 @@ final class Engine {
     }
 
     List<Runnable> shutdownNow() {
-        return shutdownNow(() -> {
-            List<Runnable> drained = Tasks.drain(queue);
-            drained.replaceAll(Decoration::original);
-            return drained;
-        });
+        return shutdownNow(() -> Tasks.drain(queue));
     }
 
     List<Runnable> shutdownNow(Supplier<List<Runnable>> drain) {
@@ -165,6 +161,7 @@ final class Engine {
         vacancies.signal();
         if (options.isFromBuilder()) {
             unstarted.forEach(Tasks::abandonQuietly);
+            unstarted.replaceAll(Carrier::original);
         }
         try {
             workers.workMayBeOver();
@@ -243,6 +240,8 @@ final class Engine {
         Limits before;
         // Of two calls at once, one sets all three numbers last.
         synchronized (resizeLock) {
+            // What rises goes first, so that no submitter finds less room than either setting gives.
+            own.setCapacityOrZero(Math.max(capacity, own.capacity()));
             before = demand.changeLimits(limits -> limits.withSizes(core, max));
             own.setCapacityOrZero(capacity);
         }

@@ -45,9 +45,7 @@ final class GrowFirstAdmission implements Admission {
         if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
             return Verdict.OVERDUE;
         }
-        if (!queue.offer(task)
-                && !occupancy.offerWithin(
-                        task, (long) queue.capacity() + demand.limits().maximum())) {
+        if (!queue.offer(task) && !occupancy.offerWithin(task, mostTasksInHand())) {
             return Verdict.FULL;
         }
         int onDuty = workers.roster().onDuty();
@@ -55,10 +53,15 @@ final class GrowFirstAdmission implements Admission {
         return backlog.confirm(task, enough ? 1 : demand.forDueTask()) ? Verdict.ADMITTED : Verdict.SHUT_DOWN;
     }
 
+    /** The capacity is read on both sides of the maximum, since a resize may be changing one for the other. */
+    private long mostTasksInHand() {
+        int capacity = queue.capacity();
+        long maximum = demand.limits().maximum();
+        return maximum + Math.max(capacity, queue.capacity());
+    }
+
     @Override
     public void adjustTo(Limits before, Limits after) {
-        for (int missing = demand.needed() - control.workerCount(); missing > 0; missing--) {
-            workers.ensureQuietly(demand.needed());
-        }
+        workers.ensureQuietly(demand.needed());
     }
 }

@@ -1,28 +1,25 @@
 package io.heddle;
 
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The future of a task in a pool from a builder. It frees its worker before it completes, takes part in the search for
- * {@link Deadlocks}, and does not let its failure go unseen.
- */
-class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements Guarded<V> {
-    private volatile boolean onWorker;
-
-    /** Written before the failure is published, and read after. */
-    private @Nullable UnreadFailure unread;
+/** The future of a task in a pool from a builder. It has a {@link Guard}, and frees its worker before it completes. */
+class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements Guard.Holder<V> {
+    private final Guard guard = new Guard();
 
     /** The runner whose task this is. Plain: a thread acts on it only if it is its own. */
     private @Nullable TaskRunner runner;
 
     GuardedFuture(Engine engine, Callable<V> task) {
         super(engine, task);
+    }
+
+    @Override
+    public Guard guard() {
+        return guard;
     }
 
     @Override
@@ -33,7 +30,7 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
             super.run();
             return;
         }
-        onWorker = true;
+        guard.startedOnWorker();
         runner = current.claimTask() ? current : null;
         try {
             super.run();
@@ -52,11 +49,12 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
     protected void setException(Throwable failure) {
         settle();
         Engine owner = engine();
-        UnreadFailure watched = owner == null ? null : UnreadFailure.watch(this, failure, owner.options());
-        unread = watched;
+        if (owner != null) {
+            guard.watch(this, failure, owner.options());
+        }
         super.setException(failure);
-        if (watched != null && isCancelled()) {
-            watched.setRead(true);
+        if (isCancelled()) {
+            guard.setRead(this, true);
         }
     }
 
@@ -68,12 +66,26 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
     }
 
     @Override
+    public void fail(Throwable failure) {
+        setException(failure);
+    }
+
+    @Override
+    protected void done() {
+        super.done();
+        guard.done(this);
+    }
+
+    @Override
     public V get() throws InterruptedException, ExecutionException {
         Engine owner = engine();
+        if (owner != null) {
+            owner.deadlocks().awaitIfWorker(this);
+        }
         try {
-            return owner == null || isDone() ? super.get() : owner.deadlocks().await(this, super::get);
+            return super.get();
         } catch (ExecutionException failed) {
-            setRead(true);
+            guard.setRead(this, true);
             throw failed;
         }
     }
@@ -83,40 +95,13 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
         try {
             return super.get(timeout, unit);
         } catch (ExecutionException failed) {
-            setRead(true);
+            guard.setRead(this, true);
             throw failed;
         }
     }
 
     /** Overrides the method that {@code Future} has from Java 19. */
-    @SuppressWarnings("MissingOverride")
     public Throwable exceptionNow() {
-        return UnreadFailure.readNow(this, isDone() ? unread : null);
-    }
-
-    /** {@code invokeAll} waits by reading each future, which is not the caller's reading it. */
-    static <T extends @Nullable Object> List<Future<T>> markUnread(List<Future<T>> futures) {
-        for (Future<T> future : futures) {
-            if (future instanceof GuardedFuture<T> guarded) {
-                guarded.setRead(false);
-            }
-        }
-        return futures;
-    }
-
-    private void setRead(boolean read) {
-        if (isDone() && unread != null && !isCancelled()) {
-            unread.setRead(read);
-        }
-    }
-
-    @Override
-    public boolean isOnWorker() {
-        return onWorker;
-    }
-
-    @Override
-    public void fail(Throwable failure) {
-        setException(failure);
+        return guard.readFailure(this);
     }
 }

@@ -1,47 +1,75 @@
 package io.heddle;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** To a one-shot timer what a {@link GuardedFuture} is to a task. */
-final class GuardedTimer<V extends @Nullable Object> extends Timer<V> implements Guarded<V> {
-    private volatile boolean onWorker;
+/** A one-shot timer of a scheduler from a builder. Most are cancelled, so its {@link Guard} is made on first use. */
+final class GuardedTimer<V extends @Nullable Object> extends OneShotTimer<V> implements Guard.Holder<V> {
+    private static final VarHandle GUARD = Handles.field(MethodHandles.lookup(), "guard", Guard.class);
 
-    /** Written before the failure is published, and read after. */
-    private @Nullable UnreadFailure unread;
+    private volatile @Nullable Guard guard;
+
+    GuardedTimer(Scheduler scheduler, Runnable task, long delayNanos) {
+        super(scheduler, task, delayNanos);
+    }
 
     GuardedTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
         super(scheduler, task, delayNanos);
     }
 
     @Override
+    public Guard guard() {
+        Guard current = guard;
+        while (current == null) {
+            GUARD.compareAndSet(this, (Guard) null, new Guard());
+            current = guard;
+        }
+        return current;
+    }
+
+    @Override
     public void run() {
         if (scheduler.engine().currentRunner() != null) {
-            onWorker = true;
+            guard().startedOnWorker();
         }
         super.run();
     }
 
     @Override
     protected void setException(Throwable failure) {
-        UnreadFailure watched =
-                UnreadFailure.watch(this, failure, scheduler.engine().options());
-        unread = watched;
+        guard().watch(this, failure, scheduler.engine().options());
         super.setException(failure);
         if (isCancelled()) {
-            watched.setRead(true);
+            guard().setRead(this, true);
+        }
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        setException(failure);
+    }
+
+    @Override
+    protected void done() {
+        super.done();
+        Guard current = guard;
+        if (current != null) {
+            current.done(this);
         }
     }
 
     @Override
     public V get() throws InterruptedException, ExecutionException {
+        scheduler.engine().deadlocks().awaitIfWorker(this);
         try {
-            return isDone() ? super.get() : scheduler.engine().deadlocks().await(this, super::get);
+            return super.get();
         } catch (ExecutionException failed) {
-            exceptionNow();
+            guard().setRead(this, true);
             throw failed;
         }
     }
@@ -51,24 +79,13 @@ final class GuardedTimer<V extends @Nullable Object> extends Timer<V> implements
         try {
             return super.get(timeout, unit);
         } catch (ExecutionException failed) {
-            exceptionNow();
+            guard().setRead(this, true);
             throw failed;
         }
     }
 
     /** Overrides the method that {@code Future} has from Java 19. */
-    @SuppressWarnings("MissingOverride")
     public Throwable exceptionNow() {
-        return UnreadFailure.readNow(this, isDone() ? unread : null);
-    }
-
-    @Override
-    public boolean isOnWorker() {
-        return onWorker;
-    }
-
-    @Override
-    public void fail(Throwable failure) {
-        setException(failure);
+        return guard().readFailure(this);
     }
 }

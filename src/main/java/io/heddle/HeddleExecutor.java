@@ -176,14 +176,13 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return GuardedFuture.markUnread(super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks")));
+        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return GuardedFuture.markUnread(super.invokeAll(
-                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit")));
+        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override

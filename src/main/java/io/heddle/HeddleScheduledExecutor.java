@@ -110,8 +110,10 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
             return decorateAndSubmit(task, scheduler.newTimer(task, nanos), nanos);
         }
         return outsideExecute(executed, () -> {
-            Callable<Void> call = Executors.<Void>callable(engine.intake().decorateExecuted(task), null);
-            return decorateAndSubmit(task, new ExecutedTimer<>(scheduler, call, executed, nanos), nanos);
+            Runnable body = engine.intake().toQueue(task);
+            Callable<Void> call = Executors.<Void>callable(body, null);
+            return decorateAndSubmit(
+                    task, new ExecutedTimer<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
         });
     }
 
@@ -198,14 +200,13 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return GuardedFuture.markUnread(super.invokeAll(Arguments.<Callable<T>>noNulls(tasks, "tasks")));
+        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return GuardedFuture.markUnread(super.invokeAll(
-                Arguments.<Callable<T>>noNulls(tasks, "tasks"), timeout, Arguments.notNull(unit, "unit")));
+        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override

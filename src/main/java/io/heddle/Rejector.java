@@ -27,7 +27,7 @@ record Rejector(
         Vacancies vacancies) {
 
     void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
-        Runnable task = Decoration.original(queued);
+        Runnable task = Carrier.original(queued);
         Class<?> policy = handler.getClass();
         if (policy == ExplainingPolicy.class) {
             throw Refusals.explain(engine, task, verdict, "");
@@ -36,13 +36,13 @@ record Rejector(
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
             handler.rejectedExecution(task, pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
-            Tasks.abandon(task);
+            Tasks.abandon(queued);
         } else if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
-            runInCaller(task);
+            runInCaller(queued);
         } else if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
             discardOldest(queued);
         } else {
-            callCustom(task, handler);
+            engine.intake().whileRejecting(queued, () -> callCustom(task, handler));
         }
     }
 
@@ -69,32 +69,38 @@ record Rejector(
         throw Refusals.explain(engine, queued, verdict.get(), control.isRunning() ? circumstance : "");
     }
 
-    private void runInCaller(Runnable task) {
+    private void runInCaller(Runnable queued) {
         if (pool.isShutdown()) {
-            Tasks.abandon(task);
+            Tasks.abandon(queued);
         } else {
-            task.run();
+            queued.run();
         }
     }
 
     private void discardOldest(Runnable queued) {
-        Runnable task = Decoration.original(queued);
         if (pool.isShutdown()) {
-            Tasks.abandon(task);
-        } else if (discardUntilRoom()) {
-            if (engine.options().isFromBuilder()) {
-                // No subclass is watching, and the task must not be decorated twice.
-                engine.admitOrReject(queued);
-            } else {
-                pool.execute(task);
+            Tasks.abandon(queued);
+        } else if (!engine.options().isFromBuilder() && discardUntilRoom()) {
+            // A subclass sees the second attempt, as it does in the JDK's pool.
+            pool.execute(queued);
+        } else {
+            discardUntilAdmitted(queued);
+        }
+    }
+
+    /** Where there is nothing older to drop, the new task is the oldest. */
+    private void discardUntilAdmitted(Runnable queued) {
+        while (engine.admit(queued) != Verdict.ADMITTED) {
+            // Without capacity, whatever is queued is on its way to a worker.
+            Runnable oldest = control.isRunning() && Tasks.capacity(queue) > 0 ? queue.poll() : null;
+            if (oldest == null) {
+                if (engine.admit(queued) != Verdict.ADMITTED) {
+                    Tasks.abandon(queued);
+                }
+                return;
             }
-        } else if (engine.admit(queued) != Verdict.ADMITTED) {
-            // There was nothing older to drop. Unless something has arrived since, the new task is the oldest.
-            if (Tasks.hasDueTask(queue)) {
-                discardOldest(queued);
-            } else {
-                Tasks.abandon(task);
-            }
+            Tasks.abandon(oldest);
+            workers.workMayBeOver();
         }
     }
 
@@ -106,7 +112,7 @@ record Rejector(
         boolean discarded = false;
         int size = queue.size();
         for (Runnable oldest = queue.poll(); oldest != null; oldest = queue.poll()) {
-            Tasks.abandon(Decoration.original(oldest));
+            Tasks.abandon(oldest);
             discarded = true;
             int before = size;
             size = queue.size();

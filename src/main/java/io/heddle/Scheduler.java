@@ -4,7 +4,6 @@ import io.heddle.Timetable.Unless;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
@@ -63,9 +62,8 @@ final class Scheduler {
 
     Timer<Void> newTimer(Runnable task, long delayNanos) {
         return engine.options().isFromBuilder()
-                ? new GuardedTimer<>(
-                        this, Executors.<Void>callable(engine.intake().decorate(task), null), delayNanos)
-                : new RunnableTimer(this, task, delayNanos);
+                ? new GuardedTimer<>(this, engine.intake().decorate(task), delayNanos)
+                : new OneShotTimer<>(this, task, delayNanos);
     }
 
     <V extends @Nullable Object> Timer<V> newTimer(Callable<V> task, long delayNanos) {

@@ -99,7 +99,7 @@ final class TaskRunner {
 
     /** A pool from a builder is of no subclass, so its hooks do nothing. */
     private void runGuarded(Thread thread, Runnable task) {
-        boolean isFuture = task instanceof TaskFuture || Tasks.isCompletionServiceWrapper(task);
+        boolean isFuture = task instanceof TaskFuture || (task instanceof Carrier carrier && carrier.inner() != null);
         if (nextFutureIsTheTask != isFuture) {
             nextFutureIsTheTask = isFuture;
         }

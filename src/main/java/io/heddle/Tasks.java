@@ -3,6 +3,7 @@ package io.heddle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorCompletionService;
@@ -19,12 +20,19 @@ final class Tasks {
      * Releases whoever waits for a task that will never run. A completion service's wrapper is left alone: cancelling
      * it would publish its inner future unfinished, and the thread that took that future would block on it.
      */
-    static void abandon(Runnable task) {
+    static void abandon(Runnable queued) {
+        Runnable task = queued instanceof Carrier ? futureIn(queued) : queued;
         if (task instanceof TaskFuture<?> own) {
             own.cancelOutsideQueue();
         } else if (task instanceof Future<?> future && !isCompletionServiceWrapper(task)) {
             future.cancel(false);
         }
+    }
+
+    /** Returns the innermost task that an entry of the queue is known to run. */
+    static Runnable futureIn(Runnable entry) {
+        Runnable task = entry instanceof ExecutedTimer<?> timer ? timer.executed() : entry;
+        return task instanceof Carrier carrier ? Objects.requireNonNullElse(carrier.inner(), carrier.original()) : task;
     }
 
     /** Abandons one of many tasks, so that a callback that throws does not keep the others hanging. */
@@ -81,7 +89,7 @@ final class Tasks {
     }
 
     static boolean isCancelled(Runnable task) {
-        return Decoration.original(task) instanceof Future<?> future && future.isCancelled();
+        return Carrier.original(task) instanceof Future<?> future && future.isCancelled();
     }
 
     /** Tells whether a worker that asked the queue now would get a task. */

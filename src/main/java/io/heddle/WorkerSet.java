@@ -71,15 +71,17 @@ final class WorkerSet {
         return control.tryReserveWorker(limit, demand.hasWork() ? State.STOP : State.SHUTDOWN) && fillPlace(null);
     }
 
-    /** Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. */
+    /**
+     * Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. In a grow-first pool it
+     * goes on until there are enough, since another submitter may have taken this place for the one that it needed.
+     */
     void ensure(int wanted) {
-        if (roster.onDuty() < wanted
-                && reserveOrRely(wanted)
-                && !fillPlace(null)
-                && wanted > 1
-                && control.workerCount() > 0) {
-            // The task now depends on the other places, which may themselves be no more than reserved.
-            ensure(1);
+        int target = wanted;
+        while (roster.onDuty() < target
+                && reserveOrRely(target)
+                && fillPlace(null)
+                && owner.options().growsFirst()) {
+            target = demand.needed();
         }
     }
 
@@ -112,38 +114,42 @@ final class WorkerSet {
      * A shutdown since the reservation does not undo it.
      */
     boolean fillPlace(@Nullable Runnable firstTask) {
-        boolean launched = false;
         try {
-            launched = launch(firstTask, null);
-            if (launched) {
+            if (launch(firstTask, null)) {
                 startsAreFailing.set(false);
+                return true;
             }
-            return launched;
         } catch (Throwable failure) {
-            if (!tolerates(failure)) {
+            giveUpPlace();
+            if (!owner.options().isFromBuilder() || !relyOnOthers()) {
                 throw failure;
             }
+            warnOnce(failure);
             return false;
+        }
+        giveUpPlace();
+        relyOnOthers();
+        return false;
+    }
+
+    /** Tells whether the pool has other places. If none has a worker on duty yet, they are now relied on. */
+    private boolean relyOnOthers() {
+        lock.lock();
+        try {
+            boolean others = control.workerCount() > 0;
+            reservationReliedOn = others && roster.onDuty() == 0;
+            return others;
         } finally {
-            if (!launched) {
-                giveUpPlace();
-            }
+            lock.unlock();
         }
     }
 
-    /** A pool from a builder makes do with the workers that it has, and warns once until a thread starts again. */
-    private boolean tolerates(Throwable failure) {
-        Options options = owner.options();
-        if (!options.isFromBuilder() || roster.members().isEmpty()) {
-            return false;
-        }
+    /** A pool from a builder makes do with the workers that it has, and says so once until a thread starts again. */
+    private void warnOnce(Throwable failure) {
         if (!startsAreFailing.getAndSet(true)) {
-            Failures.log(
-                    Level.WARNING,
-                    options.title() + " could not start a thread, and carries on with those it has",
-                    failure);
+            String message = owner.options().title() + " could not start a thread, and carries on with those it has";
+            Failures.log(Level.WARNING, message, failure);
         }
-        return true;
     }
 
     private void giveUpPlace() {

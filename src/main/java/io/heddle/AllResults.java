@@ -1,0 +1,70 @@
+package io.heddle;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One call of {@code invokeAll}. Unlike the JDK's, it checks every task first, and its waiting reads no failure. */
+record AllResults<T extends @Nullable Object>(
+        Engine engine, Executor executor, Function<Callable<T>, RunnableFuture<T>> newTaskFor) {
+
+    List<Future<T>> await(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        long nanos = Arguments.notNull(unit, "unit").toNanos(timeout);
+        long deadline = Parker.SYSTEM.deadline(nanos);
+        List<RunnableFuture<T>> futures = new ArrayList<>();
+        try {
+            for (Callable<T> task : Arguments.<Callable<T>>noNulls(tasks, "tasks")) {
+                RunnableFuture<T> future = newTaskFor.apply(task);
+                futures.add(future);
+                if (Parker.SYSTEM.remaining(nanos, deadline) > 0) {
+                    executor.execute(future);
+                }
+            }
+            for (Future<T> future : futures) {
+                if (!awaitDone(future, Parker.SYSTEM.remaining(nanos, deadline))) {
+                    break;
+                }
+            }
+            return new ArrayList<>(futures);
+        } finally {
+            engine.intake().forgetLatestFuture();
+            // Last first, or interrupting one would free its worker to start the next.
+            for (int index = futures.size() - 1; index >= 0; index--) {
+                if (!futures.get(index).isDone()) {
+                    futures.get(index).cancel(true);
+                }
+            }
+        }
+    }
+
+    private static boolean awaitDone(Future<?> future, long nanos) throws InterruptedException {
+        if (future.isDone()) {
+            return true;
+        }
+        try {
+            if (nanos == Parker.FOREVER) {
+                future.get();
+            } else {
+                future.get(nanos, TimeUnit.NANOSECONDS);
+            }
+        } catch (ExecutionException failed) {
+            if (future instanceof Guard.Holder<?> holder) {
+                holder.guard().setRead(future, false);
+            }
+        } catch (CancellationException | TimeoutException noResult) {
+            return future.isDone();
+        }
+        return true;
+    }
+}
