@@ -43,8 +43,9 @@ final class Consumers<E> {
         unattended = () -> watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
     }
 
-    void elementAdded() {
-        waiters.wakeOne();
+    /** Tells whether a consumer had to be woken. */
+    boolean elementAdded() {
+        return waiters.wakeOne();
     }
 
     /** Takes an element, or returns null once the time is up. */

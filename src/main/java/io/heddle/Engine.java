@@ -3,6 +3,7 @@ package io.heddle;
 import io.heddle.Admission.Verdict;
 import io.heddle.Control.State;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
@@ -35,6 +36,8 @@ final class Engine {
     private final Object resizeLock = new Object();
     private final Options options;
     private final Intake intake;
+    private final Meters meters;
+    private final Observation observation;
     private final Demand demand;
     private final WorkerSet workers;
     private final Backlog backlog;
@@ -57,6 +60,11 @@ final class Engine {
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
         this.handler = Arguments.notNull(handler, "handler");
         this.options = options;
+        meters = new Meters(queue);
+        String label = Objects.requireNonNullElseGet(
+                options.name(),
+                () -> pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool)));
+        observation = new Observation(this, roster, meters, options, label);
         intake = new Intake(this, options);
         Occupancy occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
         demand = new Demand(control, queue, limits, occupancy);
@@ -77,6 +85,22 @@ final class Engine {
 
     Options options() {
         return options;
+    }
+
+    Meters meters() {
+        return meters;
+    }
+
+    Observation observation() {
+        return observation;
+    }
+
+    /** Counts the current task as failed. One that runs on another thread, as a rejected one may, is not the pool's. */
+    void countFailure() {
+        TaskRunner runner = currentRunner();
+        if (runner != null) {
+            runner.countFailure();
+        }
     }
 
     Intake intake() {
@@ -114,8 +138,9 @@ final class Engine {
         rejector.reject(queued, verdict, handler);
     }
 
+    /** For a handler that delegates to {@code blockFor}. The rejection has been counted. */
     void awaitAdmission(Runnable task, long nanos) {
-        rejector.awaitAdmission(intake.toQueue(task), nanos);
+        rejector.awaitAdmission(intake.toQueue(task), nanos, verdict -> {});
     }
 
     /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
@@ -285,9 +310,13 @@ final class Engine {
         return control.workerCount();
     }
 
+    boolean everyWorkerIsBusy() {
+        return roster.members().stream().allMatch(Worker::isBusy);
+    }
+
     List<Thread> busyThreads() {
         return roster.members().stream()
-                .filter(worker -> worker.runner.counts().active() > 0)
+                .filter(Worker::isBusy)
                 .flatMap(worker -> Stream.ofNullable(worker.thread))
                 .toList();
     }
@@ -330,7 +359,9 @@ final class Engine {
 
         @Override
         public Worker newWorker(@Nullable Runnable firstTask) {
-            return new Worker(workers, demand, queue, vacancies, new TaskRunner(control, hooks, options), firstTask);
+            var runner =
+                    new TaskRunner(control, hooks, options, meters, new Stopwatch(meters, queue, observation.label()));
+            return new Worker(workers, demand, queue, vacancies, observation, runner, firstTask);
         }
 
         @Override
@@ -350,6 +381,7 @@ final class Engine {
 
         @Override
         public void terminated() {
+            observation.terminated();
             hooks.terminated();
         }
     }

@@ -22,7 +22,16 @@ final class ExecutedTimer<V extends @Nullable Object> extends Timer<V> {
 
     @Override
     protected void setException(Throwable failure) {
-        failLoudly(failure);
+        super.setException(failure);
+        report(failure);
+    }
+
+    @Override
+    protected void set(V result) {
+        if (Tasks.isFailedForeignFuture(Carrier.original(executed))) {
+            scheduler.engine().countFailure();
+        }
+        super.set(result);
     }
 
     @Override

@@ -1,21 +1,21 @@
 package io.heddle;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All the {@link TimerStripe}s, and bounds that hold for them together. A thread keeps to one stripe, which is made when
- * it is first needed. Every method but {@link #addWithinBounds} needs the {@link Timetable}'s lock.
+ * it is first needed. Every method but {@link #addWithinBounds} and {@link #size} needs the {@link Timetable}'s lock.
  */
 final class FarTimers {
     private static final int STRIPES =
             Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64);
 
     private final AtomicReferenceArray<@Nullable TimerStripe> byThread = new AtomicReferenceArray<>(STRIPES);
-    private final List<TimerStripe> stripes = new ArrayList<>();
+    private final List<TimerStripe> stripes = new CopyOnWriteArrayList<>();
     private long earliest = Timeline.NEVER;
     private long moveTime = Timeline.NEVER;
 

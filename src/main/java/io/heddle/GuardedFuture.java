@@ -67,7 +67,11 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
 
     @Override
     public void fail(Throwable failure) {
-        setException(failure);
+        Engine owner = engine();
+        if (owner != null) {
+            guard.watch(this, failure, owner.options());
+        }
+        failWithoutRunning(failure);
     }
 
     @Override

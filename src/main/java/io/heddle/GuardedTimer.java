@@ -9,7 +9,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A one-shot timer of a scheduler from a builder. Most are cancelled, so its {@link Guard} is made on first use. */
-final class GuardedTimer<V extends @Nullable Object> extends OneShotTimer<V> implements Guard.Holder<V> {
+final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> implements Guard.Holder<V> {
     private static final VarHandle GUARD = Handles.field(MethodHandles.lookup(), "guard", Guard.class);
 
     private volatile @Nullable Guard guard;
@@ -51,7 +51,8 @@ final class GuardedTimer<V extends @Nullable Object> extends OneShotTimer<V> imp
 
     @Override
     public void fail(Throwable failure) {
-        setException(failure);
+        guard().watch(this, failure, scheduler.engine().options());
+        failWithoutRunning(failure);
     }
 
     @Override

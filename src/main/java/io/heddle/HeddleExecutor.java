@@ -209,6 +209,26 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     }
 
     @Override
+    public PoolStats stats() {
+        return engine.observation().stats();
+    }
+
+    @Override
+    public void setTiming(boolean on) {
+        engine.meters().setTiming(on);
+    }
+
+    @Override
+    public List<Finding> diagnose() {
+        return engine.observation().diagnose();
+    }
+
+    @Override
+    public List<Finding> diagnose(Duration stuckAfter) {
+        return engine.observation().diagnose(stuckAfter);
+    }
+
+    @Override
     public void resize(int core, int max) {
         engine.resize(core, max);
     }

@@ -166,9 +166,11 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             throw new IllegalStateException("queue already belongs to a pool from this builder");
         }
         queueIsTaken = queue != null;
-        Options options =
-                new Options(name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false);
-        return new HeddleExecutor(
+        Options options = new Options(
+                name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false, observation());
+        var pool = new HeddleExecutor(
                 limits, queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
+        pool.engine().observation().publish();
+        return pool;
     }
 }

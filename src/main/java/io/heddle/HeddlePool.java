@@ -1,10 +1,43 @@
 package io.heddle;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 
 /** What both of Heddle's pools can do beyond the JDK's, whether they come from a constructor or from a builder. */
 public sealed interface HeddlePool extends ExecutorService permits HeddleExecutor, HeddleScheduledExecutor {
+    /**
+     * Takes a snapshot of the pool's threads, queue, counts and timings. It takes no lock that a task needs, unless a
+     * queue of your own does so to tell its size.
+     *
+     * @return the snapshot
+     */
+    PoolStats stats();
+
+    /**
+     * Turns the timing of waits and runs on or off. It is on in a pool from a builder, and off in any other. The counts
+     * are always kept.
+     *
+     * @param on whether to time tasks from now on
+     */
+    void setTiming(boolean on);
+
+    /**
+     * Looks for what is wrong with the pool now. If tasks are waiting, it watches the pool for about 200 ms first. A
+     * task counts as stuck after the builder's {@link PoolBuilder#onStuckTask threshold}, or else after 30 seconds.
+     *
+     * @return the findings, the gravest first; none for a healthy pool
+     */
+    List<Finding> diagnose();
+
+    /**
+     * Like {@link #diagnose()}, with your own idea of a stuck task.
+     *
+     * @param stuckAfter how long a task may run, which must be positive
+     * @return the findings
+     */
+    List<Finding> diagnose(Duration stuckAfter);
+
     /**
      * Sets both sizes in one step, in either direction. No task is interrupted or dropped: surplus threads end as they
      * become idle. A scheduler never has more threads than its core size, or one if that is 0.

@@ -132,7 +132,9 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         if (!list.offer(element, limit, arrivalLimit)) {
             return false;
         }
-        consumers.elementAdded();
+        if (consumers.elementAdded()) {
+            arrivalTimes.consumerWoken();
+        }
         return true;
     }
 
@@ -328,6 +330,10 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
     boolean offerBefore(E element, long arrivalLimit) {
         return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
+    }
+
+    long sizeWithoutLocking() {
+        return list.sizeWithoutLocking();
     }
 
     long arrivals() {

@@ -101,6 +101,10 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         return new HeddleScheduledExecutorBuilder(name);
     }
 
+    final Engine engine() {
+        return engine;
+    }
+
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
         Arguments.notNull(task, "task");
@@ -230,6 +234,26 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
         return engine.intake().newFuture(task);
+    }
+
+    @Override
+    public PoolStats stats() {
+        return engine.observation().stats();
+    }
+
+    @Override
+    public void setTiming(boolean on) {
+        engine.meters().setTiming(on);
+    }
+
+    @Override
+    public List<Finding> diagnose() {
+        return engine.observation().diagnose();
+    }
+
+    @Override
+    public List<Finding> diagnose(Duration stuckAfter) {
+        return engine.observation().diagnose(stuckAfter);
     }
 
     @Override

@@ -70,11 +70,19 @@ public final class HeddleScheduledExecutorBuilder extends PoolBuilder<HeddleSche
 
     HeddleScheduledExecutor build(Parker parker) {
         Options options = new Options(
-                name, false, Parker.FOREVER, taskDecorator, failureListener, skipsMissedTicks, continuesAfterFailure);
+                name,
+                false,
+                Parker.FOREVER,
+                taskDecorator,
+                failureListener,
+                skipsMissedTicks,
+                continuesAfterFailure,
+                observation());
         Limits limits = Limits.of(threads, Integer.MAX_VALUE, DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
         var scheduler =
                 new HeddleScheduledExecutor(limits, newThreadFactory(), new ExplainingPolicy(), options, parker);
         scheduler.setRemoveOnCancelPolicy(true);
+        scheduler.engine().observation().publish();
         return scheduler;
     }
 }

@@ -17,9 +17,11 @@ record Options(
         @Nullable UnaryOperator<Runnable> taskDecorator,
         @Nullable Consumer<? super Throwable> failureListener,
         boolean skipsMissedTicks,
-        boolean continuesAfterFailure) {
+        boolean continuesAfterFailure,
+        Observation.Settings observation) {
 
-    static final Options DROP_IN = new Options(null, false, Parker.FOREVER, null, null, false, false);
+    static final Options DROP_IN =
+            new Options(null, false, Parker.FOREVER, null, null, false, false, Observation.Settings.NONE);
 
     boolean isFromBuilder() {
         return name != null;

@@ -1,14 +1,14 @@
 package io.heddle;
 
-import java.util.concurrent.Executors;
-
 /** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
-abstract class PeriodicTimer extends Timer<Void> {
+abstract class PeriodicTimer extends CompactTimer<Void> {
     final long periodNanos;
+    private final String taskClass;
 
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-        super(scheduler, Executors.<Void>callable(prepare(task, scheduler.engine()), null), initialNanos);
+        super(scheduler, prepare(task, scheduler.engine()), initialNanos);
         this.periodNanos = periodNanos;
+        taskClass = task.getClass().getName();
     }
 
     private static Runnable prepare(Runnable task, Engine engine) {
@@ -20,6 +20,7 @@ abstract class PeriodicTimer extends Timer<Void> {
             try {
                 decorated.run();
             } catch (Exception failure) {
+                engine.countFailure();
                 engine.options().reportFailure(failure);
             }
         };
@@ -51,7 +52,14 @@ abstract class PeriodicTimer extends Timer<Void> {
 
     @Override
     protected final void setException(Throwable failure) {
-        failLoudly(failure);
+        if (!isCancelled()) {
+            scheduler
+                    .engine()
+                    .meters()
+                    .periodicTaskDied(taskClass + ", every " + Text.duration(periodNanos) + ",", failure);
+        }
+        super.setException(failure);
+        report(failure);
     }
 
     private static final class FixedRate extends PeriodicTimer {

@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
@@ -28,6 +29,9 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     private final Set<String> given = new HashSet<>();
     private @Nullable ThreadFactory threadFactory;
     private boolean daemon;
+    private boolean timing = true;
+    private boolean jmx;
+    private Watchdog.@Nullable Settings watchdog;
 
     PoolBuilder(String name) {
         if (Arguments.notNull(name, "name").isBlank()) {
@@ -91,6 +95,52 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
         B self = give("onFailure");
         failureListener = listener;
         return self;
+    }
+
+    /**
+     * Says whether {@link PoolStats} has the distributions of waits and run times. By default it does.
+     *
+     * @param timing whether to time tasks
+     * @return this builder
+     */
+    public B timing(boolean timing) {
+        B self = give("timing");
+        this.timing = timing;
+        return self;
+    }
+
+    /**
+     * Reports each task that runs for longer than the threshold, once, while it is still running. The listener runs on
+     * a daemon thread that exists only while the pool has work. If it blocks, only later reports are held up.
+     *
+     * @param threshold positive; {@link HeddlePool#diagnose()} uses it too
+     * @param listener the listener
+     * @return this builder
+     */
+    public B onStuckTask(Duration threshold, Consumer<? super StuckTask> listener) {
+        var settings = new Watchdog.Settings(
+                Arguments.positive(threshold, "onStuckTask's threshold"),
+                Arguments.notNull(listener, "onStuckTask's listener"));
+        B self = give("onStuckTask");
+        watchdog = settings;
+        return self;
+    }
+
+    /**
+     * Registers a {@link PoolMXBean} with the platform's server until the pool terminates, as {@code
+     * io.heddle:type=Pool,name=NAME}. The name is quoted if it has to be. If another pool has it, {@code ,instance=2}
+     * and so on is added. This needs the {@code java.management} module.
+     *
+     * @return this builder
+     */
+    public B jmx() {
+        B self = give("jmx");
+        jmx = true;
+        return self;
+    }
+
+    final Observation.Settings observation() {
+        return new Observation.Settings(timing, jmx, watchdog);
     }
 
     abstract B self();

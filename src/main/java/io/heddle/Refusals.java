@@ -21,11 +21,7 @@ final class Refusals {
 
     private static String numbers(Engine engine) {
         return "threads: " + engine.counts().active() + " busy, " + engine.poolSize() + " started"
-                + bound("maximum", engine.limits().maximum()) + "; queue: "
-                + engine.queue().size() + " waiting" + bound("capacity", Tasks.capacity(engine.queue()));
-    }
-
-    private static String bound(String name, int value) {
-        return value == Integer.MAX_VALUE ? "" : ", " + name + " " + value;
+                + Text.bound("maximum", engine.limits().maximum()) + "; queue: "
+                + engine.queue().size() + " waiting" + Text.bound("capacity", Tasks.capacity(engine.queue()));
     }
 }

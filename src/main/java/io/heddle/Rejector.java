@@ -7,6 +7,7 @@ import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Deals with a task that admission has refused.
@@ -28,11 +29,17 @@ record Rejector(
 
     void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
         Runnable task = Carrier.original(queued);
+        if (handler instanceof BlockingPolicy blocking) {
+            awaitAdmission(
+                    queued,
+                    blocking.nanos(),
+                    lastVerdict -> engine.observation().rejected(task, lastVerdict));
+            return;
+        }
+        engine.observation().rejected(task, verdict);
         Class<?> policy = handler.getClass();
         if (policy == ExplainingPolicy.class) {
             throw Refusals.explain(engine, task, verdict, "");
-        } else if (handler instanceof BlockingPolicy blocking) {
-            awaitAdmission(queued, blocking.nanos());
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
             handler.rejectedExecution(task, pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
@@ -47,7 +54,7 @@ record Rejector(
     }
 
     /** Repeats the whole of admission until it succeeds, or throws. */
-    void awaitAdmission(Runnable queued, long nanos) {
+    void awaitAdmission(Runnable queued, long nanos, Consumer<Verdict> beforeThrowing) {
         var verdict = new AtomicReference<>(Verdict.FULL);
         BooleanSupplier attempt = () -> {
             verdict.set(engine.admit(queued));
@@ -66,6 +73,7 @@ record Rejector(
             Thread.currentThread().interrupt();
             circumstance = ", and the submitter was interrupted";
         }
+        beforeThrowing.accept(verdict.get());
         throw Refusals.explain(engine, queued, verdict.get(), control.isRunning() ? circumstance : "");
     }
 

@@ -63,7 +63,7 @@ final class Scheduler {
     Timer<Void> newTimer(Runnable task, long delayNanos) {
         return engine.options().isFromBuilder()
                 ? new GuardedTimer<>(this, engine.intake().decorate(task), delayNanos)
-                : new OneShotTimer<>(this, task, delayNanos);
+                : new CompactTimer<>(this, task, delayNanos);
     }
 
     <V extends @Nullable Object> Timer<V> newTimer(Callable<V> task, long delayNanos) {

@@ -39,6 +39,12 @@ final class Segment {
     /** Null until a slot is stamped. */
     private volatile long @Nullable [] stamps;
 
+    /**
+     * The shortest stride at which arrivals here were sampled, which spares consumers a look at most stamps. Plain: it is
+     * lowered before the slot is filled, and a race only loses a sample.
+     */
+    int leastShift = Sampler.MOST_SHIFT;
+
     /** Null in the first segment. Guarded by the list's lock. */
     @Nullable
     Segment previous;

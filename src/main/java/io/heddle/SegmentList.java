@@ -2,6 +2,7 @@ package io.heddle;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +44,8 @@ final class SegmentList<E> {
     /** Producers enter a segment only through this field. Never a segment that has left the list. */
     private volatile Segment tail;
 
-    /** Holes at or after the front, including those of segments that were dropped whole. Written under the lock. */
-    private long holes;
+    /** Holes at or after the front, including those of segments that were dropped whole. Changed under the lock. */
+    private final AtomicLong holes = new AtomicLong();
 
     SegmentList(int segmentLength, ArrivalTimes arrivalTimes) {
         this.arrivalTimes = arrivalTimes;
@@ -88,6 +89,10 @@ final class SegmentList<E> {
     /** Takes the first element. Returns null if there is none, or {@link #LOST_RACE}. */
     @Nullable
     Object tryPoll() {
+        return tryPoll(true);
+    }
+
+    private @Nullable Object tryPoll(boolean recordsWait) {
         while (true) {
             Segment segment = head;
             int index = frontIndex(segment);
@@ -99,6 +104,9 @@ final class SegmentList<E> {
                 moveFront();
             } else if (content != Segment.TAKEN && segment.replace(index, content, Segment.TAKEN)) {
                 frontHint.setOpaque(segment.start + index + 1);
+                if (recordsWait) {
+                    arrivalTimes.departed(segment, index);
+                }
                 return content;
             } else {
                 return LOST_RACE;
@@ -106,11 +114,12 @@ final class SegmentList<E> {
         }
     }
 
+    /** This is how elements are drained or dropped, so their waits stay out of the statistics. */
     @Nullable
     E poll() {
-        Object result = tryPoll();
+        Object result = tryPoll(false);
         while (result == LOST_RACE) {
-            result = tryPoll();
+            result = tryPoll(false);
         }
         return result == null ? null : element(result);
     }
@@ -178,12 +187,12 @@ final class SegmentList<E> {
             Segment segment = head;
             int index = frontIndex(segment);
             while (index < segment.length() && segment.replace(index, Segment.HOLE, Segment.TAKEN)) {
-                holes--;
+                holes.decrementAndGet();
                 index++;
             }
             Segment next = segment.next;
             if (index == segment.length() && next != null) {
-                holes -= next.start - segment.end();
+                holes.addAndGet(segment.end() - next.start);
                 head = next;
                 unlink(segment, next);
             }
@@ -200,7 +209,7 @@ final class SegmentList<E> {
             if (!Segment.isElement(content) || !segment.replace(index, content, Segment.HOLE)) {
                 return false;
             }
-            holes++;
+            holes.incrementAndGet();
             segment.removals++;
             // The last segment cannot be dropped, so the predecessor may have been waiting for this one.
             dropIfAllHoles(segment.previous);
@@ -233,13 +242,13 @@ final class SegmentList<E> {
     /** Returns how many elements have ever been polled or removed. */
     long departures() {
         long stamp = lock.tryOptimisticRead();
-        long departures = front() + holes;
+        long departures = front() + holes.get();
         if (lock.validate(stamp)) {
             return departures;
         }
         stamp = lock.readLock();
         try {
-            return front() + holes;
+            return front() + holes.get();
         } finally {
             lock.unlockRead(stamp);
         }
@@ -281,6 +290,12 @@ final class SegmentList<E> {
             }
         }
         return Math.max(size, 0);
+    }
+
+    /** Like {@link #size}, but never takes the lock, and so may be off by the holes that are being passed just then. */
+    long sizeWithoutLocking() {
+        long arrivals = arrivals();
+        return Math.max(arrivals - front() - holes.get(), 0);
     }
 
     /** Returns a number that is not below the size of the list at any time during the call. */

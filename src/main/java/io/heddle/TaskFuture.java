@@ -62,6 +62,20 @@ class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
     }
 
     @Override
+    protected void setException(Throwable failure) {
+        Engine owner = engine;
+        if (owner != null && !isCancelled()) {
+            owner.countFailure();
+        }
+        super.setException(failure);
+    }
+
+    /** Completes the future of a task that no worker ran, and that therefore counts as neither completed nor failed. */
+    final void failWithoutRunning(Throwable failure) {
+        super.setException(failure);
+    }
+
+    @Override
     protected void done() {
         engine = null;
     }

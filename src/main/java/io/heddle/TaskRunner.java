@@ -20,14 +20,21 @@ final class TaskRunner {
     private final Control control;
     private final Hooks hooks;
     private final Options options;
+    private final Meters meters;
+    private final Stopwatch stopwatch;
     private final PaddedLong progress = new PaddedLong();
 
     private @Nullable ClassLoader contextClassLoader;
 
+    /** The number of the latest task to be counted as failed. Several layers may notice one failure. */
+    private long latestFailedTask = -1;
+
     /** Whether the next future that this thread runs is the task in hand, and not one that the task runs itself. */
     private boolean nextFutureIsTheTask;
 
-    TaskRunner(Control control, Hooks hooks, Options options) {
+    TaskRunner(Control control, Hooks hooks, Options options, Meters meters, Stopwatch stopwatch) {
+        this.meters = meters;
+        this.stopwatch = stopwatch;
         this.control = control;
         this.hooks = hooks;
         this.options = options;
@@ -58,20 +65,34 @@ final class TaskRunner {
     }
 
     /** Runs a task whose start has been counted. */
-    void run(Runnable task) {
+    void run(Runnable task, boolean startedTheWorker) {
         Thread thread = Thread.currentThread();
         // shutdownNow sets the state and then interrupts. So if this clears its interrupt, the state is seen below.
         Thread.interrupted();
         if (control.hasReached(Control.State.STOP)) {
             thread.interrupt();
         }
+        long number = taskNumber();
+        boolean timed = stopwatch.isDue(number);
         try {
+            if (timed) {
+                stopwatch.start(number, task, startedTheWorker);
+            }
             if (options.isFromBuilder()) {
                 runGuarded(thread, task);
             } else {
                 runBetweenHooks(thread, task);
             }
+            if (Tasks.isFailedForeignFuture(Carrier.original(task))) {
+                countFailure();
+            }
+        } catch (Throwable failure) {
+            countFailure();
+            throw failure;
         } finally {
+            if (timed) {
+                stopwatch.stop(number, task);
+            }
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
             progress.setRelease((progress.getOpaque() | RUNNING | SETTLED) + 1);
         }
@@ -109,12 +130,41 @@ final class TaskRunner {
             if (options.failureListener() == null) {
                 throw failure;
             }
+            countFailure();
             options.reportFailure(failure);
         } finally {
             if (thread.getContextClassLoader() != contextClassLoader) {
                 thread.setContextClassLoader(contextClassLoader);
             }
         }
+    }
+
+    private long taskNumber() {
+        // Opaque: only this thread writes it.
+        return progress.getOpaque() >> STATE_BITS;
+    }
+
+    /** Counts the task in hand as failed, once. */
+    void countFailure() {
+        if (latestFailedTask != taskNumber()) {
+            latestFailedTask = taskNumber();
+            meters.failed.increment();
+        }
+    }
+
+    void afterIdle() {
+        stopwatch.afterIdle();
+    }
+
+    /** Returns the number of the task that is running, or -1. */
+    long runningTask() {
+        // Acquire pairs with the release in run.
+        long current = progress.getAcquire();
+        return (current & RUNNING) == 0 ? -1 : current >> STATE_BITS;
+    }
+
+    long startOf(long taskNumber, long fallback) {
+        return stopwatch.startOf(taskNumber, fallback);
     }
 
     /** Tells a future that is starting to run whether its completion settles the task in hand. */

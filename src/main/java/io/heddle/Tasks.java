@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine does to tasks and to a queue of them, whatever their classes. */
@@ -53,8 +55,35 @@ final class Tasks {
         if (queue instanceof HeddleQueue<Runnable> own) {
             return own.capacity();
         }
-        long capacity = (long) queue.remainingCapacity() + queue.size();
-        return capacity > Integer.MAX_VALUE / 2 ? Integer.MAX_VALUE : (int) capacity;
+        int room = queue.remainingCapacity();
+        return room > Integer.MAX_VALUE / 2
+                ? Integer.MAX_VALUE
+                : (int) Math.min((long) room + queue.size(), Integer.MAX_VALUE);
+    }
+
+    /** Takes no lock in Heddle's queues. Another's queue can only be asked. */
+    static int sizeWithoutLocking(BlockingQueue<Runnable> queue) {
+        long size = queue instanceof HeddleQueue<Runnable> own
+                ? own.sizeWithoutLocking()
+                : queue instanceof TimerQueue timers ? timers.sizeWithoutLocking() : queue.size();
+        return (int) Math.min(size, Integer.MAX_VALUE);
+    }
+
+    /** Tells whether a task that has run is a future of another's making that holds a failure. */
+    static boolean isFailedForeignFuture(Runnable task) {
+        if (!(task instanceof Future<?> future) || task instanceof TaskFuture || task instanceof Timer) {
+            return false;
+        }
+        try {
+            if (future.isDone() && !future.isCancelled()) {
+                future.get(0, TimeUnit.NANOSECONDS);
+            }
+            return false;
+        } catch (ExecutionException failed) {
+            return true;
+        } catch (InterruptedException | TimeoutException | RuntimeException noAnswer) {
+            return false;
+        }
     }
 
     /**
@@ -97,7 +126,10 @@ final class Tasks {
         if (queue instanceof TimerQueue timers) {
             return timers.mayHaveDueTimer();
         }
-        Runnable first = queue.peek();
+        return isDue(queue.peek());
+    }
+
+    static boolean isDue(@Nullable Runnable first) {
         return first instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) <= 0 : first != null;
     }
 

@@ -2,6 +2,8 @@ package io.heddle;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** Numbers as a person reads them, in ASCII and whatever the locale. */
 final class Text {
@@ -9,6 +11,15 @@ final class Text {
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
     private Text() {}
+
+    /** Returns a limit as a further item in a list, or nothing if it is no limit. */
+    static String bound(String name, int value) {
+        return value == Integer.MAX_VALUE ? "" : ", " + name + " " + value;
+    }
+
+    static String duration(Duration duration) {
+        return duration(TimeUnit.NANOSECONDS.convert(duration));
+    }
 
     static String duration(long nanos) {
         BigDecimal value = new BigDecimal(nanos, THREE_DIGITS);

@@ -142,9 +142,21 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
         return cancelled;
     }
 
-    /** Records a failure that no caller is likely to ask the future for, and reports it as well. */
-    final void failLoudly(Throwable failure) {
+    @Override
+    protected void setException(Throwable failure) {
+        if (!isCancelled()) {
+            scheduler.engine().countFailure();
+        }
         super.setException(failure);
+    }
+
+    /** Completes the future of a task that no worker ran, and that therefore counts as neither completed nor failed. */
+    final void failWithoutRunning(Throwable failure) {
+        super.setException(failure);
+    }
+
+    /** Reports a failure that no caller is likely to ask the future for. */
+    final void report(Throwable failure) {
         if (!isCancelled()) {
             scheduler.engine().options().reportFailure(failure);
         }

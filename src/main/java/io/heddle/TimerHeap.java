@@ -1,5 +1,7 @@
 package io.heddle;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * compareTo} throws, the heap is as it was.
  */
 final class TimerHeap implements TimerStore {
+    private static final VarHandle SIZE = Handles.field(MethodHandles.lookup(), "size", int.class);
     private static final int LEAST_CAPACITY = 16;
 
     private final boolean decorated;
@@ -21,6 +24,11 @@ final class TimerHeap implements TimerStore {
     /** Decorated tasks order themselves, and may assume that they meet only their own kind. */
     TimerHeap(boolean decorated) {
         this.decorated = decorated;
+    }
+
+    int sizeOpaque() {
+        // Opaque, and pairs with nothing: statistics read a recent value without the lock.
+        return (int) SIZE.getOpaque(this);
     }
 
     int size() {

@@ -51,6 +51,10 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         return timetable.remove(timer, Unless.NOTHING);
     }
 
+    long sizeWithoutLocking() {
+        return timetable.sizeWithoutLocking();
+    }
+
     List<Timer<?>> timers() {
         return timetable.snapshot();
     }

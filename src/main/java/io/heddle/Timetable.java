@@ -29,10 +29,8 @@ final class Timetable {
     private final Timeline timeline;
     private final Runnable whenMaybeEmpty;
 
-    @GuardedBy("lock")
     private final TimerHeap near = new TimerHeap(false);
 
-    @GuardedBy("lock")
     private final TimerHeap decorated = new TimerHeap(true);
 
     private final FarTimers far = new FarTimers();
@@ -292,6 +290,11 @@ final class Timetable {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** May count a timer that is moving twice or not at all. */
+    long sizeWithoutLocking() {
+        return far.size() + near.sizeOpaque() + decorated.sizeOpaque();
     }
 
     /** Returns every timer, each store's last first, so that removing them in turn needs no comparisons. */

@@ -60,23 +60,23 @@ final class Waiters {
         this.order = order;
     }
 
-    /** Makes one sleeper a searcher, unless there is a searcher already. */
-    void wakeOne() {
-        wakeIfSearchersBelow(1);
+    /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
+    boolean wakeOne() {
+        return wakeIfSearchersBelow(1);
     }
 
     private boolean lacksSearchers(long wanted) {
         return sleepers.get() > 0 && searchers.get() < wanted;
     }
 
-    private void wakeIfSearchersBelow(long wanted) {
+    private boolean wakeIfSearchersBelow(long wanted) {
         if (!lacksSearchers(wanted)) {
-            return;
+            return false;
         }
         Thread thread;
         synchronized (this) {
             if (!lacksSearchers(wanted)) {
-                return;
+                return false;
             }
             Place place = order == Order.NEWEST_FIRST ? ring.older : ring.newer;
             thread = place.owner;
@@ -85,6 +85,7 @@ final class Waiters {
         if (thread != null) {
             parker.unpark(thread);
         }
+        return true;
     }
 
     /**

@@ -26,6 +26,7 @@ final class Worker implements Runnable {
     private final Demand demand;
     private final BlockingQueue<Runnable> queue;
     private final Vacancies vacancies;
+    private final Observation observation;
     private final AtomicReference<Mode> mode = new AtomicReference<>(Mode.BUSY);
 
     private @Nullable Runnable firstTask;
@@ -38,12 +39,14 @@ final class Worker implements Runnable {
             Demand demand,
             BlockingQueue<Runnable> queue,
             Vacancies vacancies,
+            Observation observation,
             TaskRunner runner,
             @Nullable Runnable firstTask) {
         this.workers = workers;
         this.demand = demand;
         this.queue = queue;
         this.vacancies = vacancies;
+        this.observation = observation;
         this.runner = runner;
         this.firstTask = firstTask;
         if (firstTask != null) {
@@ -55,10 +58,12 @@ final class Worker implements Runnable {
     public void run() {
         if (workers.checkIn(this)) {
             runner.attachToThread();
+            observation.workerStarted();
             try {
                 workUntilRetiredOrReplaced();
             } finally {
                 runner.detachFromThread();
+                observation.workerStopped(runner.counts().completed());
             }
         }
     }
@@ -94,15 +99,16 @@ final class Worker implements Runnable {
         Runnable task = firstTask;
         if (task != null) {
             firstTask = null;
-        } else {
-            task = nextTask();
-            if (task == null) {
-                return false;
-            }
-            runner.countStart();
-            vacancies.signal();
+            runner.run(task, true);
+            return true;
         }
-        runner.run(task);
+        task = nextTask();
+        if (task == null) {
+            return false;
+        }
+        runner.countStart();
+        vacancies.signal();
+        runner.run(task, false);
         return true;
     }
 
@@ -141,7 +147,9 @@ final class Worker implements Runnable {
         boolean timed = demand.mayTimeOut();
         long nanos = timed ? demand.idleNanos(timedOut) : Parker.FOREVER;
         if (queue instanceof HeddleQueue<Runnable> own) {
-            return own.pollOrWait(nanos);
+            Runnable task = own.pollOrWait(nanos);
+            runner.afterIdle();
+            return task;
         }
         return timed ? queue.poll(nanos, TimeUnit.NANOSECONDS) : queue.take();
     }
@@ -150,6 +158,12 @@ final class Worker implements Runnable {
         while (mode.compareAndExchange(Mode.IDLE, Mode.BUSY) == Mode.INTERRUPTING) {
             workers.awaitChangeInProgress();
         }
+        observation.workerBecameBusy();
+    }
+
+    /** Tells whether this worker is running a task, or is between two with no wait. */
+    boolean isBusy() {
+        return mode.get() == Mode.BUSY;
     }
 
     /** Interrupts this worker if it is waiting for a task. The caller holds the worker set's lock. */

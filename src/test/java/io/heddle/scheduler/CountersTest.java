@@ -65,6 +65,7 @@ class CountersTest extends SchedulerFixture {
         assertThat(scheduler).hasToString(name + "[Shutting down, " + busy);
         scheduler.shutdownNow();
         awaitTermination(scheduler);
+        awaitDescriptionSettled(subject);
         assertThat(scheduler)
                 .hasToString(name
                         + "[Terminated, pool size = 0, active threads = 0, queued tasks = 0, completed tasks = 4]");

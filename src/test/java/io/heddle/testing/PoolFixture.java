@@ -17,6 +17,13 @@ public abstract class PoolFixture {
         return new PoolRecipe(subject, core, maximum, threads, cleanup);
     }
 
+    /** The JDK's pool can terminate while a departing worker still shows in its description. Heddle's cannot. */
+    protected final void awaitDescriptionSettled(Subject subject) {
+        if (!subject.isHeddle()) {
+            threads.alive().forEach(Waits::awaitDeath);
+        }
+    }
+
     /** Holds one worker in a task until the returned gate is opened. */
     protected final Gate occupy(Executor pool) {
         Gate gate = cleanup.gate();

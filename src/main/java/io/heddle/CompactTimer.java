@@ -5,12 +5,12 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A one-shot timer that, for a {@link Runnable} as most timeouts are, is one object and not two. With many pending, most of the
+ * A timer that, for a {@link Runnable} as most timeouts are, is one object and not two. With many pending, most of the
  * cost of a timer is the collector's copying it.
  *
  * <p>A {@code FutureTask} runs only a callable, so all of these share one, and pass it the task through the thread.
  */
-class OneShotTimer<V extends @Nullable Object> extends Timer<V> {
+class CompactTimer<V extends @Nullable Object> extends Timer<V> {
     private static final ThreadLocal<@Nullable Runnable> FIRING = new ThreadLocal<>();
 
     private static final Callable<?> RUN_FIRING_TASK = Executors.callable(() -> {
@@ -24,12 +24,12 @@ class OneShotTimer<V extends @Nullable Object> extends Timer<V> {
     private @Nullable Runnable task;
 
     @SuppressWarnings("unchecked") // The result is null, which is of every type.
-    OneShotTimer(Scheduler scheduler, Runnable task, long delayNanos) {
+    CompactTimer(Scheduler scheduler, Runnable task, long delayNanos) {
         super(scheduler, (Callable<V>) RUN_FIRING_TASK, delayNanos);
         this.task = task;
     }
 
-    OneShotTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
+    CompactTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
         super(scheduler, task, delayNanos);
     }
 
@@ -38,6 +38,16 @@ class OneShotTimer<V extends @Nullable Object> extends Timer<V> {
         FIRING.set(task);
         try {
             super.run();
+        } finally {
+            FIRING.set(null);
+        }
+    }
+
+    @Override
+    protected final boolean runAndReset() {
+        FIRING.set(task);
+        try {
+            return super.runAndReset();
         } finally {
             FIRING.set(null);
         }

@@ -1,0 +1,186 @@
+package io.heddle;
+
+import io.heddle.Finding.Kind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an {@link Examination} into findings. Each method is one rule. */
+final class Diagnostician {
+    /** A smaller backlog is not worth a warning about memory. */
+    private static final int NOTABLE_BACKLOG = 100;
+
+    private static final int NEVER_SEEN = Integer.MAX_VALUE;
+
+    private final Engine engine;
+    private final LongTasks longTasks;
+    private final AtomicInteger previousQueueSize = new AtomicInteger(NEVER_SEEN);
+
+    Diagnostician(Engine engine, Roster roster) {
+        this.engine = engine;
+        longTasks = new LongTasks(roster);
+    }
+
+    List<Finding> diagnose(Examination examination, long stuckAfterNanos) {
+        List<Finding> findings = new ArrayList<>();
+        waitingOnItself(examination).ifPresent(findings::add);
+        longTasks.find(stuckAfterNanos, false).forEach(task -> findings.add(stuck(task, stuckAfterNanos)));
+        engine.meters().latestDeaths().forEach(death -> findings.add(died(death)));
+        if (!isScheduler()) {
+            maximumNotReached(examination).ifPresent(findings::add);
+            queueGrowing(examination).ifPresent(findings::add);
+        }
+        threadCount(examination).ifPresent(findings::add);
+        return List.copyOf(findings);
+    }
+
+    private boolean isScheduler() {
+        return engine.queue() instanceof TimerQueue;
+    }
+
+    private Optional<Finding> maximumNotReached(Examination examination) {
+        PoolStats stats = examination.last();
+        if (!examination.saturated() || stats.threads() >= stats.maxThreads() || engine.isShutdown()) {
+            return Optional.empty();
+        }
+        String evidence = stats.queueSize() + " tasks are queued" + Text.bound("capacity", stats.queueCapacity())
+                + ", and all " + stats.threads() + " threads are busy (core " + stats.coreThreads() + ", maximum "
+                + stats.maxThreads() + ").";
+        String size = stats.maxThreads() == Integer.MAX_VALUE ? "n" : Integer.toString(stats.maxThreads());
+        boolean couldNotStart = engine.options().growsFirst() || stats.threads() < stats.coreThreads();
+        String advice = couldNotStart
+                ? "Threads are failing to start. Check the thread factory and the system's limit on threads."
+                : "This pool grows beyond its core size only once its queue is full. Call resize(" + size + ", " + size
+                        + ") and allowCoreThreadTimeOut(true), or use HeddleExecutor.builder, whose pools grow first.";
+        return Optional.of(new Finding(
+                Kind.MAXIMUM_NOT_REACHED,
+                "Tasks wait although the pool has not reached its maximum size.",
+                evidence,
+                advice));
+    }
+
+    private Optional<Finding> queueGrowing(Examination examination) {
+        int size = examination.last().queueSize();
+        int previous = previousQueueSize.getAndSet(size);
+        int moment = examination.first().queueSize();
+        boolean grewJustNow = examination.saturated() && size > moment;
+        boolean grewSinceLastCall = examination.saturated() && size > previous;
+        if (examination.last().queueCapacity() < Integer.MAX_VALUE
+                || size < NOTABLE_BACKLOG
+                || !(grewJustNow || grewSinceLastCall)) {
+            return Optional.empty();
+        }
+        PoolStats interval = examination.interval();
+        String evidence = grewJustNow
+                ? "It grew from " + moment + " to " + size + " tasks in " + Text.duration(interval.elapsed())
+                        + ", while " + interval.completed() + " completed."
+                : "It has grown from " + previous + " to " + size + " tasks since the last diagnosis.";
+        return Optional.of(new Finding(
+                Kind.QUEUE_GROWING,
+                "The queue has no bound and keeps growing, which ends in long waits or an OutOfMemoryError.",
+                evidence,
+                "Bound the queue, and slow the submitters with Rejections.blockFor or shed load with maxQueueWait."));
+    }
+
+    private static Finding stuck(StuckTask task, long thresholdNanos) {
+        return new Finding(
+                Kind.STUCK_TASK,
+                "A task has run for longer than " + Text.duration(thresholdNanos) + ".",
+                task.toString(),
+                "Put a time limit on what it waits for, or move long tasks to a pool of their own.");
+    }
+
+    private static Finding died(Meters.Death death) {
+        String where = Stream.of(death.failure().getStackTrace())
+                .findFirst()
+                .map(frame -> " at " + frame)
+                .orElse("");
+        return new Finding(
+                Kind.PERIODIC_TASK_DIED,
+                "A periodic task has died, and will not run again.",
+                death.task() + " threw " + death.failure() + where,
+                "Fix the cause and schedule it again. To keep a series going, catch its exceptions or build the"
+                        + " scheduler with continueAfterFailure().");
+    }
+
+    private Optional<Finding> waitingOnItself(Examination examination) {
+        List<Thread> threads = engine.busyThreads();
+        if (threads.isEmpty()
+                || threads.size() < engine.poolSize()
+                || examination.interval().completed() > 0
+                || !threads.stream().map(LockSupport::getBlocker).allMatch(this::isOwnFuture)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Finding(
+                        Kind.WAITING_ON_ITSELF,
+                        "Every worker waits on a future of the same pool, so no thread is free to complete one.",
+                        "All " + threads.size() + " threads "
+                                + threads.stream().map(Thread::getName).limit(8).toList()
+                                + " are blocked on such a future, with "
+                                + examination.last().queueSize() + " tasks queued.",
+                        "Run subtasks on another pool, or chain them in place of waiting. More threads only put the deadlock off."));
+    }
+
+    /** A {@code CompletableFuture} does not say what will complete it, so a queued stage is taken as the sign. */
+    private boolean isOwnFuture(@Nullable Object blocker) {
+        if (blocker instanceof TaskFuture<?> future) {
+            return future.belongsTo(engine);
+        }
+        if (blocker instanceof Timer<?> timer) {
+            return timer.scheduler.engine() == engine;
+        }
+        if (blocker == null) {
+            return false;
+        }
+        boolean isStage = blocker.getClass().getNestHost() == CompletableFuture.class;
+        return (isStage || blocker instanceof Runnable)
+                && engine.queue().stream()
+                        .map(Tasks::futureIn)
+                        .anyMatch(task -> isStage
+                                ? task instanceof CompletableFuture.AsynchronousCompletionTask
+                                : task == blocker);
+    }
+
+    private Optional<Finding> threadCount(Examination examination) {
+        PoolStats interval = examination.interval();
+        if (!examination.saturated() || examination.cpuNanos().isEmpty() || interval.completed() == 0) {
+            return Optional.empty();
+        }
+        int threads = interval.threads();
+        Duration computing = Duration.ofNanos(Math.max(examination.cpuNanos().getAsLong(), 1));
+        Duration busy = interval.elapsed().multipliedBy(threads);
+        Duration waiting = busy.compareTo(computing) > 0 ? busy.minus(computing) : Duration.ZERO;
+        String evidence = "In " + Text.duration(interval.elapsed()) + ", " + threads + " busy threads computed for "
+                + Text.duration(computing) + " and waited for " + Text.duration(waiting) + ", on "
+                + PoolSizes.processors() + " processors.";
+        if (!examination.sawBlocking()) {
+            int enough = PoolSizes.forCpuBoundWork();
+            boolean usesTheProcessors =
+                    computing.multipliedBy(2).compareTo(interval.elapsed().multipliedBy(PoolSizes.processors())) > 0;
+            return threads > 2 * enough && usesTheProcessors
+                    ? Optional.of(new Finding(
+                            Kind.TOO_MANY_THREADS,
+                            "The tasks only compute, so most threads wait for a processor.",
+                            evidence,
+                            "Use " + enough + " threads."))
+                    : Optional.empty();
+        }
+        int saturating = PoolSizes.forBlockingWork(1, waiting, computing);
+        if (saturating < 2L * threads) {
+            return Optional.empty();
+        }
+        long suggested = Math.min(saturating, (long) threads + interval.queueSize());
+        return Optional.of(new Finding(
+                Kind.TOO_FEW_THREADS,
+                "Tasks wait for a thread while the threads are mostly blocked.",
+                evidence + " By that ratio, the processors could keep " + saturating + " threads going.",
+                "Use " + suggested + " threads, if what the tasks wait for can serve that many at once."));
+    }
+}

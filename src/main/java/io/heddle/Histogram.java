@@ -1,0 +1,39 @@
+package io.heddle;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/**
+ * Counts durations in a fixed number of bins, sixteen for each power of two, so that a bin's middle is within about 3%
+ * of anything in it. Each count is atomic by itself and only grows; a reader needs no more than that.
+ */
+final class Histogram {
+    private static final int PRECISION_BITS = 4;
+    private static final int BINS = binOf(Long.MAX_VALUE) + 1;
+
+    private final AtomicLongArray counts = new AtomicLongArray(BINS);
+
+    private static int binOf(long nanos) {
+        int droppedBits = Math.max(Long.SIZE - 1 - Long.numberOfLeadingZeros(nanos) - PRECISION_BITS, 0);
+        return (droppedBits << PRECISION_BITS) + (int) (nanos >> droppedBits);
+    }
+
+    static long middleOf(int bin) {
+        int droppedBits = Math.max((bin >> PRECISION_BITS) - 1, 0);
+        long least = (long) (bin - (droppedBits << PRECISION_BITS)) << droppedBits;
+        return least + (1L << droppedBits) / 2;
+    }
+
+    /** Records a sample that stands for {@code weight} tasks. */
+    void record(long nanos, int weight) {
+        counts.addAndGet(binOf(Math.max(nanos, 0)), weight);
+    }
+
+    Optional<Distribution> snapshot() {
+        long[] copy = new long[BINS];
+        for (int bin = 0; bin < BINS; bin++) {
+            copy[bin] = counts.get(bin);
+        }
+        return Distribution.of(copy);
+    }
+}

@@ -1,0 +1,142 @@
+package io.heddle;
+
+import java.lang.System.Logger.Level;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Optional;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's MXBean. Nothing else refers to JMX, so the library runs without it. */
+final class ManagedPool implements PoolMXBean {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    private final Observation pool;
+    private final Engine engine;
+
+    private ManagedPool(Observation pool, Engine engine) {
+        this.pool = pool;
+        this.engine = engine;
+    }
+
+    /** Registers a bean under the first free name, and returns what unregisters it. */
+    static Runnable register(Observation pool, Engine engine, String name) {
+        String value = name.matches("[\\w.-]+") ? name : ObjectName.quote(name);
+        for (int instance = 1; ; instance++) {
+            try {
+                var objectName = new ObjectName(
+                        "io.heddle:type=Pool,name=" + value + (instance == 1 ? "" : ",instance=" + instance));
+                ManagementFactory.getPlatformMBeanServer().registerMBean(new ManagedPool(pool, engine), objectName);
+                return () -> unregister(objectName);
+            } catch (InstanceAlreadyExistsException taken) {
+                // Another pool has this name, so the next number is tried.
+            } catch (JMException failure) {
+                throw new IllegalStateException("jmx: could not register pool \"" + name + "\"", failure);
+            }
+        }
+    }
+
+    private static void unregister(ObjectName name) {
+        try {
+            ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
+        } catch (InstanceNotFoundException alreadyGone) {
+            // An operator or a container got there first.
+        } catch (JMException failure) {
+            Failures.log(Level.WARNING, "Could not unregister " + name, failure);
+        }
+    }
+
+    @Override
+    public int getThreads() {
+        return pool.stats().threads();
+    }
+
+    @Override
+    public int getActiveThreads() {
+        return pool.stats().activeThreads();
+    }
+
+    @Override
+    public int getLargestThreads() {
+        return pool.stats().largestThreads();
+    }
+
+    @Override
+    public int getCoreThreads() {
+        return pool.stats().coreThreads();
+    }
+
+    @Override
+    public int getMaxThreads() {
+        return pool.stats().maxThreads();
+    }
+
+    @Override
+    public int getQueueSize() {
+        return pool.stats().queueSize();
+    }
+
+    @Override
+    public int getQueueCapacity() {
+        return pool.stats().queueCapacity();
+    }
+
+    @Override
+    public long getCompleted() {
+        return pool.stats().completed();
+    }
+
+    @Override
+    public long getFailed() {
+        return pool.stats().failed();
+    }
+
+    @Override
+    public long getRejected() {
+        return pool.stats().rejected();
+    }
+
+    @Override
+    public @Nullable Double getQueueWaitP50Millis() {
+        return millis(pool.stats().queueWait(), 50);
+    }
+
+    @Override
+    public @Nullable Double getQueueWaitP99Millis() {
+        return millis(pool.stats().queueWait(), 99);
+    }
+
+    @Override
+    public @Nullable Double getRunTimeP50Millis() {
+        return millis(pool.stats().runTime(), 50);
+    }
+
+    @Override
+    public @Nullable Double getRunTimeP99Millis() {
+        return millis(pool.stats().runTime(), 99);
+    }
+
+    private static @Nullable Double millis(Optional<Distribution> distribution, double percentile) {
+        return distribution
+                .map(known -> known.percentile(percentile).toNanos() / NANOS_PER_MILLI)
+                .orElse(null);
+    }
+
+    @Override
+    public List<String> diagnose() {
+        return pool.diagnose().stream().map(Finding::toString).toList();
+    }
+
+    @Override
+    public void resize(int core, int max) {
+        engine.resize(core, max);
+    }
+
+    @Override
+    public void resize(int core, int max, int capacity) {
+        engine.resize(core, max, capacity);
+    }
+}

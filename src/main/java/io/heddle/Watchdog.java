@@ -1,0 +1,95 @@
+package io.heddle;
+
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports stuck tasks to a listener, from a thread of its own that exists only while the pool has work.
+ *
+ * <p>A worker becomes busy and then reads {@code armed}. The thread clears {@code armed} and then looks for a busy
+ * worker. So while one is busy, either the thread carries on or that worker starts another.
+ */
+final class Watchdog implements Runnable {
+    /** What the builder was given. */
+    record Settings(long thresholdNanos, Consumer<? super StuckTask> listener) {}
+
+    private static final int LOOKS_PER_THRESHOLD = 4;
+    private static final long SHORTEST_INTERVAL_NANOS = 1_000_000;
+    private static final long LONGEST_INTERVAL_NANOS = 1_000_000_000;
+
+    private final AtomicBoolean armed = new AtomicBoolean();
+    private final Settings settings;
+    private final Options options;
+    private final Roster roster;
+    private final LongTasks longTasks;
+    private final ThreadFactory threads;
+    private volatile @Nullable Thread thread;
+    private volatile boolean stopped;
+
+    Watchdog(Settings settings, Options options, Roster roster) {
+        this.settings = settings;
+        this.options = options;
+        this.roster = roster;
+        longTasks = new LongTasks(roster);
+        threads = new NamedThreadFactory("watchdog-of-" + options.name(), true);
+    }
+
+    void workerBecameBusy() {
+        if (!armed.get() && armed.compareAndSet(false, true)) {
+            try {
+                threads.newThread(this).start();
+            } catch (Throwable failure) {
+                // The worker has a task in hand, and must not be harmed. The next one to wake tries again.
+                armed.set(false);
+                Failures.log(Level.WARNING, options.title() + " could not start its watchdog", failure);
+            }
+        }
+    }
+
+    void stop() {
+        stopped = true;
+        Thread current = thread;
+        if (current != null) {
+            Parker.SYSTEM.unpark(current);
+        }
+    }
+
+    @Override
+    public void run() {
+        thread = Thread.currentThread();
+        long interval = Math.min(
+                Math.max(settings.thresholdNanos() / LOOKS_PER_THRESHOLD, SHORTEST_INTERVAL_NANOS),
+                LONGEST_INTERVAL_NANOS);
+        while (!stopped && staysArmed()) {
+            longTasks.find(settings.thresholdNanos(), true).forEach(this::report);
+            // A listener may leave an interrupt behind, which would end every park at once.
+            Thread.interrupted();
+            if (!stopped) {
+                Parker.SYSTEM.park(this, interval);
+            }
+        }
+    }
+
+    private boolean staysArmed() {
+        if (anyWorkerIsBusy()) {
+            return true;
+        }
+        armed.set(false);
+        return anyWorkerIsBusy() && armed.compareAndSet(false, true);
+    }
+
+    private boolean anyWorkerIsBusy() {
+        return roster.members().stream().anyMatch(Worker::isBusy);
+    }
+
+    private void report(StuckTask task) {
+        try {
+            settings.listener().accept(task);
+        } catch (Throwable failure) {
+            Failures.log(Level.WARNING, options.title() + " has a stuck-task listener that threw", failure);
+        }
+    }
+}
