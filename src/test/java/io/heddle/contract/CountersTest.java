@@ -185,6 +185,7 @@ class CountersTest extends PoolFixture {
 
         gate.open();
         awaitTermination(pool);
+        awaitDescriptionSettled(subject);
         assertThat(pool).hasToString(description(pool, "Terminated", 0, 0, 0, 4));
     }
 
