@@ -1,0 +1,27 @@
+package io.heddle.builder;
+
+import static io.heddle.testing.Waits.eventually;
+
+import java.lang.ref.WeakReference;
+import java.util.function.BooleanSupplier;
+
+/** Runs the collector. */
+final class Garbage {
+    private Garbage() {}
+
+    static void collectUntil(String description, BooleanSupplier condition) {
+        eventually(description, () -> {
+            System.gc();
+            return condition.getAsBoolean();
+        });
+    }
+
+    static void awaitCollection(WeakReference<?> reference) {
+        collectUntil("the object is collected", () -> reference.refersTo(null));
+    }
+
+    /** Returns once a collection has certainly taken place. */
+    static void collect() {
+        awaitCollection(new WeakReference<>(new Object()));
+    }
+}
