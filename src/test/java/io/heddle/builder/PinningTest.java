@@ -1,0 +1,105 @@
+package io.heddle.builder;
+
+import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.resultOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.heddle.HeddleExecutor;
+import io.heddle.HeddleScheduledExecutor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An application whose task happens to start a shared pool's thread can still be unloaded. */
+class PinningTest extends BuilderFixture {
+    private static final InheritableThreadLocal<Object> INHERITED = new InheritableThreadLocal<>();
+
+    /** How a new thread can come to hold its starter's class loader. */
+    enum Link {
+        CONTEXT_CLASS_LOADER,
+        INHERITABLE_THREAD_LOCAL,
+        CLASS_ON_THE_STACK
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CONTEXT_CLASS_LOADER", "INHERITABLE_THREAD_LOCAL"})
+    @EnabledForJreRange(maxVersion = 25)
+    void theJdksThreadKeepsWhatItInherits(Link link) throws Exception {
+        assertThatTheJdkPins(link);
+    }
+
+    @Test
+    @EnabledForJreRange(maxVersion = 23)
+    void theJdksThreadKeepsEveryClassOnItsStartersStack() throws Exception {
+        assertThatTheJdkPins(Link.CLASS_ON_THE_STACK);
+    }
+
+    private void assertThatTheJdkPins(Link link) throws Exception {
+        WeakReference<ClassLoader> loader = startAWorker(cleanup.manage(Executors.newFixedThreadPool(1)), link);
+
+        Garbage.collect();
+
+        assertThat(loader.get()).isNotNull();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theLoaderIsCollectedWhileTheThreadsLive(Link link) throws Exception {
+        var pool = cleanup.manage(HeddleExecutor.builder("orders").build());
+        var scheduler = cleanup.manage(HeddleScheduledExecutor.builder("timers").build());
+        WeakReference<ClassLoader> poolsStarter = startAWorker(pool, link);
+        WeakReference<ClassLoader> schedulersStarter = startAWorker(scheduler, link);
+
+        Garbage.collectUntil(
+                "both loaders are collected", () -> poolsStarter.refersTo(null) && schedulersStarter.refersTo(null));
+
+        assertThat(pool.getPoolSize()).isOne();
+        assertThat(scheduler.getPoolSize()).isOne();
+    }
+
+    @OnBothKinds
+    void aTaskDoesNotSeeTheInheritableThreadLocalsOfTheThreadsStarter(Kind kind) {
+        var pool = cleanup.manage(Kind.build(kind.builder("orders")));
+        INHERITED.set("the first user's session");
+        try {
+            assertThat(resultOf(pool.submit(INHERITED::get))).isNull();
+        } finally {
+            INHERITED.remove();
+        }
+    }
+
+    private static WeakReference<ClassLoader> startAWorker(ExecutorService pool, Link link) throws Exception {
+        var loader = new ThrowAwayLoader();
+        Executor caller = link == Link.CLASS_ON_THE_STACK ? loader.newGuest() : Runnable::run;
+        Thread thread = Thread.currentThread();
+        ClassLoader own = thread.getContextClassLoader();
+        thread.setContextClassLoader(link == Link.CONTEXT_CLASS_LOADER ? loader : own);
+        INHERITED.set(link == Link.INHERITABLE_THREAD_LOCAL ? loader : null);
+        try {
+            caller.execute(() -> resultOf(pool.submit(NOTHING)));
+        } finally {
+            thread.setContextClassLoader(own);
+            INHERITED.remove();
+        }
+        return new WeakReference<>(loader);
+    }
+
+    private static final class ThrowAwayLoader extends ClassLoader {
+        Executor newGuest() throws IOException, ReflectiveOperationException {
+            try (InputStream classFile = Guest.class.getResourceAsStream("Guest.class")) {
+                byte[] code = classFile.readAllBytes();
+                return defineClass(Guest.class.getName(), code, 0, code.length)
+                        .asSubclass(Executor.class)
+                        .getConstructor()
+                        .newInstance();
+            }
+        }
+    }
+}
