@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,16 @@ final class Pools {
     /** A worker beyond {@code core} retires as soon as it finds no task. */
     static HeddleExecutor create(int core, int maximum, BlockingQueue<Runnable> queue) {
         return new HeddleExecutor(core, maximum, 1, TimeUnit.NANOSECONDS, queue, Pools::newDaemon);
+    }
+
+    /** Likewise, but from the builder, so that it grows before it queues. */
+    static HeddleExecutor growingFirst(int core, int maximum, int capacity) {
+        return HeddleExecutor.builder("stress")
+                .threads(core, maximum)
+                .queueCapacity(capacity)
+                .keepAlive(Duration.ofNanos(1))
+                .daemon(true)
+                .build();
     }
 
     static HeddleScheduledExecutor scheduler() {
