@@ -22,7 +22,11 @@ enum Metric {
     /** From {@link TimerLateness.Counters}. */
     TAIL_LATENESS("p99"),
     /** From {@link TimerFootprint.Counters}. */
-    RETAINED_HEAP("retained heap");
+    RETAINED_HEAP("retained heap"),
+    /** From {@link Overload.Counters}. */
+    TAIL_WAIT("p99 wait of accepted tasks"),
+    /** From {@link Overload.Counters}. */
+    COMPLETED_WORK("completed work");
 
     private final String label;
 
@@ -52,12 +56,18 @@ enum Metric {
             case ALLOCATION -> "B/op";
             case MEDIAN_LATENESS, TAIL_LATENESS -> "us";
             case RETAINED_HEAP -> "B/timer";
+            case TAIL_WAIT -> "times the bound";
+            case COMPLETED_WORK -> "% of capacity";
         };
     }
 
-    /** Whether the figure is shown in place of a ratio: it is a size, or it may be zero. */
+    /** Whether the figure is shown in place of a ratio: it is a size, is already relative, or may be zero. */
     boolean isAbsolute() {
-        return this == IDLE_CPU || this == ALLOCATION || this == RETAINED_HEAP;
+        return this == IDLE_CPU
+                || this == ALLOCATION
+                || this == RETAINED_HEAP
+                || this == TAIL_WAIT
+                || this == COMPLETED_WORK;
     }
 
     boolean isHigherBetter(RunResult run) {
@@ -73,6 +83,8 @@ enum Metric {
             case MEDIAN_LATENESS -> counter(iteration, "medianNanos") / counter(iteration, "rounds") / 1e3;
             case TAIL_LATENESS -> counter(iteration, "tailNanos") / counter(iteration, "rounds") / 1e3;
             case RETAINED_HEAP -> counter(iteration, "bytes") / counter(iteration, "timers");
+            case TAIL_WAIT -> counter(iteration, "tailNanos") / counter(iteration, "rounds") / Overload.BOUND.toNanos();
+            case COMPLETED_WORK -> 100 * counter(iteration, "completed") / counter(iteration, "possible");
         };
     }
 
