@@ -39,8 +39,8 @@ public sealed interface HeddlePool extends ExecutorService permits HeddleExecuto
     List<Finding> diagnose(Duration stuckAfter);
 
     /**
-     * Sets both sizes in one step, in either direction. No task is interrupted or dropped: surplus threads end as they
-     * become idle. A scheduler never has more threads than its core size, or one if that is 0.
+     * Sets both sizes in one step, in either direction. No task is interrupted or dropped: threads beyond the maximum end
+     * as they become idle, and those beyond the core after the keep-alive. A scheduler does not grow past its core size.
      *
      * @param core the new core size
      * @param max the new maximum size

@@ -6,24 +6,9 @@ abstract class PeriodicTimer extends CompactTimer<Void> {
     private final String taskClass;
 
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-        super(scheduler, prepare(task, scheduler.engine()), initialNanos);
+        super(scheduler, scheduler.engine().intake().decorate(task), initialNanos);
         this.periodNanos = periodNanos;
         taskClass = task.getClass().getName();
-    }
-
-    private static Runnable prepare(Runnable task, Engine engine) {
-        Runnable decorated = engine.intake().decorate(task);
-        if (!engine.options().continuesAfterFailure()) {
-            return decorated;
-        }
-        return () -> {
-            try {
-                decorated.run();
-            } catch (Exception failure) {
-                engine.countFailure();
-                engine.options().reportFailure(failure);
-            }
-        };
     }
 
     static PeriodicTimer atFixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
@@ -45,20 +30,27 @@ abstract class PeriodicTimer extends CompactTimer<Void> {
     public final void run() {
         if (!scheduler.permits(this)) {
             cancel(false);
-        } else if (runAndReset()) {
+        } else if (runAndReset() || (continuesAfterFailure() && !isDone())) {
             scheduler.repeat(this, nextDeadline());
         }
     }
 
+    private boolean continuesAfterFailure() {
+        return scheduler.engine().options().continuesAfterFailure();
+    }
+
     @Override
     protected final void setException(Throwable failure) {
-        if (!isCancelled()) {
-            scheduler
-                    .engine()
-                    .meters()
-                    .periodicTaskDied(taskClass + ", every " + Text.duration(periodNanos) + ",", failure);
+        Engine engine = scheduler.engine();
+        if (isCancelled()) {
+            return;
         }
-        super.setException(failure);
+        if (continuesAfterFailure() && failure instanceof Exception) {
+            engine.countFailure();
+        } else {
+            engine.meters().periodicTaskDied(taskClass + ", every " + Text.duration(periodNanos) + ",", failure);
+            super.setException(failure);
+        }
         report(failure);
     }
 

@@ -4,6 +4,7 @@ import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitPoolSize;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -90,10 +91,11 @@ class ResizeTest extends BuilderFixture {
 
     @ParameterizedTest
     @EnumSource(names = {"SCHEDULER_BUILDER", "SCHEDULER_CONSTRUCTOR"})
-    void aSchedulerKeepsNoMoreThreadsThanItsNewCoreSize(Origin origin) {
+    void aSchedulerLetsThreadsBeyondItsNewCoreSizeGoAfterTheKeepAlive(Origin origin) {
         var scheduler = origin.create(3, threads, cleanup);
         occupy(scheduler, 3).open();
 
+        scheduler.setKeepAliveTime(10, MILLISECONDS);
         ((HeddlePool) scheduler).resize(1, 3);
 
         awaitPoolSize(scheduler, 1);
