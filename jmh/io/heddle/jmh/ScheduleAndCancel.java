@@ -12,11 +12,10 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>Cancelling the oldest timer is the usual case. Cancelling the one just set is the best case for a binary heap, in
  * which that timer is still at or near the end.
  *
- * <p>The heap is touched in advance, because the warm-up is too short to allocate its way through it. With a
+ * <p>With a
  * million pending, each young collection copies them all, so those rows have a server's heap and iterations long enough
  * to hold several collections.
  */
-@Fork(jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"})
 public class ScheduleAndCancel extends SchedulerBenchmark {
     @Benchmark
     @Workload(title = "Schedule, cancel the oldest, 1 thread, 1,000 pending", workers = 1, pendingTimers = 1_000)

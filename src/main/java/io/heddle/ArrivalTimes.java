@@ -9,11 +9,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A producer stamps an empty slot just before it tries to fill it, so the filling publishes the stamp. One that
  * loses the slot may overwrite the winner's stamp, but with a time from when the slot was still empty.
  *
- * <p>The sample is every 2<sup>shift</sup>-th slot, from an offset that differs with the segment so as not to fall in
- * step with a pattern in the load. A stamp's lowest bits hold its shift, which gives the sample its weight.
+ * <p>The sample is every 2<sup>shift</sup>-th slot. A stamp's lowest bits hold its shift, which gives the sample its weight.
  */
 final class ArrivalTimes {
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final long TAG_BITS = 0xF;
     private static final long UNSAMPLED_TAG = TAG_BITS;
 
@@ -22,6 +20,9 @@ final class ArrivalTimes {
     private volatile boolean stampsEveryArrival;
     private volatile @Nullable Histogram waits;
 
+    /** Selects the arrivals that get a stamp. It is derived from the fields above, so that a producer reads only this. */
+    private volatile int stampMask = Segment.NO_SLOTS;
+
     ArrivalTimes(Parker parker) {
         this.parker = parker;
         sampler = new Sampler(parker.nanoTime());
@@ -29,55 +30,68 @@ final class ArrivalTimes {
 
     void stampEveryArrival() {
         stampsEveryArrival = true;
+        deriveStampMask();
     }
 
     /** Starts to record waits in the histogram, or stops if it is null. */
     void recordIn(@Nullable Histogram histogram) {
         waits = histogram;
+        deriveStampMask();
     }
 
-    private static boolean isSampled(Segment segment, int index, int shift) {
-        int offset = (int) ((segment.start * GOLDEN_RATIO) >>> Integer.SIZE);
-        return ((index ^ offset) & ((1 << shift) - 1)) == 0;
-    }
-
-    void arriving(Segment segment, int index) {
-        int shift = sampler.shift();
-        boolean sampled = waits != null && isSampled(segment, index, shift);
-        if (sampled || stampsEveryArrival) {
-            stamp(segment, index, sampled, shift);
+    /** Repeats until the mask is current, since another thread may overwrite it with one derived earlier. */
+    private void deriveStampMask() {
+        while (true) {
+            int mask = stampsEveryArrival ? 0 : waits == null ? Segment.NO_SLOTS : (1 << sampler.shift()) - 1;
+            if (mask == stampMask) {
+                return;
+            }
+            stampMask = mask;
         }
     }
 
-    private void stamp(Segment segment, int index, boolean sampled, int shift) {
+    void arriving(Segment segment, int index) {
+        int mask = stampMask;
+        if (segment.selects(mask, index)) {
+            stamp(segment, index, stampsEveryArrival ? (1 << sampler.shift()) - 1 : mask);
+        }
+    }
+
+    private void stamp(Segment segment, int index, int sampleMask) {
         long now = parker.nanoTime();
         if (segment.get(index) != null) {
             return;
         }
+        boolean sampled = waits != null && segment.selects(sampleMask, index);
         if (sampled) {
             sampler.sampled(now);
-            if (shift < segment.leastShift) {
-                segment.leastShift = shift;
+            deriveStampMask();
+            if (sampleMask < segment.sampleMask) {
+                segment.sampleMask = sampleMask;
             }
         }
-        segment.stamp(index, (now & ~TAG_BITS) | (sampled ? shift + 1 : UNSAMPLED_TAG));
+        segment.stamp(index, (now & ~TAG_BITS) | (sampled ? Integer.bitCount(sampleMask) + 1 : UNSAMPLED_TAG));
     }
 
     /** Call this when an arrival has had to wake a consumer, which suggests that a flood is over. */
     void consumerWoken() {
         if (sampler.shift() > 0) {
             sampler.refresh(parker.nanoTime());
+            deriveStampMask();
         }
     }
 
     void departed(Segment segment, int index) {
+        if (segment.selects(segment.sampleMask, index)) {
+            recordWait(segment.stampAt(index));
+        }
+    }
+
+    private void recordWait(long stamp) {
         Histogram histogram = waits;
-        if (histogram != null && isSampled(segment, index, segment.leastShift)) {
-            long stamp = segment.stampAt(index);
-            long tag = stamp & TAG_BITS;
-            if (tag != 0 && tag != UNSAMPLED_TAG) {
-                histogram.record(parker.nanoTime() - stamp, 1 << (int) (tag - 1));
-            }
+        long tag = stamp & TAG_BITS;
+        if (histogram != null && tag != 0 && tag != UNSAMPLED_TAG) {
+            histogram.record(parker.nanoTime() - stamp, 1 << (int) (tag - 1));
         }
     }
 

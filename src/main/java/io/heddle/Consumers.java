@@ -31,6 +31,9 @@ final class Consumers<E> {
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
 
+    /** What the latest glance found. Plain, and pairs with nothing: it only decides how soon to glance again. */
+    private boolean flooding;
+
     /** How many elements need a consumer. A watcher clears its flag and then looks, so it can be relied on. */
     private final LongSupplier unattended;
 
@@ -54,8 +57,9 @@ final class Consumers<E> {
         long deadline = parker.deadline(nanos);
         waiters.startSearching();
         try {
-            while (true) {
-                Object result = list.tryPoll();
+            // The caller has just failed to get an element. In a flood, that is reason enough to glance.
+            for (boolean lost = flooding && !list.isEmpty(); ; lost = false) {
+                Object result = lost ? SegmentList.LOST_RACE : list.tryPoll();
                 if (result == null && spin(parker.remaining(nanos, deadline))) {
                     result = list.tryPoll();
                 }
@@ -111,7 +115,16 @@ final class Consumers<E> {
         return remainingNanos >= ShortPark.LATE_NANOS && parker.maySpin() && shortPark.isShort() && isFlood();
     }
 
+    /** A flood is not over just because the others paused for one glance, to allocate a segment say. */
     private boolean isFlood() {
+        boolean found = glance() || (flooding && glance());
+        if (found != flooding) {
+            flooding = found;
+        }
+        return found;
+    }
+
+    private boolean glance() {
         long front = list.approximateFront();
         long start = parker.nanoTime();
         long elapsed;

@@ -35,7 +35,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     // every arrival is followed by consumers.elementAdded(), and every departure by producers.wakeOne().
 
     private static final long serialVersionUID = 1;
-    private static final int SEGMENT_LENGTH = 256;
+    private static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
 
     /** @serial the most elements that the queue accepts */
     private volatile int capacity;
@@ -185,12 +185,16 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         return element;
     }
 
-    /** Waits for an element. Workers call this directly, since what they take is not withdrawn. */
-    @Nullable
-    E pollOrWait(long nanos) throws InterruptedException {
+    private @Nullable E pollOrWait(long nanos) throws InterruptedException {
         throwIfInterrupted();
         E element = pollUncontended();
-        return element != null ? element : departed(consumers.await(nanos));
+        return element != null ? element : awaitElement(nanos);
+    }
+
+    /** Workers call this and {@link #pollUncontended} directly, since what they take is not withdrawn. */
+    @Nullable
+    E awaitElement(long nanos) throws InterruptedException {
+        return departed(consumers.await(nanos));
     }
 
     /** Takes the first element, unless there is none or another consumer is taking it. */

@@ -5,28 +5,40 @@ import java.lang.invoke.VarHandle;
 
 /**
  * A word with 128 bytes to itself on either side, so that writing it slows no reader of anything else. All of
- * Heddle's padding is here. Callers say what each access pairs with.
+ * Heddle's padding is here. The JVM lays out a superclass's fields first, hence the three classes.
  */
-final class PaddedLong {
-    private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
-    private static final int MIDDLE = 15;
+@SuppressWarnings({"unused", "MultiVariableDeclaration"})
+final class PaddedLong extends PaddedWord {
+    private long after1, after2, after3, after4, after5, after6, after7, after8;
+    private long after9, after10, after11, after12, after13, after14, after15;
+}
 
-    // The JVM may reorder fields, but not the elements of an array.
-    private final long[] cells = new long[2 * MIDDLE + 1];
+@SuppressWarnings({"unused", "MultiVariableDeclaration"})
+abstract class PaddingBefore {
+    private long before1, before2, before3, before4, before5, before6, before7, before8;
+    private long before9, before10, before11, before12, before13, before14;
+}
 
-    long getOpaque() {
-        return (long) CELL.getOpaque(cells, MIDDLE);
+/** Callers say what each access pairs with. */
+abstract class PaddedWord extends PaddingBefore {
+    private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", long.class);
+
+    @SuppressWarnings("unused") // Reached through the handle.
+    private long value;
+
+    final long getOpaque() {
+        return (long) VALUE.getOpaque(this);
     }
 
-    void setOpaque(long value) {
-        CELL.setOpaque(cells, MIDDLE, value);
+    final void setOpaque(long newValue) {
+        VALUE.setOpaque(this, newValue);
     }
 
-    long getAcquire() {
-        return (long) CELL.getAcquire(cells, MIDDLE);
+    final long getAcquire() {
+        return (long) VALUE.getAcquire(this);
     }
 
-    void setRelease(long value) {
-        CELL.setRelease(cells, MIDDLE, value);
+    final void setRelease(long newValue) {
+        VALUE.setRelease(this, newValue);
     }
 }

@@ -20,6 +20,14 @@ final class Segment {
     static final Object TAKEN = new Object();
     static final Object HOLE = new Object();
 
+    /** A mask that {@linkplain #selects selects} nothing. */
+    static final int NO_SLOTS = 1 << 30;
+
+    /** Selects one slot at most, since no segment is longer than the longest stride. */
+    private static final int SPARSEST_MASK = (1 << Sampler.MOST_SHIFT) - 1;
+
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Segment.class);
     private static final VarHandle STAMP = MethodHandles.arrayElementVarHandle(long[].class);
@@ -36,14 +44,20 @@ final class Segment {
      */
     volatile @Nullable Segment next;
 
-    /** Null until a slot is stamped. */
+    /** The stamp of the one slot that is in every sample. In a flood it is the only one, and no array is needed. */
+    private volatile long sparsestStamp;
+
+    /** Null until another slot is stamped. */
     private volatile long @Nullable [] stamps;
 
     /**
-     * The shortest stride at which arrivals here were sampled, which spares consumers a look at most stamps. Plain: it is
+     * Selects every slot here that was sampled, which spares consumers a look at most stamps. Plain: it is
      * lowered before the slot is filled, and a race only loses a sample.
      */
-    int leastShift = Sampler.MOST_SHIFT;
+    int sampleMask = NO_SLOTS;
+
+    /** Differs with the segment, so that a sample does not fall in step with a pattern in the load. */
+    private final int sampleOffset;
 
     /** Null in the first segment. Guarded by the list's lock. */
     @Nullable
@@ -56,6 +70,7 @@ final class Segment {
         this.start = start;
         this.slots = new Object[length];
         this.previous = previous;
+        sampleOffset = (int) ((start * GOLDEN_RATIO) >>> Integer.SIZE) | NO_SLOTS;
     }
 
     static boolean isElement(@Nullable Object content) {
@@ -101,8 +116,17 @@ final class Segment {
         return index;
     }
 
+    /** Tells whether a slot is in a sample. A mask of <i>n</i> low bits selects one slot in 2<sup>n</sup>. */
+    boolean selects(int mask, int index) {
+        return ((index ^ sampleOffset) & mask) == 0;
+    }
+
     /** Notes an arrival time, which is never 0, for a slot that is about to be filled. */
     void stamp(int index, long stamp) {
+        if (selects(SPARSEST_MASK, index)) {
+            sparsestStamp = stamp;
+            return;
+        }
         if (stamps == null) {
             STAMPS.compareAndSet(this, (long[]) null, new long[slots.length]);
         }
@@ -112,6 +136,9 @@ final class Segment {
 
     /** Returns the arrival time for a slot that was seen to be filled, or 0 if it has none. */
     long stampAt(int index) {
+        if (selects(SPARSEST_MASK, index)) {
+            return sparsestStamp;
+        }
         long[] current = stamps;
         // Opaque: the volatile read of the slot came first.
         return current == null ? 0 : (long) STAMP.getOpaque(current, index);

@@ -147,7 +147,7 @@ final class Worker implements Runnable {
         boolean timed = demand.mayTimeOut();
         long nanos = timed ? demand.idleNanos(timedOut) : Parker.FOREVER;
         if (queue instanceof HeddleQueue<Runnable> own) {
-            Runnable task = own.pollOrWait(nanos);
+            Runnable task = own.awaitElement(nanos);
             runner.afterIdle();
             return task;
         }
