@@ -20,6 +20,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <micrometer.version>1.18.0</micrometer.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- The demo, jmh and jcstress profiles compile their own sources in place of the tests. -->
@@ -47,6 +48,18 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -1,0 +1,95 @@
+package io.heddle.micrometer;
+
+import static io.heddle.testing.Waits.awaitCompleted;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.heddle.HeddleExecutor;
+import io.heddle.HeddleQueue;
+import io.heddle.testing.Cleanup;
+import io.heddle.testing.Gate;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Compares the meters with those that Micrometer itself gives a {@link ThreadPoolExecutor}. */
+class BesideAJdkPoolTest {
+    @RegisterExtension
+    final Cleanup cleanup = new Cleanup();
+
+    private final PrometheusMeterRegistry registry = newRegistry();
+    private final ThreadPoolExecutor jdk =
+            cleanup.manage(new ThreadPoolExecutor(2, 7, 1, SECONDS, new LinkedBlockingQueue<>(11)));
+    private final HeddleExecutor heddle = cleanup.manage(new HeddleExecutor(2, 7, 1, SECONDS, new HeddleQueue<>(11)));
+
+    private static PrometheusMeterRegistry newRegistry() {
+        return new PrometheusMeterRegistry(PrometheusConfig.DEFAULT).throwExceptionOnRegistrationFailure();
+    }
+
+    @Test
+    void hasEveryStandardMeterWithItsTypeUnitAndTags() {
+        PrometheusMeterRegistry standard = newRegistry();
+        ExecutorServiceMetrics.monitor(standard, jdk, "orders", Tags.of("zone", "north"));
+        new HeddleMetrics(heddle, "orders", Tags.of("zone", "north")).bindTo(registry);
+
+        assertThat(shapesIn(standard)).hasSize(9);
+        assertThat(shapesIn(registry)).containsAll(shapesIn(standard));
+    }
+
+    private static List<String> shapesIn(PrometheusMeterRegistry registry) {
+        return registry.getMeters().stream()
+                .map(Meter::getId)
+                .map(id -> id.getName() + " " + id.getType() + " " + id.getBaseUnit() + " " + id.getTags())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void sharesARegistryAndGivesTheSameFigures(boolean heddleFirst) {
+        heddle.setTiming(true);
+        if (heddleFirst) {
+            new HeddleMetrics(heddle, "heddle").bindTo(registry);
+        }
+        ExecutorService timedJdk = ExecutorServiceMetrics.monitor(registry, jdk, "jdk");
+        if (!heddleFirst) {
+            new HeddleMetrics(heddle, "heddle").bindTo(registry);
+        }
+        completeOneThenBlock(timedJdk, jdk);
+        completeOneThenBlock(heddle, heddle);
+
+        Scrape scrape = Scrape.of(registry);
+        assertThat(scrape.types()).doesNotHaveDuplicates();
+        assertThat(List.of(
+                        "executor_completed_tasks_total",
+                        "executor_active_threads",
+                        "executor_queued_tasks",
+                        "executor_queue_remaining_tasks",
+                        "executor_pool_size_threads",
+                        "executor_pool_core_threads",
+                        "executor_pool_max_threads",
+                        "executor_seconds_count",
+                        "executor_idle_seconds_count"))
+                .allSatisfy(metric ->
+                        assertThat(scrape.value(metric, "heddle")).isPositive().isEqualTo(scrape.value(metric, "jdk")));
+    }
+
+    private void completeOneThenBlock(ExecutorService entrance, ThreadPoolExecutor pool) {
+        entrance.execute(() -> {});
+        awaitCompleted(pool, 1);
+        Gate gate = cleanup.gate();
+        for (int i = 0; i < 6; i++) {
+            entrance.execute(gate);
+        }
+        gate.awaitArrivals(2);
+    }
+}
