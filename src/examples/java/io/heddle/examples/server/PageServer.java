@@ -37,6 +37,14 @@ final class PageServer implements AutoCloseable {
         return server.getAddress();
     }
 
+    ExecutorService requestPool() {
+        return requestPool;
+    }
+
+    ExecutorService imagePool() {
+        return imagePool;
+    }
+
     /** Refuses new requests and finishes those under way, which need the image pool and their connections to the end. */
     @Override
     public void close() {
