@@ -10,6 +10,21 @@
   <name>Heddle</name>
   <description>Faster drop-in thread pools for Java that never lose a task.</description>
 
+  <url>https://heddle.io</url>
+
+  <developers>
+    <developer>
+      <id>heddle</id>
+      <name>The Heddle project</name>
+      <url>https://heddle.io</url>
+    </developer>
+  </developers>
+
+  <scm>
+    <connection>scm:git:https://heddle.io/heddle.git</connection>
+    <url>https://heddle.io/heddle.git</url>
+  </scm>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -19,6 +34,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time in the archives makes the build reproducible. -->
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <micrometer.version>1.18.0</micrometer.version>
     <jmh.version>1.37</jmh.version>
@@ -100,6 +117,16 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <addMavenDescriptor>false</addMavenDescriptor>
+              <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -120,6 +147,16 @@
         <version>3.16.0</version>
         <executions>
           <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Both keep the jar small. Inline concatenation also spares a first message its linking. -->
+              <debuglevel>source,lines</debuglevel>
+              <compilerArgs combine.children="append">
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
@@ -138,6 +175,59 @@
           <useModulePath>false</useModulePath>
           <failIfNoTests>true</failIfNoTests>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <version>7.4.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>bnd-process</goal>
+            </goals>
+            <configuration>
+              <bnd><![CDATA[
+                Bundle-SymbolicName: io.heddle
+                -exportcontents: io.heddle.*
+                Import-Package: !java.*, !io.heddle.*, *;resolution:=optional;version=!
+                -noextraheaders: true
+                -nouses: true
+                -snapshot: SNAPSHOT
+              ]]></bnd>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+          <doclint>all</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <legacyMode>true</legacyMode>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
@@ -292,7 +382,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all,-processing</arg>
+                    <arg>-Xlint:all,-processing,-exports</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
