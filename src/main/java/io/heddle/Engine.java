@@ -81,6 +81,7 @@ final class Engine {
                         occupancy,
                         options.maxQueueWaitNanos());
         rejector = new Rejector(this, pool, control, demand, workers, queue, backlog, vacancies);
+        TracingAgent.warnIfUnknown(pool);
     }
 
     Options options() {
