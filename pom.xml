@@ -335,6 +335,92 @@
       </build>
     </profile>
 
+    <!-- mvn -Pframeworks: runs Jetty, gRPC, Reactor, the OpenTelemetry agent and others on the pools. -->
+    <profile>
+      <id>frameworks</id>
+      <properties>
+        <test.sources>${project.basedir}/src/it/frameworks</test.sources>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>jetty-server</artifactId>
+          <version>12.1.15</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.grpc</groupId>
+          <artifactId>grpc-netty-shaded</artifactId>
+          <version>1.85.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.grpc</groupId>
+          <artifactId>grpc-stub</artifactId>
+          <version>1.85.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+          <version>33.8.0-jre</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.projectreactor</groupId>
+          <artifactId>reactor-core</artifactId>
+          <version>3.9.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.zaxxer</groupId>
+          <artifactId>HikariCP</artifactId>
+          <version>7.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.h2database</groupId>
+          <artifactId>h2</artifactId>
+          <version>2.5.252</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>context-propagation</artifactId>
+          <version>1.2.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+          <version>2.0.20</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>logback-classic</artifactId>
+          <version>1.6.8</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-api</artifactId>
+          <version>1.68.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry.javaagent</groupId>
+          <artifactId>opentelemetry-javaagent</artifactId>
+          <version>2.34.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/frameworks</directory>
+        <defaultGoal>test</defaultGoal>
+      </build>
+    </profile>
+
     <!-- Adds Spotless, Error Prone and NullAway to any build. To format: mvn -Plint spotless:apply -->
     <profile>
       <id>lint</id>
