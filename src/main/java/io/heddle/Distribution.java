@@ -1,5 +1,7 @@
 package io.heddle;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -35,7 +37,11 @@ public final class Distribution {
         if (!(percentile >= 0 && percentile <= 100)) {
             throw new IllegalArgumentException("percentile must be from 0 to 100, but is " + percentile);
         }
-        long rank = Math.min(Math.max((long) Math.ceil(percentile * count / 100), 1), count);
+        // In binary, 99.04% of 10,000 is a little over 9,904, which would round up to the next task.
+        BigDecimal share = BigDecimal.valueOf(percentile)
+                .multiply(BigDecimal.valueOf(count))
+                .movePointLeft(2);
+        long rank = Math.max(share.setScale(0, RoundingMode.CEILING).longValue(), 1);
         int bin = 0;
         for (long seen = counts[0]; seen < rank; seen += counts[bin]) {
             bin++;
