@@ -16,11 +16,16 @@ final class Diagnostician {
     /** A smaller backlog is not worth a warning about memory. */
     private static final int NOTABLE_BACKLOG = 100;
 
-    private static final int NEVER_SEEN = Integer.MAX_VALUE;
+    private static final int NO_BACKLOG = Integer.MAX_VALUE;
+
+    /** A thread that only computes is still seen blocked now and then, on the queue's lock say. */
+    private static final double SELDOM_BLOCKED = 0.1;
+
+    private static final double MOSTLY_BLOCKED = 0.5;
 
     private final Engine engine;
     private final LongTasks longTasks;
-    private final AtomicInteger previousQueueSize = new AtomicInteger(NEVER_SEEN);
+    private final AtomicInteger previousBacklog = new AtomicInteger(NO_BACKLOG);
 
     Diagnostician(Engine engine, Roster roster) {
         this.engine = engine;
@@ -67,10 +72,12 @@ final class Diagnostician {
 
     private Optional<Finding> queueGrowing(Examination examination) {
         int size = examination.last().queueSize();
-        int previous = previousQueueSize.getAndSet(size);
+        int previous = previousBacklog.getAndSet(examination.saturated() ? size : NO_BACKLOG);
         int moment = examination.first().queueSize();
         boolean grewJustNow = examination.saturated() && size > moment;
-        boolean grewSinceLastCall = examination.saturated() && size > previous;
+        // A batch that came since the last call is not a trend: tasks must have waited then too, and not be draining
+        // now.
+        boolean grewSinceLastCall = examination.saturated() && size > previous && size >= moment;
         if (examination.last().queueCapacity() < Integer.MAX_VALUE
                 || size < NOTABLE_BACKLOG
                 || !(grewJustNow || grewSinceLastCall)) {
@@ -111,12 +118,17 @@ final class Diagnostician {
 
     private Optional<Finding> waitingOnItself(Examination examination) {
         List<Thread> threads = engine.busyThreads();
+        List<@Nullable Object> blockers =
+                threads.stream().<@Nullable Object>map(LockSupport::getBlocker).toList();
         if (threads.isEmpty()
                 || threads.size() < engine.poolSize()
                 || examination.interval().completed() > 0
-                || !threads.stream().map(LockSupport::getBlocker).allMatch(this::isOwnFuture)) {
+                || !blockers.stream().allMatch(this::isOwnFuture)) {
             return Optional.empty();
         }
+        String caveat = blockers.stream().anyMatch(Diagnostician::isStage)
+                ? " This is inferred from queued stages, since a CompletableFuture does not say what will complete it."
+                : "";
         return Optional.of(
                 new Finding(
                         Kind.WAITING_ON_ITSELF,
@@ -124,7 +136,7 @@ final class Diagnostician {
                         "All " + threads.size() + " threads "
                                 + threads.stream().map(Thread::getName).limit(8).toList()
                                 + " are blocked on such a future, with "
-                                + examination.last().queueSize() + " tasks queued.",
+                                + examination.last().queueSize() + " tasks queued." + caveat,
                         "Run subtasks on another pool, or chain them in place of waiting. More threads only put the deadlock off."));
     }
 
@@ -139,13 +151,17 @@ final class Diagnostician {
         if (blocker == null) {
             return false;
         }
-        boolean isStage = blocker.getClass().getNestHost() == CompletableFuture.class;
+        boolean isStage = isStage(blocker);
         return (isStage || blocker instanceof Runnable)
                 && engine.queue().stream()
                         .map(Tasks::futureIn)
                         .anyMatch(task -> isStage
                                 ? task instanceof CompletableFuture.AsynchronousCompletionTask
                                 : task == blocker);
+    }
+
+    private static boolean isStage(@Nullable Object blocker) {
+        return blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class;
     }
 
     private Optional<Finding> threadCount(Examination examination) {
@@ -160,7 +176,7 @@ final class Diagnostician {
         String evidence = "In " + Text.duration(interval.elapsed()) + ", " + threads + " busy threads computed for "
                 + Text.duration(computing) + " and waited for " + Text.duration(waiting) + ", on "
                 + PoolSizes.processors() + " processors.";
-        if (!examination.sawBlocking()) {
+        if (examination.blockedShare() <= SELDOM_BLOCKED) {
             int enough = PoolSizes.forCpuBoundWork();
             boolean usesTheProcessors =
                     computing.multipliedBy(2).compareTo(interval.elapsed().multipliedBy(PoolSizes.processors())) > 0;
@@ -173,7 +189,7 @@ final class Diagnostician {
                     : Optional.empty();
         }
         int saturating = PoolSizes.forBlockingWork(1, waiting, computing);
-        if (saturating < 2L * threads) {
+        if (examination.blockedShare() < MOSTLY_BLOCKED || saturating < 2L * threads) {
             return Optional.empty();
         }
         long suggested = Math.min(saturating, (long) threads + interval.queueSize());

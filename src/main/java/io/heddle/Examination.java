@@ -12,10 +12,10 @@ import java.util.stream.Stream;
  * a pool nothing while nobody asks.
  *
  * @param saturated whether, at every look, each thread was busy and a task was waiting
- * @param sawBlocking whether a worker was seen to be blocked, and not merely short of a processor
+ * @param blockedShare how often, from 0 to 1, a worker was seen to be blocked, and not merely short of a processor
  * @param cpuNanos the workers' processor time, if the JVM tells it
  */
-record Examination(PoolStats first, PoolStats last, boolean saturated, boolean sawBlocking, OptionalLong cpuNanos) {
+record Examination(PoolStats first, PoolStats last, boolean saturated, double blockedShare, OptionalLong cpuNanos) {
     private static final int LOOKS = 10;
     private static final long LOOK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int THREADS_INSPECTED = 4;
@@ -24,17 +24,17 @@ record Examination(PoolStats first, PoolStats last, boolean saturated, boolean s
         List<Thread> threads = engine.busyThreads();
         if (!hasWaitingTask(engine)) {
             PoolStats now = observation.stats();
-            return new Examination(now, now, false, false, OptionalLong.empty());
+            return new Examination(now, now, false, 0, OptionalLong.empty());
         }
         OptionalLong cpuBefore = cpuNanos(threads);
         PoolStats first = observation.stats();
         boolean saturated = true;
-        boolean sawBlocking = false;
+        List<Thread> inspected = threads.subList(0, Math.min(threads.size(), THREADS_INSPECTED));
+        long seenBlocked = 0;
         for (int look = 0; look < LOOKS; look++) {
-            LockSupport.parkNanos(LOOK_INTERVAL_NANOS);
+            awaitNextLook();
             saturated &= hasWaitingTask(engine) && engine.everyWorkerIsBusy();
-            sawBlocking =
-                    sawBlocking || threads.stream().limit(THREADS_INSPECTED).anyMatch(Examination::isBlocked);
+            seenBlocked += inspected.stream().filter(Examination::isBlocked).count();
         }
         PoolStats last = observation.stats();
         OptionalLong cpuAfter = cpuNanos(threads);
@@ -42,7 +42,21 @@ record Examination(PoolStats first, PoolStats last, boolean saturated, boolean s
         OptionalLong cpu = comparable
                 ? OptionalLong.of((cpuAfter.getAsLong() - cpuBefore.getAsLong()) * last.threads() / threads.size())
                 : OptionalLong.empty();
-        return new Examination(first, last, saturated, sawBlocking, cpu);
+        double blockedShare = (double) seenBlocked / Math.max(LOOKS * inspected.size(), 1);
+        return new Examination(first, last, saturated, blockedShare, cpu);
+    }
+
+    /** An interrupt does not cut this short: in a few microseconds, any passing backlog would look like a lasting one. */
+    private static void awaitNextLook() {
+        long deadline = Parker.SYSTEM.deadline(LOOK_INTERVAL_NANOS);
+        boolean interrupted = false;
+        for (long left = LOOK_INTERVAL_NANOS; left > 0; left = Parker.SYSTEM.remaining(LOOK_INTERVAL_NANOS, deadline)) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(left);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     PoolStats interval() {
