@@ -2,9 +2,9 @@ package io.heddle;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 
 /**
  * Finds tasks that have run for too long, by looking at the workers from outside. The start of a task is known if it
@@ -15,6 +15,7 @@ final class LongTasks {
 
     private final Roster roster;
 
+    /** Its keys are weak, since the next look may come long after a worker has gone, or never. */
     @GuardedBy("this")
     private Map<Worker, Sighting> sightings = Map.of();
 
@@ -25,7 +26,7 @@ final class LongTasks {
     /** Returns the tasks that have run for this long; with {@code onlyNew}, those that no earlier call returned. */
     synchronized List<StuckTask> find(long thresholdNanos, boolean onlyNew) {
         List<StuckTask> stuck = new ArrayList<>();
-        Map<Worker, Sighting> current = new HashMap<>();
+        Map<Worker, Sighting> current = new WeakHashMap<>();
         for (Worker worker : roster.members()) {
             long taskNumber = worker.runner.runningTask();
             Thread thread = worker.thread;
