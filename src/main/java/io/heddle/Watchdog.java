@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A worker becomes busy and then reads {@code armed}. The thread clears {@code armed} and then looks for a busy
  * worker. So while one is busy, either the thread carries on or that worker starts another.
+ *
+ * <p>The thread stays for at least one interval. Otherwise each of a trickle of short tasks could have to start one.
  */
 final class Watchdog implements Runnable {
     /** What the builder was given. */
@@ -63,14 +65,14 @@ final class Watchdog implements Runnable {
         long interval = Math.min(
                 Math.max(settings.thresholdNanos() / LOOKS_PER_THRESHOLD, SHORTEST_INTERVAL_NANOS),
                 LONGEST_INTERVAL_NANOS);
-        while (!stopped && staysArmed()) {
+        do {
             longTasks.find(settings.thresholdNanos(), true).forEach(this::report);
             // A listener may leave an interrupt behind, which would end every park at once.
             Thread.interrupted();
             if (!stopped) {
                 Parker.SYSTEM.park(this, interval);
             }
-        }
+        } while (!stopped && staysArmed());
     }
 
     private boolean staysArmed() {
