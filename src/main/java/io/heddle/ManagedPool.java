@@ -7,15 +7,20 @@ import java.util.Optional;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
+import javax.management.MBeanRegistration;
+import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's MXBean. Nothing else refers to JMX, so the library runs without it. */
-final class ManagedPool implements PoolMXBean {
+final class ManagedPool implements PoolMXBean, MBeanRegistration {
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final Observation pool;
     private final Engine engine;
+
+    /** Once somebody else has unregistered this bean, its name may be another pool's. */
+    private volatile boolean unregistered;
 
     private ManagedPool(Observation pool, Engine engine) {
         this.pool = pool;
@@ -29,8 +34,9 @@ final class ManagedPool implements PoolMXBean {
             try {
                 var objectName = new ObjectName(
                         "io.heddle:type=Pool,name=" + value + (instance == 1 ? "" : ",instance=" + instance));
-                ManagementFactory.getPlatformMBeanServer().registerMBean(new ManagedPool(pool, engine), objectName);
-                return () -> unregister(objectName);
+                var bean = new ManagedPool(pool, engine);
+                ManagementFactory.getPlatformMBeanServer().registerMBean(bean, objectName);
+                return () -> bean.unregister(objectName);
             } catch (InstanceAlreadyExistsException taken) {
                 // Another pool has this name, so the next number is tried.
             } catch (JMException failure) {
@@ -39,7 +45,10 @@ final class ManagedPool implements PoolMXBean {
         }
     }
 
-    private static void unregister(ObjectName name) {
+    private void unregister(ObjectName name) {
+        if (unregistered) {
+            return;
+        }
         try {
             ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
         } catch (InstanceNotFoundException alreadyGone) {
@@ -47,6 +56,22 @@ final class ManagedPool implements PoolMXBean {
         } catch (JMException failure) {
             Failures.log(Level.WARNING, "Could not unregister " + name, failure);
         }
+    }
+
+    @Override
+    public ObjectName preRegister(MBeanServer server, ObjectName name) {
+        return name;
+    }
+
+    @Override
+    public void postRegister(Boolean succeeded) {}
+
+    @Override
+    public void preDeregister() {}
+
+    @Override
+    public void postDeregister() {
+        unregistered = true;
     }
 
     @Override
