@@ -50,6 +50,9 @@ final class Observation {
     /** Call this once the pool is fully built, since it lets other threads in. */
     void publish() {
         if (options.observation().jmx()) {
+            if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+                throw new IllegalStateException("jmx needs the java.management module, which this runtime lacks");
+            }
             unregistration = ManagedPool.register(this, engine, label);
         }
     }
