@@ -54,15 +54,18 @@ final class Diagnostician {
         if (!examination.saturated() || stats.threads() >= stats.maxThreads() || engine.isShutdown()) {
             return Optional.empty();
         }
-        String evidence = stats.queueSize() + " tasks are queued" + Text.bound("capacity", stats.queueCapacity())
-                + ", and all " + stats.threads() + " threads are busy (core " + stats.coreThreads() + ", maximum "
-                + stats.maxThreads() + ").";
+        String evidence =
+                "The queue holds " + stats.queueSize() + " tasks" + Text.bound("capacity", stats.queueCapacity())
+                        + ", and every thread is busy (threads " + stats.threads() + ", core " + stats.coreThreads()
+                        + Text.bound("maximum", stats.maxThreads())
+                        + ").";
         String size = stats.maxThreads() == Integer.MAX_VALUE ? "n" : Integer.toString(stats.maxThreads());
         boolean couldNotStart = engine.options().growsFirst() || stats.threads() < stats.coreThreads();
         String advice = couldNotStart
                 ? "Threads are failing to start. Check the thread factory and the system's limit on threads."
-                : "This pool grows beyond its core size only once its queue is full. Call resize(" + size + ", " + size
-                        + ") and allowCoreThreadTimeOut(true), or use HeddleExecutor.builder, whose pools grow first.";
+                : "Raise the core size, as far as resize(" + size + ", " + size
+                        + "), since this pool grows beyond it only once its queue is full."
+                        + " Or use HeddleExecutor.builder, whose pools grow first.";
         return Optional.of(new Finding(
                 Kind.MAXIMUM_NOT_REACHED,
                 "Tasks wait although the pool has not reached its maximum size.",
@@ -173,7 +176,7 @@ final class Diagnostician {
         Duration computing = Duration.ofNanos(Math.max(examination.cpuNanos().getAsLong(), 1));
         Duration busy = interval.elapsed().multipliedBy(threads);
         Duration waiting = busy.compareTo(computing) > 0 ? busy.minus(computing) : Duration.ZERO;
-        String evidence = "In " + Text.duration(interval.elapsed()) + ", " + threads + " busy threads computed for "
+        String evidence = "In " + Text.duration(interval.elapsed()) + ", a busy pool of " + threads + " computed for "
                 + Text.duration(computing) + " and waited for " + Text.duration(waiting) + ", on "
                 + PoolSizes.processors() + " processors.";
         if (examination.blockedShare() <= SELDOM_BLOCKED) {

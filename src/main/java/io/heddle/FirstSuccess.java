@@ -113,6 +113,14 @@ final class FirstSuccess<T extends @Nullable Object> {
         }
 
         @Override
+        protected void set(Boolean result) {
+            if (Tasks.isFailedForeignFuture(inner)) {
+                engine.countFailure();
+            }
+            super.set(result);
+        }
+
+        @Override
         protected void done() {
             super.done();
             finished.add(inner);

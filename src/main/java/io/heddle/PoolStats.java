@@ -153,7 +153,7 @@ public final class PoolStats {
     public String toString() {
         return String.join(
                 System.lineSeparator(),
-                (name == null ? "Pool" : "Pool \"" + name + "\"") + ", over " + Text.duration(elapsed()),
+                (name == null ? "Pool" : "Pool \"" + name + "\"") + ", covering " + Text.duration(elapsed()),
                 row(
                         "threads",
                         threads() + " (" + activeThreads() + " active, largest " + largestThreads() + ", core "

@@ -80,8 +80,13 @@ record Rejector(
     private void runInCaller(Runnable queued) {
         if (pool.isShutdown()) {
             Tasks.abandon(queued);
-        } else {
+            return;
+        }
+        TaskRunner runner = engine.currentRunner();
+        if (runner == null) {
             queued.run();
+        } else {
+            runner.runUncounted(queued);
         }
     }
 

@@ -38,7 +38,10 @@ final class Sampler {
     /** Shortens the stride after a pause, which the next sample would notice too late. */
     void refresh(long now) {
         long overdraft = Math.min(paidAt - now, MOST_DEBT_NANOS) - SAVINGS_NANOS;
-        int next = (int) (Math.max(overdraft, 0) / DEBT_PER_SHIFT_NANOS);
+        // Each change of stride misjudges one sample's weight, so the stride does not shorten at the first chance.
+        int least = (int) (Math.max(overdraft, 0) / DEBT_PER_SHIFT_NANOS);
+        int most = (int) (Math.max(overdraft + DEBT_PER_SHIFT_NANOS / 2, 0) / DEBT_PER_SHIFT_NANOS);
+        int next = Math.max(least, Math.min(shift, most));
         if (next != shift) {
             shift = next;
         }

@@ -152,6 +152,17 @@ final class TaskRunner {
         }
     }
 
+    /** Runs a rejected task inside the task in hand, whose failure it is not. */
+    void runUncounted(Runnable rejected) {
+        long before = latestFailedTask;
+        latestFailedTask = taskNumber();
+        try {
+            rejected.run();
+        } finally {
+            latestFailedTask = before;
+        }
+    }
+
     void afterIdle() {
         stopwatch.afterIdle();
     }

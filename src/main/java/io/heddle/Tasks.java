@@ -74,6 +74,8 @@ final class Tasks {
         if (!(task instanceof Future<?> future) || task instanceof TaskFuture || task instanceof Timer) {
             return false;
         }
+        // Guava's get throws for an interrupt even when the future is done.
+        boolean interrupted = Thread.interrupted();
         try {
             if (future.isDone() && !future.isCancelled()) {
                 future.get(0, TimeUnit.NANOSECONDS);
@@ -83,6 +85,10 @@ final class Tasks {
             return true;
         } catch (InterruptedException | TimeoutException | RuntimeException noAnswer) {
             return false;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -36,7 +36,7 @@ class StatsTableTest {
                 spread(1_000_000, 25_000_000, 300_000_000, 2_000_000_000));
 
         assertThat(stats.toString()).isEqualToNormalizingNewlines("""
-                Pool "orders", over 90 s
+                Pool "orders", covering 90 s
                   threads     4 (3 active, largest 5, core 2, max 8)
                   queue       17 of 100
                   tasks       1200 completed, 7 failed, 9 rejected
@@ -51,7 +51,7 @@ class StatsTableTest {
 
         assertThat(stats.toString().lines())
                 .contains(
-                        "Pool, over 90 s",
+                        "Pool, covering 90 s",
                         "  threads     4 (3 active, largest 5, core 2)",
                         "  queue       17 (no bound)",
                         "  queue wait  not known",

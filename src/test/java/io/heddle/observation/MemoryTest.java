@@ -43,7 +43,8 @@ class MemoryTest extends ObservationFixture {
 
     @Test
     void thePoolIsNoLargerAfterManyThreadsHaveComeAndGoneAndForgetsNoneOfTheirTasks() {
-        comeAndGo(1, NOTHING);
+        // Two, because the queue makes its array of arrival times for the second.
+        comeAndGo(2, NOTHING);
         int objects = Reachability.objectsReachableFrom(pool).size();
 
         for (int round = 0; round < 4; round++) {
@@ -51,8 +52,8 @@ class MemoryTest extends ObservationFixture {
         }
 
         assertThat(Reachability.objectsReachableFrom(pool).size()).isEqualTo(objects);
-        assertThat(pool.stats().completed()).isEqualTo(201);
-        assertThat(pool.stats().runTime().map(Distribution::count)).contains(201L);
+        assertThat(pool.stats().completed()).isEqualTo(202);
+        assertThat(pool.stats().runTime().map(Distribution::count)).contains(202L);
     }
 
     @Test
