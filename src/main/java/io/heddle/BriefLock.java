@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * A lock for sections of a few instructions that threads seldom meet at, where a monitor's two atomic operations would
+ * A lock for sections that are nearly always a few instructions and that threads seldom meet at, where a monitor's two atomic operations would
  * be most of the cost. It keeps no list of waiters, so unlocking is one write and no wake-up can be lost: a thread that
  * finds it held tries a few times, and then between short parks, in case the holder has been descheduled.
  */

@@ -1,10 +1,10 @@
 package io.heddle;
 
-import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -25,9 +25,8 @@ final class Deadlocks {
     private final ReentrantLock lock = new ReentrantLock();
     private final Engine engine;
 
-    /** The latest first. */
-    @GuardedBy("lock")
-    private final Deque<Wait> waits = new ArrayDeque<>();
+    /** The latest first. Changed under the lock, but read without it by a future that completes under another lock. */
+    private final Deque<Wait> waits = new ConcurrentLinkedDeque<>();
 
     Deadlocks(Engine engine) {
         this.engine = engine;
@@ -41,8 +40,8 @@ final class Deadlocks {
         Wait wait = new Wait(Thread.currentThread(), future);
         lock.lock();
         try {
-            future.guard().awaitIn(this);
             waits.addFirst(wait);
+            future.guard().awaitIn(this);
         } finally {
             lock.unlock();
         }
@@ -68,15 +67,7 @@ final class Deadlocks {
     }
 
     void wakeWaitersFor(Guard.Holder<?> future) {
-        lock.lock();
-        try {
-            waits.stream()
-                    .filter(wait -> wait.future() == future)
-                    .map(Wait::worker)
-                    .forEach(Parker.SYSTEM::unpark);
-        } finally {
-            lock.unlock();
-        }
+        waits.stream().filter(wait -> wait.future() == future).map(Wait::worker).forEach(Parker.SYSTEM::unpark);
     }
 
     /** If the pool is deadlocked, fails the queued task that was awaited last. */

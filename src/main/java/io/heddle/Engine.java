@@ -382,8 +382,11 @@ final class Engine {
 
         @Override
         public void terminated() {
-            observation.terminated();
-            hooks.terminated();
+            try {
+                observation.terminated();
+            } finally {
+                hooks.terminated();
+            }
         }
     }
 }

@@ -17,8 +17,13 @@ final class Failures {
     }
 
     static void log(Level level, String message, Throwable failure) {
-        // The overload that takes a throwable does not treat the message as a format.
-        System.getLogger(Failures.class.getPackageName()).log(level, message, failure);
+        try {
+            // The overload that takes a throwable does not treat the message as a format.
+            System.getLogger(Failures.class.getPackageName()).log(level, message, failure);
+        } catch (Throwable brokenLogger) {
+            // The caller may have a task in hand.
+            report(failure);
+        }
     }
 
     /** Throws any throwable as it is, past the compiler. It never returns. */

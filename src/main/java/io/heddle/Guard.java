@@ -49,7 +49,12 @@ final class Guard {
     /** Call this before the future publishes the failure. */
     void watch(Future<?> future, Throwable thrown, Options options) {
         failure = thrown;
-        Cleanups.CLEANER.register(future, () -> reportUnlessRead(thrown, options));
+        try {
+            Cleanups.cleaner().register(future, () -> reportUnlessRead(thrown, options));
+        } catch (Throwable noCleaner) {
+            // The future has to complete all the same, and this is the last chance to report.
+            reportUnlessRead(thrown, options);
+        }
     }
 
     private void reportUnlessRead(Throwable thrown, Options options) {

@@ -112,7 +112,7 @@ record Rejector(
                 }
                 return;
             }
-            Tasks.abandon(oldest);
+            Tasks.abandonQuietly(oldest);
             workers.workMayBeOver();
         }
     }
@@ -125,7 +125,7 @@ record Rejector(
         boolean discarded = false;
         int size = queue.size();
         for (Runnable oldest = queue.poll(); oldest != null; oldest = queue.poll()) {
-            Tasks.abandon(oldest);
+            Tasks.abandonQuietly(oldest);
             discarded = true;
             int before = size;
             size = queue.size();

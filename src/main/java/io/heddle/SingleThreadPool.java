@@ -18,7 +18,7 @@ final class SingleThreadPool extends HeddleExecutor {
     static ExecutorService create(ThreadFactory threadFactory) {
         SingleThreadPool pool = new SingleThreadPool(threadFactory);
         ExecutorService wrapper = Executors.unconfigurableExecutorService(pool);
-        pool.registration = Cleanups.CLEANER.register(wrapper, pool::shutdown);
+        pool.registration = Cleanups.cleaner().register(wrapper, pool::shutdown);
         return wrapper;
     }
 

@@ -54,27 +54,27 @@ final class Stopwatch {
 
     /** A task that started this worker has waited since the worker was made. */
     void start(long taskNumber, Runnable task, boolean startedTheWorker) {
-        long now = clock.nanoTime();
-        Meters.Timing timing = meters.timing();
-        if (timing != null && queue instanceof TimerQueue && task instanceof Delayed timer) {
-            recordLateness(timer, timing);
-        } else if (timing != null && startedTheWorker && queue instanceof HeddleQueue) {
-            timing.waits().record(now - startTime, 1);
-        }
-        startTime = now;
+        long previousStart = startTime;
+        startTime = clock.nanoTime();
         timedTask = taskNumber;
-        if (Flight.isOn()) {
-            flightEvent = FlightEvents.beginTask();
+        try {
+            Meters.Timing timing = meters.timing();
+            if (timing != null && queue instanceof TimerQueue && task instanceof Delayed timer) {
+                timing.waits().record(-timer.getDelay(TimeUnit.NANOSECONDS), weight);
+            } else if (timing != null && startedTheWorker && queue instanceof HeddleQueue) {
+                timing.waits().record(startTime - previousStart, 1);
+            }
+            if (Flight.isOn()) {
+                flightEvent = FlightEvents.beginTask();
+            }
+        } catch (Throwable failure) {
+            lostSample(failure);
         }
     }
 
-    private void recordLateness(Delayed timer, Meters.Timing timing) {
-        try {
-            timing.waits().record(-timer.getDelay(TimeUnit.NANOSECONDS), weight);
-        } catch (RuntimeException fromDecorator) {
-            // The task has left the queue, and must run all the same.
-            Failures.report(fromDecorator);
-        }
+    /** The recorder or a decorated task may throw. The task must run and be counted all the same. */
+    private void lostSample(Throwable failure) {
+        Failures.log(System.Logger.Level.DEBUG, poolLabel + " could not time a task", failure);
     }
 
     void stop(long taskNumber, Runnable task) {
@@ -89,7 +89,11 @@ final class Stopwatch {
         Object event = flightEvent;
         if (event != null) {
             flightEvent = null;
-            FlightEvents.endTask(event, poolLabel, task);
+            try {
+                FlightEvents.endTask(event, poolLabel, task);
+            } catch (Throwable failure) {
+                lostSample(failure);
+            }
         }
     }
 

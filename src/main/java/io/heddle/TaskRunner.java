@@ -120,7 +120,7 @@ final class TaskRunner {
 
     /** A pool from a builder is of no subclass, so its hooks do nothing. */
     private void runGuarded(Thread thread, Runnable task) {
-        boolean isFuture = task instanceof TaskFuture || (task instanceof Carrier carrier && carrier.inner() != null);
+        boolean isFuture = isOwnFuture(task) || (task instanceof Carrier carrier && carrier.inner() != null);
         if (nextFutureIsTheTask != isFuture) {
             nextFutureIsTheTask = isFuture;
         }
@@ -176,6 +176,12 @@ final class TaskRunner {
 
     long startOf(long taskNumber, long fallback) {
         return stopwatch.startOf(taskNumber, fallback);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each pool has its own options.
+    private boolean isOwnFuture(Runnable task) {
+        Engine owner = task instanceof TaskFuture<?> future ? future.engine() : null;
+        return owner != null && owner.options() == options;
     }
 
     /** Tells a future that is starting to run whether its completion settles the task in hand. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * and its thread checks in and goes on duty. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
  * outside the lock, and places are released only under it.
  *
- * <p>An accepted task always has a worker, because each side writes and then reads:
+ * <p>Unless threads cannot be started at all, an accepted task always has a worker, because each side writes and then reads:
  *
  * <ul>
  *   <li>A submitter queues its task, and then counts the workers on duty ({@link #ensure}).
@@ -170,10 +170,10 @@ final class WorkerSet {
         lock.lock();
         try {
             if (mayKeep && reservationReliedOn && control.workerCount() == 1) {
-                reservationReliedOn = false;
                 return false;
             }
             control.releaseWorker();
+            reservationReliedOn &= control.workerCount() > 0;
             return true;
         } finally {
             lock.unlock();

@@ -4,6 +4,7 @@ import static io.heddle.testing.Reachability.objectsReachableFrom;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
+import static io.heddle.testing.Waits.shutDownAndAwait;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +18,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** What can come between the steps of a call to {@code schedule}. */
@@ -73,6 +75,32 @@ class SchedulerRaceTest extends PoolFixture {
         scheduler.execute(task);
 
         assertThat(resultOf(task)).isEqualTo("ran");
+    }
+
+    @Test
+    @SuppressWarnings("ThreadPriorityCheck") // A latch would wake this thread only after the race.
+    void aSweepThatCancelsWhatAWorkerAwaitsDoesNotDeadlockWithTheSearchForDeadlocks() {
+        for (int round = 0; round < 300; round++) {
+            var scheduler = cleanup.manage(HeddleScheduledExecutor.builder("swept")
+                    .threads(1)
+                    .threadFactory(threads)
+                    .onFailure(failure -> {})
+                    .build());
+            scheduler.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+            ScheduledFuture<?> far = scheduler.schedule(NOTHING, 1, HOURS);
+            var awaiting = new AtomicBoolean();
+            scheduler.submit(() -> {
+                awaiting.set(true);
+                return far.get();
+            });
+            while (!awaiting.get()) {
+                Thread.yield();
+            }
+
+            shutDownAndAwait(scheduler);
+
+            assertThat(far.isDone()).isTrue();
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import io.heddle.testing.OnHeddle;
 import io.heddle.testing.PoolFixture;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Subject;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -42,6 +43,27 @@ class RacingRetirementTest extends PoolFixture {
         factory.open();
         assertThat(grower.thrown()).isInstanceOf(RejectedExecutionException.class);
         awaitTermination(pool);
+    }
+
+    @OnHeddle
+    void aDiscardedFutureWhoseCallbackThrowsDoesNotFailTheNewTask(Subject subject) {
+        ThreadPoolExecutor pool = pool(subject, 1, 1)
+                .capacity(1)
+                .handler(new ThreadPoolExecutor.DiscardOldestPolicy())
+                .build();
+        var failure = new IllegalStateException();
+        occupy(pool);
+        pool.execute(new FutureTask<>(NOTHING, null) {
+            @Override
+            protected void done() {
+                throw failure;
+            }
+        });
+
+        cleanup.runInBackground(() -> pool.execute(NOTHING)).result();
+
+        assertThat(pool.getQueue()).containsExactly(NOTHING);
+        assertThat(cleanup.callerThreads().takeUncaught().thrown()).isSameAs(failure);
     }
 
     @OnBothClasses
