@@ -38,6 +38,10 @@
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <micrometer.version>1.18.0</micrometer.version>
+    <!-- The library is compiled against the oldest line of Spring Boot that it supports, and tested on each. -->
+    <spring-boot-3.version>3.5.16</spring-boot-3.version>
+    <spring-boot-4.version>4.2.0</spring-boot-4.version>
+    <spring.version>6.2.19</spring.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- The demo, jmh and jcstress profiles compile their own sources in place of the tests. -->
@@ -70,6 +74,31 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${spring-boot-3.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- For one interface, which Boot 4 moved here. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-tomcat</artifactId>
+      <version>${spring-boot-4.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>10.1.55</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -138,6 +167,40 @@
             <commandlineArgs>-cp %classpath ${main} ${args}</commandlineArgs>
             <workingDirectory>${project.build.directory}</workingDirectory>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <executions>
+            <!-- For the spring-boot profiles: the jar, with one release of Boot in place of what it was compiled against. -->
+            <execution>
+              <id>spring-boot</id>
+              <configuration>
+                <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
+                <classpathDependencyExcludes>
+                  <exclude>org.springframework*:*</exclude>
+                  <exclude>org.apache.tomcat*:*</exclude>
+                  <exclude>io.micrometer:*</exclude>
+                  <exclude>io.prometheus:*</exclude>
+                </classpathDependencyExcludes>
+                <additionalClasspathDependencies>
+                  <dependency>
+                    <groupId>org.springframework.boot</groupId>
+                    <artifactId>spring-boot-starter-actuator</artifactId>
+                    <version>${spring-boot.tested}</version>
+                  </dependency>
+                  <dependency>
+                    <groupId>org.springframework.boot</groupId>
+                    <artifactId>spring-boot-starter-web</artifactId>
+                    <version>${spring-boot.tested}</version>
+                  </dependency>
+                </additionalClasspathDependencies>
+                <systemPropertyVariables>
+                  <spring-boot.tested>${spring-boot.tested}</spring-boot.tested>
+                </systemPropertyVariables>
+                <argLine>-XX:TieredStopAtLevel=1</argLine>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -418,6 +481,82 @@
       <build>
         <directory>${project.basedir}/target/frameworks</directory>
         <defaultGoal>test</defaultGoal>
+      </build>
+    </profile>
+
+    <!-- mvn -Pspring-boot-3 verify [-Dspring-boot.tested=another release] -->
+    <profile>
+      <id>spring-boot-3</id>
+      <properties>
+        <test.sources>${project.basedir}/src/it/spring</test.sources>
+        <spring-boot.tested>${spring-boot-3.version}</spring-boot.tested>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-web</artifactId>
+          <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/spring</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>spring-boot</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Pspring-boot-4 verify [-Dspring-boot.tested=another release] -->
+    <profile>
+      <id>spring-boot-4</id>
+      <properties>
+        <test.sources>${project.basedir}/src/it/spring</test.sources>
+        <spring-boot.tested>${spring-boot-4.version}</spring-boot.tested>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-web</artifactId>
+          <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/spring</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>spring-boot</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
 
