@@ -1,0 +1,175 @@
+package io.heddle.spring;
+
+import static io.heddle.spring.Kind.HEDDLE;
+import static io.heddle.spring.Kind.SPRING;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.heddle.HeddleExecutor;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import org.apache.catalina.connector.Connector;
+import org.apache.catalina.startup.Tomcat;
+import org.junit.jupiter.api.Test;
+
+class TomcatTest extends BootFixture {
+    private static final String ENABLED = "heddle.tomcat.enabled=true ";
+
+    @Test
+    void requestsGrowThePoolThenQueueThenAreRefused() throws Exception {
+        serve(ENABLED + "server.tomcat.threads.min-spare=1 server.tomcat.threads.max=3"
+                + " server.tomcat.threads.max-queue-capacity=1");
+        HeddleExecutor pool = pool();
+        assertThat(pool.getPoolSize()).isOne();
+
+        List<Future<String>> pages = new ArrayList<>();
+        for (int request = 0; request < 3; request++) {
+            pages.add(fetch("/held"));
+            HEDDLE.ran(gate().nextArrival());
+        }
+        pages.add(fetch("/held"));
+        Waits.eventually("the fourth request waits", () -> pool.getQueue().size() == 1);
+        assertThatThrownBy(fetch("/plain")::get).hasCauseInstanceOf(IOException.class);
+        assertThat(pool.getPoolSize()).isEqualTo(3);
+
+        gate().open();
+        for (Future<String> page : pages) {
+            assertThat(page.get()).matches("Heddle http-nio-.*-exec-[123]");
+        }
+        assertThat(heddleLog()).singleElement().asString().endsWith("runs on Heddle, with 1 to 3 threads");
+        SPRING.ran(Application.async(context));
+    }
+
+    @Test
+    void threadsHaveTheApplicationsLoaderOnlyDuringARequest() throws Exception {
+        ClassLoader original = Thread.currentThread().getContextClassLoader();
+        // A pool must not keep the loader of whichever thread starts the server.
+        Thread.currentThread().setContextClassLoader(new ClassLoader(original) {});
+        serve(ENABLED + "server.tomcat.threads.max=1");
+
+        assertThat(fetch("/loader").get()).isEqualTo("TomcatEmbeddedWebappClassLoader");
+        assertThat(pool().submit(() -> HEDDLE.ran(Sighting.here()).thread().getContextClassLoader())
+                        .get())
+                .isSameAs(Tomcat.class.getClassLoader());
+    }
+
+    @Test
+    void aGracefulShutdownFinishesTheRequestAndEndsThePool() throws Exception {
+        serve(ENABLED + "server.shutdown=graceful");
+        HeddleExecutor pool = pool();
+        Gate gate = gate();
+        Future<String> page = fetch("/held");
+        Thread worker = gate.nextArrival().thread();
+
+        var closer = new Thread(context::close);
+        closer.start();
+        Waits.eventually("the shutdown begins", () -> log().contains("Commencing graceful shutdown"));
+        gate.open();
+        closer.join();
+
+        assertThat(page.get()).startsWith("Heddle ");
+        assertThat(gate.interrupted).isNotDone();
+        assertThat(pool.isTerminated()).isTrue();
+        worker.join();
+    }
+
+    @Test
+    void anImmediateShutdownInterruptsTheRequest() throws Exception {
+        serve(ENABLED + "server.shutdown=immediate");
+        HeddleExecutor pool = pool();
+        Gate gate = gate();
+        fetch("/held");
+        gate.nextArrival();
+
+        context.close();
+
+        HEDDLE.ran(gate.interrupted.get());
+        assertThat(pool.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aRestartedServerHasANewPoolWithTheConnectorsSettingsAndMeters() throws Exception {
+        serve(ENABLED + "server.tomcat.threads.max=7");
+        HeddleExecutor first = pool();
+        Connector connector = connector();
+
+        context.stop();
+        assertThat(first.isTerminated()).isTrue();
+        connector.setProperty("threadsMaxIdleTime", "1234");
+        context.start();
+
+        assertThat(fetch("/plain").get()).startsWith("Heddle ");
+        assertThat(pool().getKeepAliveTime(MILLISECONDS)).isEqualTo(1234);
+        assertThat(context.getBean(MeterRegistry.class)
+                        .get("executor.pool.size")
+                        .tag("name", pool().stats().name().orElseThrow())
+                        .gauge()
+                        .value())
+                .isEqualTo(7);
+    }
+
+    @Test
+    void anExecutorOfTheApplicationsOwnIsLeftAlone() throws Exception {
+        serve(ENABLED);
+        Connector connector = connector();
+        Executor own = task -> new Thread(task, "own").start();
+
+        context.stop();
+        connector.getProtocolHandler().setExecutor(own);
+        context.start();
+
+        assertThat(fetch("/plain").get()).isEqualTo("other own");
+        context.stop();
+        assertThat(connector.getProtocolHandler().getExecutor()).isSameAs(own);
+    }
+
+    @Test
+    void bothPropertiesWorkTogetherAndAManagementPortKeepsTomcatsPool() throws Exception {
+        serve(ENABLED + "heddle.enabled=true management.server.port=0 management.server.address=127.0.0.1");
+
+        assertThat(fetch("/plain").get()).startsWith("Heddle http-");
+        assertThat(fetch("/async").get()).startsWith("Heddle task-");
+        assertThat(fetch("local.management.port", "/actuator/health").get()).contains("UP");
+        assertThat(heddleLog()).hasSize(2).allMatch(line -> line.contains("runs on Heddle"));
+        context.close();
+        Waits.eventually("no request thread is left", () -> requestThreads() == 0);
+    }
+
+    @Test
+    void aPortInUseLeavesNoThread() throws Exception {
+        try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThatThrownBy(() -> serve(ENABLED + "server.port=" + taken.getLocalPort()))
+                    .hasStackTraceContaining("already in use");
+        }
+
+        assertThat(heddleLog()).singleElement().asString().contains("runs on Heddle");
+        Waits.eventually("no request thread is left", () -> requestThreads() == 0);
+    }
+
+    private static long requestThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches("http-.*-exec-\\d+"))
+                .count();
+    }
+
+    private Gate gate() {
+        return context.getBean(Pages.class).gate;
+    }
+
+    private HeddleExecutor pool() throws ReflectiveOperationException {
+        return (HeddleExecutor) connector().getProtocolHandler().getExecutor();
+    }
+
+    /** By reflection, because the two lines of Boot keep these types in different packages. */
+    private Connector connector() throws ReflectiveOperationException {
+        Object server = context.getClass().getMethod("getWebServer").invoke(context);
+        return ((Tomcat) server.getClass().getMethod("getTomcat").invoke(server)).getConnector();
+    }
+}
