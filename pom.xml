@@ -490,6 +490,8 @@
       <properties>
         <test.sources>${project.basedir}/src/it/spring</test.sources>
         <spring-boot.tested>${spring-boot-3.version}</spring-boot.tested>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
       </properties>
       <dependencies>
         <dependency>
@@ -528,6 +530,8 @@
       <properties>
         <test.sources>${project.basedir}/src/it/spring</test.sources>
         <spring-boot.tested>${spring-boot-4.version}</spring-boot.tested>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
       </properties>
       <dependencies>
         <dependency>

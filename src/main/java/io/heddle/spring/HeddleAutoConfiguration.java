@@ -15,7 +15,6 @@ import org.springframework.context.annotation.Bean;
  */
 @AutoConfiguration
 @ConditionalOnBooleanProperty("heddle.enabled")
-@SuppressWarnings("exports") // Only Spring reads the annotations.
 public final class HeddleAutoConfiguration {
     HeddleAutoConfiguration() {}
 

@@ -26,21 +26,20 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
  * executor.initialize(); // A container does this for a bean.
  * }</pre>
  */
-// Serializable in name only, like the superclass. Whoever uses this class reads Spring's modules already.
-@SuppressWarnings({"serial", "exports"})
+@SuppressWarnings("serial") // Serializable in name only, like the superclass.
 public class HeddleTaskExecutor extends ThreadPoolTaskExecutor {
     // The superclass keeps its pool in a private field, which stays null. So each method that reads it is overridden.
 
     /** Makes a change to the pool and to the superclass's record of it one step. */
-    private final Object settingsLock = new Object();
+    private final transient Object settingsLock = new Object();
 
     /** The futures that decorators have hidden in waiting tasks, so that shutdown can cancel them. */
-    private final Map<Runnable, Future<?>> hiddenFutures = Collections.synchronizedMap(new WeakHashMap<>());
+    private final transient Map<Runnable, Future<?>> hiddenFutures = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private boolean coreThreadsTimeOut;
-    private boolean prestartsCoreThreads;
-    private volatile @Nullable TaskDecorator decorator;
-    private volatile @Nullable HeddleExecutor pool;
+    private transient boolean coreThreadsTimeOut;
+    private transient boolean prestartsCoreThreads;
+    private transient volatile @Nullable TaskDecorator decorator;
+    private transient volatile @Nullable HeddleExecutor pool;
 
     /** Creates an executor with Spring's defaults: one core thread and an unbounded queue. */
     public HeddleTaskExecutor() {}

@@ -17,10 +17,9 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
  * <p>Far timers are scheduled and cancelled in constant time unless there is a {@link TaskDecorator}. Spring gives
  * that the timer itself, and timers that are wrapped share one heap, as in the JDK's scheduler.
  */
-// Serializable in name only, like the superclass. Whoever uses this class reads Spring's modules already.
-@SuppressWarnings({"serial", "exports"})
+@SuppressWarnings("serial") // Serializable in name only, like the superclass.
 public class HeddleTaskScheduler extends ThreadPoolTaskScheduler {
-    private volatile @Nullable TaskDecorator decorator;
+    private transient volatile @Nullable TaskDecorator decorator;
 
     /** Creates a scheduler with Spring's default of one thread. */
     public HeddleTaskScheduler() {}

@@ -15,7 +15,6 @@ import org.springframework.context.annotation.Configuration;
 @AutoConfiguration
 @ConditionalOnBooleanProperty("heddle.tomcat.enabled")
 @ConditionalOnClass(name = "org.apache.catalina.connector.Connector")
-@SuppressWarnings("exports") // Only Spring reads the annotations.
 public final class HeddleTomcatAutoConfiguration {
     HeddleTomcatAutoConfiguration() {}
 
