@@ -15,8 +15,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call of {@code invokeAll}. Unlike the JDK's, it checks every task first, and its waiting reads no failure. */
-record AllResults<T extends @Nullable Object>(
-        Engine engine, Executor executor, Function<Callable<T>, RunnableFuture<T>> newTaskFor) {
+final class AllResults<T extends @Nullable Object> {
+    private final Engine engine;
+    private final Executor executor;
+    private final Function<Callable<T>, RunnableFuture<T>> newTaskFor;
+
+    AllResults(Engine engine, Executor executor, Function<Callable<T>, RunnableFuture<T>> newTaskFor) {
+        this.engine = engine;
+        this.executor = executor;
+        this.newTaskFor = newTaskFor;
+    }
 
     List<Future<T>> await(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {

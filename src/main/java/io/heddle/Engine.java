@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Engine {
+    /** What the JDK's superclasses are given. They lend their type, and must never start a thread. */
+    static final ThreadFactory NO_THREADS = worker -> {
+        throw new AssertionError("A method of the JDK's pool was not overridden, and tried to start a thread");
+    };
+
     private final ThreadPoolExecutor pool;
     private final BlockingQueue<Runnable> queue;
     private final Control control = new Control();

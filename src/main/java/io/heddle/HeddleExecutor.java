@@ -134,7 +134,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler,
             Options options) {
-        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Inert.THREAD_FACTORY);
+        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Engine.NO_THREADS);
         engine = new Engine(this, new PoolHooks(), limits, queue, threadFactory, handler, options);
     }
 

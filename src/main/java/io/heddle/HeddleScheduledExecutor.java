@@ -85,7 +85,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
             RejectedExecutionHandler handler,
             Options options,
             Parker parker) {
-        super(0, Inert.THREAD_FACTORY);
+        super(0, Engine.NO_THREADS);
         scheduler = new Scheduler(this, new PoolHooks(), limits, threadFactory, handler, options, parker);
         engine = scheduler.engine();
     }

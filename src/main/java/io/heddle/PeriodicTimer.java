@@ -1,33 +1,44 @@
 package io.heddle;
 
 /** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
-abstract class PeriodicTimer extends CompactTimer<Void> {
-    final long periodNanos;
+final class PeriodicTimer extends CompactTimer<Void> {
+    private final long periodNanos;
+    private final boolean fixedRate;
     private final String taskClass;
 
-    private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
+    private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos, boolean fixedRate) {
         super(scheduler, scheduler.engine().intake().decorate(task), initialNanos);
         this.periodNanos = periodNanos;
+        this.fixedRate = fixedRate;
         taskClass = task.getClass().getName();
     }
 
     static PeriodicTimer atFixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-        return new FixedRate(scheduler, task, initialNanos, periodNanos);
+        return new PeriodicTimer(scheduler, task, initialNanos, periodNanos, true);
     }
 
     static PeriodicTimer withFixedDelay(Scheduler scheduler, Runnable task, long initialNanos, long delayNanos) {
-        return new FixedDelay(scheduler, task, initialNanos, delayNanos);
+        return new PeriodicTimer(scheduler, task, initialNanos, delayNanos, false);
     }
 
-    abstract long nextDeadline();
+    private long nextDeadline() {
+        if (!fixedRate) {
+            return scheduler.timeline().deadlineAfter(periodNanos);
+        }
+        long lastTick = deadline();
+        if (scheduler.engine().options().skipsMissedTicks()) {
+            lastTick += Math.max(scheduler.timeline().now() - lastTick, 0) / periodNanos * periodNanos;
+        }
+        return Timeline.after(lastTick, periodNanos);
+    }
 
     @Override
-    public final boolean isPeriodic() {
+    public boolean isPeriodic() {
         return true;
     }
 
     @Override
-    public final void run() {
+    public void run() {
         if (!scheduler.permits(this)) {
             cancel(false);
         } else if (runAndReset() || (continuesAfterFailure() && !isDone())) {
@@ -40,7 +51,7 @@ abstract class PeriodicTimer extends CompactTimer<Void> {
     }
 
     @Override
-    protected final void setException(Throwable failure) {
+    protected void setException(Throwable failure) {
         Engine engine = scheduler.engine();
         if (isCancelled()) {
             return;
@@ -52,31 +63,5 @@ abstract class PeriodicTimer extends CompactTimer<Void> {
             super.setException(failure);
         }
         report(failure);
-    }
-
-    private static final class FixedRate extends PeriodicTimer {
-        FixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-            super(scheduler, task, initialNanos, periodNanos);
-        }
-
-        @Override
-        long nextDeadline() {
-            long lastTick = deadline();
-            if (scheduler.engine().options().skipsMissedTicks()) {
-                lastTick += Math.max(scheduler.timeline().now() - lastTick, 0) / periodNanos * periodNanos;
-            }
-            return Timeline.after(lastTick, periodNanos);
-        }
-    }
-
-    private static final class FixedDelay extends PeriodicTimer {
-        FixedDelay(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
-            super(scheduler, task, initialNanos, periodNanos);
-        }
-
-        @Override
-        long nextDeadline() {
-            return scheduler.timeline().deadlineAfter(periodNanos);
-        }
     }
 }

@@ -3,9 +3,21 @@ package io.heddle;
 import java.util.concurrent.BlockingQueue;
 
 /** The order of the JDK's pool: grow to the core size, then queue, then grow to the maximum. */
-record QueueFirstAdmission(
-        Control control, Demand demand, WorkerSet workers, BlockingQueue<Runnable> queue, Backlog backlog)
-        implements Admission {
+final class QueueFirstAdmission implements Admission {
+    private final Control control;
+    private final Demand demand;
+    private final WorkerSet workers;
+    private final BlockingQueue<Runnable> queue;
+    private final Backlog backlog;
+
+    QueueFirstAdmission(
+            Control control, Demand demand, WorkerSet workers, BlockingQueue<Runnable> queue, Backlog backlog) {
+        this.control = control;
+        this.demand = demand;
+        this.workers = workers;
+        this.queue = queue;
+        this.backlog = backlog;
+    }
 
     @Override
     public Verdict tryAdmit(Runnable task) {

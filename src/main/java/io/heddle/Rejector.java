@@ -17,15 +17,34 @@ import java.util.function.Consumer;
  * therefore expects a task for as long as such a handler runs: it keeps a worker, and does not terminate short of
  * {@code shutdownNow}.
  */
-record Rejector(
-        Engine engine,
-        ThreadPoolExecutor pool,
-        Control control,
-        Demand demand,
-        WorkerSet workers,
-        BlockingQueue<Runnable> queue,
-        Backlog backlog,
-        Vacancies vacancies) {
+final class Rejector {
+    private final Engine engine;
+    private final ThreadPoolExecutor pool;
+    private final Control control;
+    private final Demand demand;
+    private final WorkerSet workers;
+    private final BlockingQueue<Runnable> queue;
+    private final Backlog backlog;
+    private final Vacancies vacancies;
+
+    Rejector(
+            Engine engine,
+            ThreadPoolExecutor pool,
+            Control control,
+            Demand demand,
+            WorkerSet workers,
+            BlockingQueue<Runnable> queue,
+            Backlog backlog,
+            Vacancies vacancies) {
+        this.engine = engine;
+        this.pool = pool;
+        this.control = control;
+        this.demand = demand;
+        this.workers = workers;
+        this.queue = queue;
+        this.backlog = backlog;
+        this.vacancies = vacancies;
+    }
 
     void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
         Runnable task = Carrier.original(queued);
@@ -39,7 +58,7 @@ record Rejector(
         engine.observation().rejected(task, verdict);
         Class<?> policy = handler.getClass();
         if (policy == ExplainingPolicy.class) {
-            throw Refusals.explain(engine, task, verdict, "");
+            throw explain(task, verdict, "");
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
             handler.rejectedExecution(task, pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
@@ -74,7 +93,7 @@ record Rejector(
             circumstance = ", and the submitter was interrupted";
         }
         beforeThrowing.accept(verdict.get());
-        throw Refusals.explain(engine, queued, verdict.get(), control.isRunning() ? circumstance : "");
+        throw explain(queued, verdict.get(), control.isRunning() ? circumstance : "");
     }
 
     private void runInCaller(Runnable queued) {
@@ -155,5 +174,23 @@ record Rejector(
                     "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
         }
         workers.ensureQuietly(engine.options().growsFirst() ? demand.needed() : 1);
+    }
+
+    /** Names the pool, the reason and the numbers. The circumstance, unless it is empty, says what became of an attempt to wait. */
+    private RejectedExecutionException explain(Runnable task, Verdict verdict, String circumstance) {
+        String reason = engine.isShutdown()
+                ? "it is shut down"
+                : verdict == Verdict.OVERDUE
+                        ? "the oldest queued task has waited longer than the maxQueueWait of "
+                                + Text.duration(engine.options().maxQueueWaitNanos())
+                        : "it is full";
+        return new RejectedExecutionException(
+                engine.options().title() + " rejected " + task + ": " + reason + circumstance + " (" + numbers() + ")");
+    }
+
+    private String numbers() {
+        return "threads: " + engine.counts().active() + " busy, " + engine.poolSize() + " started"
+                + Text.bound("maximum", engine.limits().maximum()) + "; queue: "
+                + engine.queue().size() + " waiting" + Text.bound("capacity", Tasks.capacity(engine.queue()));
     }
 }

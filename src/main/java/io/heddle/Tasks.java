@@ -139,7 +139,13 @@ final class Tasks {
         return first instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) <= 0 : first != null;
     }
 
-    private record Identity(Runnable task) {
+    private static final class Identity {
+        private final Runnable task;
+
+        Identity(Runnable task) {
+            this.task = task;
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other == task;

@@ -158,12 +158,10 @@ final class Timetable {
 
     /** The caller holds the store's lock. */
     private Removal takeOutOf(TimerStore store, Timer<?> timer, Unless unless) {
-        boolean spared = switch (unless) {
-            case NOTHING -> false;
-            case IT_MAY_LINGER -> timer.hasFlag(Timer.LINGERING) || tryLinger(timer);
-            case IT_HAS_RUN -> timer.hasFlag(Timer.TAKEN);
-        };
-        if (spared) {
+        if (unless == Unless.IT_HAS_RUN && timer.hasFlag(Timer.TAKEN)) {
+            return Removal.NONE;
+        }
+        if (unless == Unless.IT_MAY_LINGER && (timer.hasFlag(Timer.LINGERING) || tryLinger(timer))) {
             return Removal.NONE;
         }
         boolean lingered = timer.hasFlag(Timer.LINGERING);
