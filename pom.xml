@@ -279,7 +279,6 @@
         <configuration>
           <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
           <doclint>all</doclint>
-          <failOnWarnings>true</failOnWarnings>
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
           <legacyMode>true</legacyMode>
@@ -568,6 +567,7 @@
     <profile>
       <id>lint</id>
       <properties>
+        <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
       </properties>
       <build>

@@ -37,7 +37,11 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     private static final long serialVersionUID = 1;
     private static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
 
-    /** @serial the most elements that the queue accepts */
+    /**
+     * The most elements that the queue accepts.
+     *
+     * @serial
+     */
     private volatile int capacity;
 
     // Set once. They are not final only because an element may refer to the queue while it is being deserialized.
