@@ -21,7 +21,7 @@ final class Consumers<E> {
     private static final long GLANCE_NANOS = 1_000;
 
     /** In a flood, elements leave at least this often. */
-    static final long FLOOD_INTERVAL_NANOS = 125;
+    private static final long FLOOD_INTERVAL_NANOS = 125;
 
     private final SegmentList<E> list;
     private final Parker parker;

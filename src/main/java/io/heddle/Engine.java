@@ -124,10 +124,7 @@ final class Engine {
     }
 
     void execute(Runnable task) {
-        admitOrReject(intake.toQueue(Arguments.notNull(task, "task")));
-    }
-
-    void admitOrReject(Runnable queued) {
+        Runnable queued = intake.toQueue(Arguments.notNull(task, "task"));
         Verdict verdict = admit(queued);
         if (verdict != Verdict.ADMITTED) {
             reject(queued, verdict);

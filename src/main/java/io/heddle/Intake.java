@@ -55,6 +55,10 @@ final class Intake {
 
     /** Runs a rejection handler, so that a task that it submits again is not decorated again. */
     void whileRejecting(Runnable queued, Runnable handling) {
+        if (!guards) {
+            handling.run();
+            return;
+        }
         Runnable outer = beingRejected.get();
         beingRejected.set(queued);
         try {

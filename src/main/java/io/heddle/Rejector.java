@@ -191,6 +191,6 @@ final class Rejector {
     private String numbers() {
         return "threads: " + engine.counts().active() + " busy, " + engine.poolSize() + " started"
                 + Text.bound("maximum", engine.limits().maximum()) + "; queue: "
-                + engine.queue().size() + " waiting" + Text.bound("capacity", Tasks.capacity(engine.queue()));
+                + queue.size() + " waiting" + Text.bound("capacity", Tasks.capacity(queue));
     }
 }
