@@ -49,6 +49,7 @@
     <example.sources>${project.basedir}/src/examples/java</example.sources>
     <!-- What those profiles pass to the program that they run. -->
     <args/>
+    <jvm.args/>
   </properties>
 
   <dependencyManagement>
@@ -164,7 +165,7 @@
           <configuration>
             <executable>${java.home}/bin/java</executable>
             <classpathScope>test</classpathScope>
-            <commandlineArgs>-cp %classpath ${main} ${args}</commandlineArgs>
+            <commandlineArgs>${jvm.args} -cp %classpath ${main} ${args}</commandlineArgs>
             <workingDirectory>${project.build.directory}</workingDirectory>
           </configuration>
         </plugin>
@@ -394,6 +395,37 @@
             </configuration>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -q -Psoak [-Dargs="seed tasks lifetimes"] [-Djvm.args=-Xmx64m] -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <main>io.heddle.soak.Soak</main>
+      </properties>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+      </build>
+    </profile>
+
+    <!-- mvn -Plincheck, on JDK 17: on later releases Lincheck passes broken code. -->
+    <profile>
+      <id>lincheck</id>
+      <properties>
+        <test.sources>${project.basedir}/src/it/lincheck</test.sources>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.lincheck</groupId>
+          <artifactId>lincheck</artifactId>
+          <version>3.7</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/lincheck</directory>
+        <defaultGoal>test</defaultGoal>
       </build>
     </profile>
 
