@@ -44,16 +44,6 @@ class CompactTimer<V extends @Nullable Object> extends Timer<V> {
     }
 
     @Override
-    protected final boolean runAndReset() {
-        FIRING.set(task);
-        try {
-            return super.runAndReset();
-        } finally {
-            FIRING.set(null);
-        }
-    }
-
-    @Override
     protected void done() {
         task = null;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The timer of a task that was given to {@code execute}. Nobody holds this future, so it passes its fate on: a failure
  * to the thread's handler, and a cancellation to the task, which may be a future that somebody does hold.
  */
-final class ExecutedTimer<V extends @Nullable Object> extends Timer<V> {
+final class ExecutedTimer<V extends @Nullable Object> extends DecorableTimer<V> {
     private final Runnable executed;
 
     /** The task is what runs. A subclass of the pool may have wrapped the executed one in it. */

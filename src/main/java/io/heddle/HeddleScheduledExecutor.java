@@ -34,6 +34,9 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     @SuppressWarnings("ThreadLocalUsage") // One pool's execute may call another's schedule.
     private final ThreadLocal<@Nullable Runnable> executing = new ThreadLocal<>();
 
+    /** Only a subclass can decorate a timer or wrap an executed task. Without one, timers are smaller and quicker. */
+    private final boolean isSubclassed = getClass() != HeddleScheduledExecutor.class;
+
     /**
      * Creates a scheduler with the default thread factory that throws when it refuses a task.
      *
@@ -111,7 +114,10 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
         if (executed == null) {
-            return decorateAndSubmit(task, scheduler.newTimer(task, nanos), nanos);
+            return isSubclassed
+                    ? decorateAndSubmit(
+                            task, new DecorableTimer<>(scheduler, Executors.<Void>callable(task, null), nanos), nanos)
+                    : scheduler.submit(scheduler.newTimer(task, nanos), nanos);
         }
         return outsideExecute(executed, () -> {
             Runnable body = engine.intake().toQueue(task);
@@ -127,7 +133,9 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
         if (executed == null) {
-            return decorateAndSubmit(task, scheduler.newTimer(task, nanos), nanos);
+            return isSubclassed
+                    ? decorateAndSubmit(task, new DecorableTimer<>(scheduler, task, nanos), nanos)
+                    : scheduler.submit(scheduler.newTimer(task, nanos), nanos);
         }
         return outsideExecute(
                 executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, task, executed, nanos), nanos));
@@ -135,7 +143,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
     private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
-        Runnable executed = executing.get();
+        Runnable executed = delayNanos <= 0 || isSubclassed ? executing.get() : null;
         return delayNanos <= 0 || task == executed ? executed : null;
     }
 
@@ -166,12 +174,12 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
                 task, PeriodicTimer.withFixedDelay(scheduler, task, nanos, unit.toNanos(delay)), nanos);
     }
 
-    private ScheduledFuture<?> decorateAndSubmit(Runnable task, Timer<Void> timer, long delayNanos) {
+    private ScheduledFuture<?> decorateAndSubmit(Runnable task, DecorableTimer<Void> timer, long delayNanos) {
         return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
     }
 
     private <V extends @Nullable Object> ScheduledFuture<V> decorateAndSubmit(
-            Callable<V> task, Timer<V> timer, long delayNanos) {
+            Callable<V> task, DecorableTimer<V> timer, long delayNanos) {
         return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
     }
 

@@ -1,13 +1,15 @@
 package io.heddle;
 
+import java.util.concurrent.Executors;
+
 /** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
-final class PeriodicTimer extends CompactTimer<Void> {
+final class PeriodicTimer extends DecorableTimer<Void> {
     private final long periodNanos;
     private final boolean fixedRate;
     private final String taskClass;
 
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos, boolean fixedRate) {
-        super(scheduler, scheduler.engine().intake().decorate(task), initialNanos);
+        super(scheduler, Executors.<Void>callable(scheduler.engine().intake().decorate(task), null), initialNanos);
         this.periodNanos = periodNanos;
         this.fixedRate = fixedRate;
         taskClass = task.getClass().getName();

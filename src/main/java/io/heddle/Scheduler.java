@@ -74,19 +74,25 @@ final class Scheduler {
 
     /** Queues or rejects a new timer, which the queue shows as the given entry. */
     <V extends @Nullable Object> RunnableScheduledFuture<V> submit(
-            Timer<V> timer, RunnableScheduledFuture<V> entry, long delayNanos) {
-        timer.entry = Arguments.notNull(entry, "the result of decorateTask");
+            DecorableTimer<V> timer, RunnableScheduledFuture<V> entry, long delayNanos) {
+        timer.showAs(Arguments.notNull(entry, "the result of decorateTask"));
+        submit(timer, delayNanos);
+        return entry;
+    }
+
+    /** Queues or rejects a new timer. */
+    <V extends @Nullable Object> Timer<V> submit(Timer<V> timer, long delayNanos) {
         if (!engine.isShutdown()) {
             queue.addTimer(timer, delayNanos);
             if (engine.confirmQueued(timer, Scheduler::withdraw)) {
                 if (timer.isCancelled()) {
                     cancelled(timer);
                 }
-                return entry;
+                return timer;
             }
         }
-        engine.reject(entry, Admission.Verdict.SHUT_DOWN);
-        return entry;
+        engine.reject(timer.entry(), Admission.Verdict.SHUT_DOWN);
+        return timer;
     }
 
     private static boolean withdraw(Timer<?> timer) {
@@ -130,9 +136,9 @@ final class Scheduler {
     }
 
     private void dropUnlessItSurvives(Timer<?> timer) {
-        boolean survives = !timer.isCancelled() && !timer.entry.isCancelled() && survivesShutdown(timer.entry);
+        boolean survives = !timer.isCancelled() && !timer.entry().isCancelled() && survivesShutdown(timer.entry());
         if (!survives && queue.removeTimer(timer, Unless.NOTHING)) {
-            Tasks.abandon(timer.entry);
+            Tasks.abandon(timer.entry());
         }
     }
 
@@ -141,7 +147,7 @@ final class Scheduler {
             List<Runnable> entries = new ArrayList<>();
             forEachTimer(timer -> {
                 if (queue.removeTimer(timer, Unless.NOTHING)) {
-                    entries.add(timer.entry);
+                    entries.add(timer.entry());
                 }
             });
             return entries;

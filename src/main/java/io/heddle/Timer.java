@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A scheduled task: its future, and its place in the {@link Timetable}. There may be millions, so the fields are
- * chosen to fit in 64 bytes.
+ * chosen to fit in 64 bytes, with room for one more reference in a subclass.
  *
  * <p>While a timer is in a store, that store's lock guards its place, deadline and flags. {@code store} is volatile
  * for the sake of cancellation: the canceller changes the future's state and then reads it, and whoever queues the
@@ -29,13 +29,11 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     private static final long FLAGS = LINGERING | TAKEN | NUMBERED;
     private static final int COMPARISON_ATTEMPTS = 3;
 
-    final Scheduler scheduler;
+    /** Set once. Queueing the timer publishes it, so it is spared the fence that a final field costs on ARM. */
+    Scheduler scheduler;
 
     /** In the time of the scheduler's {@link Timeline}. Changed only while the timer is in no store. */
     private long deadline;
-
-    /** What the queue shows and a worker runs: this timer, or what {@code decorateTask} made of it. */
-    RunnableScheduledFuture<?> entry = this;
 
     volatile @Nullable TimerStore store;
     int index;
@@ -73,8 +71,13 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
         DEADLINE.setOpaque(this, newDeadline);
     }
 
+    /** Returns what the queue shows and a worker runs: this timer, or what {@code decorateTask} made of it. */
+    RunnableScheduledFuture<?> entry() {
+        return this;
+    }
+
     final boolean isDecorated() {
-        return entry != this;
+        return entry() != this;
     }
 
     final boolean hasFlag(int flag) {

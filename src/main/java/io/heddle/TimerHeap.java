@@ -137,7 +137,7 @@ final class TimerHeap implements TimerStore {
         if (!decorated) {
             return one.isDueBefore(other);
         }
-        int order = one.entry.compareTo(other.entry);
+        int order = one.entry().compareTo(other.entry());
         return order < 0 || (order == 0 && one.wasSubmittedBefore(other));
     }
 

@@ -74,8 +74,8 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         if (own != null && own.store == null) {
             reschedule(own, own.deadline());
         } else {
-            Timer<?> carrier = new Timer<>(scheduler, () -> entry, 0);
-            carrier.entry = entry;
+            DecorableTimer<?> carrier = new DecorableTimer<>(scheduler, () -> entry, 0);
+            carrier.showAs(entry);
             addTimer(carrier, 0);
         }
         return true;
@@ -98,7 +98,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     @Override
     public @Nullable Runnable peek() {
         Timer<?> first = timetable.peek();
-        return first == null ? null : first.entry;
+        return first == null ? null : first.entry();
     }
 
     @Override
@@ -127,7 +127,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             return null;
         }
         whenMaybeEmpty.run();
-        return timer.entry;
+        return timer.entry();
     }
 
     @Override
@@ -147,7 +147,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
                 break;
             }
             try {
-                target.add(timer.entry);
+                target.add(timer.entry());
             } catch (Throwable refusal) {
                 reschedule(timer, timer.deadline());
                 throw refusal;
@@ -187,7 +187,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             return removeTimer(own);
         }
         return entry != null
-                && timetable.snapshot().stream().anyMatch(timer -> entry.equals(timer.entry) && removeTimer(timer));
+                && timetable.snapshot().stream().anyMatch(timer -> entry.equals(timer.entry()) && removeTimer(timer));
     }
 
     @Override
@@ -195,7 +195,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         Arguments.notNull(filter, "filter");
         boolean removed = false;
         for (Timer<?> timer : timers()) {
-            removed |= filter.test(timer.entry) && removeTimer(timer);
+            removed |= filter.test(timer.entry()) && removeTimer(timer);
         }
         return removed;
     }
@@ -225,7 +225,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             public Runnable next() {
                 Timer<?> timer = snapshot.next();
                 last = timer;
-                return timer.entry;
+                return timer.entry();
             }
 
             @Override

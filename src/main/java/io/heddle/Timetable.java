@@ -255,7 +255,7 @@ final class Timetable {
         if (plain == null || other == null) {
             return plain == null ? other : plain;
         }
-        int order = plain.compareTo(other.entry);
+        int order = plain.compareTo(other.entry());
         return order < 0 || (order == 0 && plain.wasSubmittedBefore(other)) ? plain : other;
     }
 
@@ -267,7 +267,7 @@ final class Timetable {
             return timer.deadline();
         }
         // The clock is read second, so that the result errs on the late side.
-        long delay = timer.entry.getDelay(TimeUnit.NANOSECONDS);
+        long delay = timer.entry().getDelay(TimeUnit.NANOSECONDS);
         long now = timeline.now();
         return delay > 0 ? Timeline.after(now, delay) : now + Math.max(delay, -now);
     }

@@ -1,0 +1,24 @@
+package io.heddle;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.RunnableScheduledFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A timer that another future may stand in for, as the result of {@code decorateTask} does. */
+class DecorableTimer<V extends @Nullable Object> extends Timer<V> {
+    /** Set before the timer is first queued, which publishes it. */
+    private RunnableScheduledFuture<?> entry = this;
+
+    DecorableTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
+        super(scheduler, task, delayNanos);
+    }
+
+    final void showAs(RunnableScheduledFuture<?> standIn) {
+        entry = standIn;
+    }
+
+    @Override
+    final RunnableScheduledFuture<?> entry() {
+        return entry;
+    }
+}
