@@ -9,7 +9,8 @@ package io.heddle;
 final class ShortPark {
     static final long REQUESTED_NANOS = 20_000;
     static final long LATE_NANOS = 500_000;
-    static final long RETRY_NANOS = 1_000_000_000;
+    static final long FIRST_RETRY_NANOS = 1_000_000;
+    static final long LONGEST_RETRY_NANOS = 1_000_000_000;
 
     private static final int MOST_CREDIT = 64;
     private static final int PUNCTUAL_CREDIT = 4;
@@ -21,12 +22,15 @@ final class ShortPark {
 
     private long lastLate;
 
+    /** Doubles with each retry that is late again: a busy spell passes, and a coarse timer does not. */
+    private long retryNanos = FIRST_RETRY_NANOS;
+
     ShortPark(Parker parker) {
         this.parker = parker;
     }
 
     boolean isShort() {
-        return credit > 0 || parker.nanoTime() - lastLate >= RETRY_NANOS;
+        return credit > 0 || parker.nanoTime() - lastLate >= retryNanos;
     }
 
     void park() {
@@ -36,6 +40,7 @@ final class ShortPark {
         long elapsed = end - start;
         if (elapsed >= LATE_NANOS) {
             lastLate = end;
+            retryNanos = credit > 0 ? FIRST_RETRY_NANOS : Math.min(2 * retryNanos, LONGEST_RETRY_NANOS);
             credit = Math.max(credit - 1, 0);
         } else if (elapsed >= REQUESTED_NANOS) {
             credit = Math.min(credit + PUNCTUAL_CREDIT, MOST_CREDIT);

@@ -20,12 +20,17 @@ class ShortParkTest {
     }
 
     @Test
-    void coarseParksAreGivenUpAndTriedOnceASecond() {
+    void coarseParksAreGivenUpAndTriedEverMoreRarelyUntilOnceASecond() {
         clock.granularityNanos = COARSE_NANOS;
-
         assertThat(tryToPark(1_000)).isEqualTo(4);
-        clock.now += ShortPark.RETRY_NANOS;
-        assertThat(tryToPark(1_000)).isEqualTo(1);
+
+        for (long pause = ShortPark.FIRST_RETRY_NANOS, retry = 0; retry < 20; retry++) {
+            clock.now += pause / 2;
+            assertThat(tryToPark(1_000)).isZero();
+            clock.now += pause / 2;
+            assertThat(tryToPark(1_000)).isEqualTo(1);
+            pause = Math.min(2 * pause, ShortPark.LONGEST_RETRY_NANOS);
+        }
     }
 
     @Test
@@ -43,7 +48,7 @@ class ShortParkTest {
         tryToPark(1_000);
 
         clock.granularityNanos = 0;
-        clock.now += ShortPark.RETRY_NANOS;
+        clock.now += ShortPark.LONGEST_RETRY_NANOS;
 
         assertThat(tryToPark(1_000)).isEqualTo(1_000);
     }
