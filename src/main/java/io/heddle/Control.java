@@ -1,6 +1,7 @@
 package io.heddle;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * The control word: a pool's run state and its worker count, which change together or not at all. That is what makes
@@ -30,36 +31,48 @@ final class Control {
         TERMINATED
     }
 
+    private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
+    private static final long FIRST_SHUT_DOWN = pack(State.SHUTDOWN, 0);
+    private static final long FIRST_STOPPED = pack(State.STOP, 0);
+
     /** The state's ordinal is in the high half, and the count in the low half. */
-    private final AtomicLong word = new AtomicLong(pack(State.RUNNING, 0));
+    private volatile long word = pack(State.RUNNING, 0);
 
     int workerCount() {
-        return countOf(word.get());
+        return countOf(word);
     }
 
     boolean isRunning() {
-        return !hasReached(State.SHUTDOWN);
+        return word < FIRST_SHUT_DOWN;
+    }
+
+    boolean isStopped() {
+        return word >= FIRST_STOPPED;
+    }
+
+    boolean isRunningWithAtMost(int workers) {
+        return word <= workers;
     }
 
     boolean hasReached(State state) {
-        return hasReached(word.get(), state);
+        return hasReached(word, state);
     }
 
     /** Reserves a place if there are fewer than {@code limit} and the pool has not reached {@code closedFrom}. */
     boolean tryReserveWorker(int limit, State closedFrom) {
         while (true) {
-            long current = word.get();
+            long current = word;
             if (countOf(current) >= limit || hasReached(current, closedFrom)) {
                 return false;
             }
-            if (word.compareAndSet(current, current + 1)) {
+            if (WORD.compareAndSet(this, current, current + 1)) {
                 return true;
             }
         }
     }
 
     void releaseWorker() {
-        word.decrementAndGet();
+        WORD.getAndAdd(this, -1L);
     }
 
     void shutDown() {
@@ -73,7 +86,7 @@ final class Control {
     /** Moves a pool that is shut down and has no workers to {@code TIDYING}. Only one call ever succeeds. */
     boolean tryTidy() {
         long tidying = pack(State.TIDYING, 0);
-        return word.compareAndSet(pack(State.SHUTDOWN, 0), tidying) || word.compareAndSet(pack(State.STOP, 0), tidying);
+        return WORD.compareAndSet(this, FIRST_SHUT_DOWN, tidying) || WORD.compareAndSet(this, FIRST_STOPPED, tidying);
     }
 
     void terminate() {
@@ -81,7 +94,10 @@ final class Control {
     }
 
     private void advanceTo(State state) {
-        word.updateAndGet(current -> hasReached(current, state) ? current : pack(state, countOf(current)));
+        long current = word;
+        while (!hasReached(current, state) && !WORD.compareAndSet(this, current, pack(state, countOf(current)))) {
+            current = word;
+        }
     }
 
     @SuppressWarnings("EnumOrdinal") // The order of the states is their meaning.

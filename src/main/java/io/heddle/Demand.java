@@ -3,7 +3,6 @@ package io.heddle;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -24,23 +23,25 @@ final class Demand {
     /** Rejection handlers in progress, each of which may yet put its task into the queue. */
     private final AtomicInteger expectedTasks = new AtomicInteger();
 
-    private final AtomicReference<Limits> limits;
     private final AtomicBoolean workerKept = new AtomicBoolean();
+    private volatile Limits limits;
 
     Demand(Control control, BlockingQueue<Runnable> queue, Limits limits, @Nullable Occupancy occupancy) {
         this.occupancy = occupancy;
         this.control = control;
         this.queue = queue;
-        this.limits = new AtomicReference<>(limits);
+        this.limits = limits;
     }
 
     Limits limits() {
-        return limits.get();
+        return limits;
     }
 
     /** Applies a change, and returns the limits as they were. */
-    Limits changeLimits(UnaryOperator<Limits> change) {
-        return limits.getAndUpdate(change);
+    synchronized Limits changeLimits(UnaryOperator<Limits> change) {
+        Limits before = limits;
+        limits = change.apply(before);
+        return before;
     }
 
     void expectTask() {
@@ -54,7 +55,7 @@ final class Demand {
     /** Tells whether anything is left to run, now or later. */
     boolean hasWork() {
         // In this order: a handler queues its task and then stops being expected, so one of the two is seen.
-        return !control.hasReached(Control.State.STOP) && (expectedTasks.get() > 0 || !queue.isEmpty());
+        return !control.isStopped() && (expectedTasks.get() > 0 || !queue.isEmpty());
     }
 
     /** Returns how many workers the backlog needs, whatever their keep-alive says. */
@@ -73,7 +74,7 @@ final class Demand {
 
     /** Tells whether the pool is running and within its maximum, so that a worker has no reason to pause. */
     boolean keepsEveryWorker() {
-        return control.isRunning() && control.workerCount() <= limits().maximum();
+        return control.isRunningWithAtMost(limits.maximum());
     }
 
     /** Tells whether an idle worker should leave. */

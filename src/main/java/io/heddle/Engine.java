@@ -208,7 +208,7 @@ final class Engine {
     }
 
     boolean isStopped() {
-        return control.hasReached(State.STOP);
+        return control.isStopped();
     }
 
     boolean isTerminating() {

@@ -191,7 +191,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     private @Nullable E pollOrWait(long nanos) throws InterruptedException {
         throwIfInterrupted();
-        E element = pollUncontended();
+        E element = uncontended(list.tryPoll());
         return element != null ? element : awaitElement(nanos);
     }
 
@@ -203,8 +203,11 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     /** Takes the first element, unless there is none or another consumer is taking it. */
     @Nullable
-    E pollUncontended() {
-        Object result = list.tryPoll();
+    E pollUncontended(SegmentList.Bookmark bookmark) {
+        return uncontended(list.tryPoll(bookmark));
+    }
+
+    private @Nullable E uncontended(@Nullable Object result) {
         return result == null || result == SegmentList.LOST_RACE ? null : departed(list.element(result));
     }
 

@@ -1,8 +1,9 @@
 package io.heddle;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The workers of a pool, and the counts that outlive them.
@@ -32,7 +33,9 @@ final class Roster {
         }
     }
 
-    private final AtomicInteger onDuty = new AtomicInteger();
+    private static final VarHandle ON_DUTY = Handles.field(MethodHandles.lookup(), "onDuty", int.class);
+
+    private volatile int onDuty;
     private volatile Snapshot snapshot = new Snapshot(List.of(), 0, 0);
 
     void add(Worker worker) {
@@ -52,15 +55,15 @@ final class Roster {
 
     /** Counts a member whose thread is running, and will look at the queue before it leaves. */
     void goOnDuty() {
-        onDuty.incrementAndGet();
+        ON_DUTY.getAndAdd(this, 1);
     }
 
     void goOffDuty() {
-        onDuty.decrementAndGet();
+        ON_DUTY.getAndAdd(this, -1);
     }
 
     int onDuty() {
-        return onDuty.get();
+        return onDuty;
     }
 
     /** Returns the members at this moment. The list must not be changed. */

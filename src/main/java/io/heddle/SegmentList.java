@@ -89,10 +89,37 @@ final class SegmentList<E> {
     /** Takes the first element. Returns null if there is none, or {@link #LOST_RACE}. */
     @Nullable
     Object tryPoll() {
-        return tryPoll(true);
+        return tryPoll(true, null);
     }
 
-    private @Nullable Object tryPoll(boolean recordsWait) {
+    /** Likewise, for a consumer that keeps a bookmark. */
+    @Nullable
+    Object tryPoll(Bookmark bookmark) {
+        Segment segment = bookmark.segment;
+        int index = bookmark.index;
+        Object content = index < segment.length() ? segment.get(index) : null;
+        if (!Segment.isElement(content)) {
+            return tryPoll(true, bookmark);
+        }
+        if (!take(segment, index, content, true)) {
+            return LOST_RACE;
+        }
+        bookmark.index = index + 1;
+        return content;
+    }
+
+    private boolean take(Segment segment, int index, Object element, boolean recordsWait) {
+        if (!segment.replace(index, element, Segment.TAKEN)) {
+            return false;
+        }
+        frontHint.setOpaque(segment.start + index + 1);
+        if (recordsWait) {
+            arrivalTimes.departed(segment, index);
+        }
+        return true;
+    }
+
+    private @Nullable Object tryPoll(boolean recordsWait, @Nullable Bookmark bookmark) {
         while (true) {
             Segment segment = head;
             int index = frontIndex(segment);
@@ -102,10 +129,10 @@ final class SegmentList<E> {
             }
             if (content == Segment.HOLE) {
                 moveFront();
-            } else if (content != Segment.TAKEN && segment.replace(index, content, Segment.TAKEN)) {
-                frontHint.setOpaque(segment.start + index + 1);
-                if (recordsWait) {
-                    arrivalTimes.departed(segment, index);
+            } else if (content != Segment.TAKEN && take(segment, index, content, recordsWait)) {
+                if (bookmark != null) {
+                    bookmark.segment = segment;
+                    bookmark.index = index + 1;
                 }
                 return content;
             } else {
@@ -117,9 +144,9 @@ final class SegmentList<E> {
     /** This is how elements are drained or dropped, so their waits stay out of the statistics. */
     @Nullable
     E poll() {
-        Object result = tryPoll(false);
+        Object result = tryPoll(false, null);
         while (result == LOST_RACE) {
-            result = tryPoll(false);
+            result = tryPoll(false, null);
         }
         return result == null ? null : element(result);
     }
@@ -302,6 +329,17 @@ final class SegmentList<E> {
     long sizeAtMost() {
         long departures = departures();
         return arrivals() - departures;
+    }
+
+    /**
+     * The slot after the one that a consumer took last. All before it are taken, so if it holds an element, that is the
+     * front, and a consumer that has the list to itself need not look for it. For use by one thread.
+     */
+    static final class Bookmark {
+        private static final Segment NOWHERE = new Segment(0, 0, null);
+
+        private Segment segment = NOWHERE;
+        private int index;
     }
 
     Cursor cursor() {

@@ -8,6 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -71,7 +72,11 @@ final class Tasks {
 
     /** Tells whether a task that has run is a future of another's making that holds a failure. */
     static boolean isFailedForeignFuture(Runnable task) {
-        if (!(task instanceof Future<?> future) || task instanceof TaskFuture || task instanceof Timer) {
+        // Classes first: before Java 23, threads that test an object for two interfaces in turn fight over a cache
+        // line.
+        // A ForkJoinTask, as each stage of a CompletableFuture is, throws from run if it has a failure to tell.
+        boolean tellsOtherwise = task instanceof TaskFuture || task instanceof Timer || task instanceof ForkJoinTask;
+        if (tellsOtherwise || !(task instanceof Future<?> future)) {
             return false;
         }
         // Guava's get throws for an interrupt even when the future is done.

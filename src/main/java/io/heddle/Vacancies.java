@@ -1,6 +1,7 @@
 package io.heddle;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -13,17 +14,18 @@ import java.util.function.BooleanSupplier;
  * again by itself, ever less often.
  */
 final class Vacancies {
+    private static final VarHandle SUBMITTERS = Handles.field(MethodHandles.lookup(), "submitters", int.class);
     private static final long FIRST_RETRY_NANOS = 50_000;
     private static final long LONGEST_RETRY_NANOS = 50_000_000;
 
     private final Parker parker = Parker.SYSTEM;
     private final Waiters waiters = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
-    private final AtomicInteger submitters = new AtomicInteger();
     private final AtomicLong changes = new AtomicLong();
+    private volatile int submitters;
 
     /** Tells a waiting submitter, if there is one, to try again. */
     void signal() {
-        if (submitters.get() > 0) {
+        if (submitters > 0) {
             changes.incrementAndGet();
             waiters.wakeOne();
         }
@@ -32,7 +34,7 @@ final class Vacancies {
     /** Repeats the attempt until it succeeds, the time is up or the pool is shut down. */
     boolean await(BooleanSupplier attempt, Control control, long nanos) throws InterruptedException {
         long deadline = parker.deadline(nanos);
-        submitters.incrementAndGet();
+        SUBMITTERS.getAndAdd(this, 1);
         waiters.startSearching();
         try {
             for (long retry = FIRST_RETRY_NANOS; ; retry = Math.min(2 * retry, LONGEST_RETRY_NANOS)) {
@@ -50,7 +52,7 @@ final class Vacancies {
                 waiters.sleepUnless(() -> changes.get() - seen, Math.min(retry, remaining));
             }
         } finally {
-            submitters.decrementAndGet();
+            SUBMITTERS.getAndAdd(this, -1);
             // What let this thread go may let the next one go too.
             changes.incrementAndGet();
             waiters.stopSearching(() -> 1);

@@ -1,6 +1,7 @@
 package io.heddle;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +37,15 @@ final class Waiters {
     private static final int SUCCESSORS = 2;
 
     private static final int MOST_SPARE_PLACES = 64;
+    private static final long SEARCHER = 1;
+    private static final long SLEEPER = 1L << Integer.SIZE;
+    private static final VarHandle COUNTS = Handles.field(MethodHandles.lookup(), "counts", long.class);
 
     private final Parker parker;
     private final Order order;
-    private final AtomicInteger searchers = new AtomicInteger();
 
-    /** Changed under the monitor. */
-    private final AtomicInteger sleepers = new AtomicInteger();
+    /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
+    private volatile long counts;
 
     /** The anchor of a circular list of sleepers. */
     @GuardedBy("this")
@@ -62,17 +65,19 @@ final class Waiters {
 
     /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
     boolean wakeOne() {
-        return wakeIfSearchersBelow(1);
+        return lacksSearchers(1) && wakeIfSearchersBelow(1);
     }
 
     private boolean lacksSearchers(long wanted) {
-        return sleepers.get() > 0 && searchers.get() < wanted;
+        long current = counts;
+        return current >= SLEEPER && (int) current < wanted;
+    }
+
+    private void count(long change) {
+        COUNTS.getAndAdd(this, change);
     }
 
     private boolean wakeIfSearchersBelow(long wanted) {
-        if (!lacksSearchers(wanted)) {
-            return false;
-        }
         Thread thread;
         synchronized (this) {
             if (!lacksSearchers(wanted)) {
@@ -116,15 +121,15 @@ final class Waiters {
     }
 
     void startSearching() {
-        searchers.incrementAndGet();
+        count(SEARCHER);
     }
 
     /** Gives up the searcher's role, and wakes successors if there is more to be had than the searchers can take. */
     void stopSearching(LongSupplier available) {
-        searchers.decrementAndGet();
-        if (sleepers.get() > 0) {
+        count(-SEARCHER);
+        if (counts >= SLEEPER) {
             long wanted = available.getAsLong();
-            for (int successor = 0; successor < SUCCESSORS; successor++) {
+            for (int successor = 0; successor < SUCCESSORS && lacksSearchers(wanted); successor++) {
                 wakeIfSearchersBelow(wanted);
             }
         }
@@ -156,8 +161,7 @@ final class Waiters {
         place.newer = ring;
         ring.older.newer = place;
         ring.older = place;
-        sleepers.incrementAndGet();
-        searchers.decrementAndGet();
+        count(SLEEPER - SEARCHER);
         return place;
     }
 
@@ -185,8 +189,7 @@ final class Waiters {
 
     @GuardedBy("this")
     private void release(Place place) {
-        searchers.incrementAndGet();
-        sleepers.decrementAndGet();
+        count(SEARCHER - SLEEPER);
         place.older.newer = place.newer;
         place.newer.older = place.older;
         place.newer = place;

@@ -207,7 +207,7 @@ final class WorkerSet {
     private boolean enrol(Worker worker, @Nullable Worker predecessor) {
         lock.lock();
         try {
-            if (control.hasReached(State.STOP)) {
+            if (control.isStopped()) {
                 return false;
             }
             if (predecessor == null) {
@@ -400,7 +400,7 @@ final class WorkerSet {
             // A thread that found the queue empty before the task arrived may be about to terminate the pool.
             awaitChangeInProgress();
         }
-        return !control.hasReached(State.STOP);
+        return !control.isStopped();
     }
 
     boolean awaitTermination(long nanos) throws InterruptedException {

@@ -29,7 +29,7 @@ class SampledWaitsTest {
     }
 
     private void depart() {
-        trueWaits.add(clock.nanoTime() - queue.pollUncontended());
+        trueWaits.add(clock.nanoTime() - queue.pollUncontended(new SegmentList.Bookmark()));
     }
 
     private Distribution recorded() {
