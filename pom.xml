@@ -148,6 +148,10 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <excludes>
+              <!-- Only the compiler reads it. -->
+              <exclude>io/heddle/GuardedBy.class</exclude>
+            </excludes>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
               <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>

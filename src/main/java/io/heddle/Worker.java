@@ -1,5 +1,7 @@
 package io.heddle;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -14,11 +16,10 @@ import org.jspecify.annotations.Nullable;
  * the run state and the limits, so either it sees a change or the thread that made the change sees it idle.
  */
 final class Worker implements Runnable {
-    private enum Mode {
-        BUSY,
-        IDLE,
-        INTERRUPTING
-    }
+    private static final int BUSY = 0;
+    private static final int IDLE = 1;
+    private static final int INTERRUPTING = 2;
+    private static final VarHandle MODE = Handles.field(MethodHandles.lookup(), "mode", int.class);
 
     final TaskRunner runner;
 
@@ -27,9 +28,9 @@ final class Worker implements Runnable {
     private final BlockingQueue<Runnable> queue;
     private final Vacancies vacancies;
     private final Observation observation;
-    private final AtomicReference<Mode> mode = new AtomicReference<>(Mode.BUSY);
     private final SegmentList.Bookmark bookmark = new SegmentList.Bookmark();
 
+    private volatile int mode = BUSY;
     private @Nullable Runnable firstTask;
 
     /** Null until the worker has checked in, which it does under the worker set's lock. */
@@ -128,7 +129,7 @@ final class Worker implements Runnable {
     }
 
     private @Nullable Runnable awaitTask() {
-        mode.set(Mode.IDLE);
+        mode = IDLE;
         vacancies.signal();
         boolean timedOut = false;
         while (!workers.tryRetire(this, timedOut)) {
@@ -159,7 +160,7 @@ final class Worker implements Runnable {
     }
 
     private void becomeBusy() {
-        while (mode.compareAndExchange(Mode.IDLE, Mode.BUSY) == Mode.INTERRUPTING) {
+        while ((int) MODE.compareAndExchange(this, IDLE, BUSY) == INTERRUPTING) {
             workers.awaitChangeInProgress();
         }
         observation.workerBecameBusy();
@@ -167,18 +168,18 @@ final class Worker implements Runnable {
 
     /** Tells whether this worker is running a task, or is between two with no wait. */
     boolean isBusy() {
-        return mode.get() == Mode.BUSY;
+        return mode == BUSY;
     }
 
     /** Interrupts this worker if it is waiting for a task. The caller holds the worker set's lock. */
     boolean interruptIfIdle() {
-        if (!mode.compareAndSet(Mode.IDLE, Mode.INTERRUPTING)) {
+        if (!MODE.compareAndSet(this, IDLE, INTERRUPTING)) {
             return false;
         }
         try {
             interrupt();
         } finally {
-            mode.set(Mode.IDLE);
+            mode = IDLE;
         }
         return true;
     }
