@@ -328,6 +328,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.google.code.gson</groupId>
+          <artifactId>gson</artifactId>
+          <version>2.13.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.jboss.threads</groupId>
           <artifactId>jboss-threads</artifactId>
           <version>3.12.0</version>

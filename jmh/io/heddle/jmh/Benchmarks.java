@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.Main;
 import org.openjdk.jmh.results.RunResult;
@@ -28,7 +27,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.UnCloseablePrintStream;
 
 /**
- * Runs the benchmarks with JMH's ordinary arguments, writes JMH's result file and prints a table of ratios.
+ * Runs the benchmarks with JMH's ordinary arguments, writes JMH's JSON and makes the {@link Report} from it.
  *
  * <p>Each method gets a JMH run of its own, because peers and profilers differ between methods and JMH sets both for a
  * whole run.
@@ -64,22 +63,20 @@ public final class Benchmarks {
                 || arguments.shouldListResultFormats();
     }
 
-    private void run() throws ReflectiveOperationException, RunnerException {
+    private void run() throws IOException, ReflectiveOperationException, RunnerException {
         List<BenchmarkMethod> methods = selectedMethods();
         requireKnownPeers(methods);
         List<RunResult> results = new ArrayList<>();
-        ResultsTable table = new ResultsTable();
         for (BenchmarkMethod method : methods) {
-            for (RunResult result : measure(method)) {
-                results.add(result);
-                table.add(method.workload(), result);
-            }
+            results.addAll(measure(method));
         }
         if (results.isEmpty()) {
             throw new RunnerException("Nothing ran: no benchmark matches, or this JDK has none of the chosen peers");
         }
-        System.out.println("\nJMH's results are in " + save(results) + "\n");
-        System.out.println(table.toMarkdown());
+        String file = arguments.getResult().orElse("jmh-result.json");
+        ResultFormatFactory.getInstance(ResultFormatType.JSON, file).writeOut(results);
+        System.out.println("\nJMH's results are in " + Path.of(file).toAbsolutePath());
+        Report.main(new String[] {file});
     }
 
     private List<BenchmarkMethod> selectedMethods() throws ReflectiveOperationException {
@@ -135,12 +132,5 @@ public final class Benchmarks {
     private boolean asksForGcProfiler() {
         return arguments.getProfilers().stream()
                 .anyMatch(profiler -> profiler.getKlass().equals("gc"));
-    }
-
-    private Path save(List<RunResult> results) {
-        ResultFormatType format = arguments.getResultFormat().orElse(ResultFormatType.JSON);
-        String file = arguments.getResult().orElse("jmh-result." + format.name().toLowerCase(Locale.ROOT));
-        ResultFormatFactory.getInstance(format, file).writeOut(results);
-        return Path.of(file).toAbsolutePath();
     }
 }

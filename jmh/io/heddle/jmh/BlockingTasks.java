@@ -17,7 +17,7 @@ public class BlockingTasks extends PoolBenchmark {
 
     @Benchmark
     @BenchmarkMode(Mode.AverageTime)
-    @Workload(title = "Getting 32 blocking tasks all running", workers = TASKS)
+    @Workload(title = "Getting 32 blocking tasks all running", headline = "Starting 32 blocking tasks", workers = TASKS)
     public void startAll(Gate gate) throws InterruptedException {
         for (int i = 0; i < TASKS; i++) {
             executor.execute(gate);

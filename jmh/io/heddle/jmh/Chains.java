@@ -22,7 +22,10 @@ public class Chains extends PoolBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(CHAINS * LINKS)
-    @Workload(title = "64 chains of tasks that resubmit themselves, 8 workers", workers = 8)
+    @Workload(
+            title = "64 chains of tasks that resubmit themselves, 8 workers",
+            headline = "Tasks that resubmit themselves",
+            workers = 8)
     public void resubmit() throws InterruptedException {
         chains.forEach(Chain::start);
         finished.acquire(CHAINS);

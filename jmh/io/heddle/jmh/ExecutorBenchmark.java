@@ -18,8 +18,12 @@ public abstract class ExecutorBenchmark extends SuiteDefaults {
         executor = newExecutor(BenchmarkMethod.workloadOf(parameters).workers());
     }
 
+    /** Stops whatever uses the executor. */
+    void beforeShutdown() throws Exception {}
+
     @TearDown
-    public void stopExecutor() throws InterruptedException {
+    public void stopExecutor() throws Exception {
+        beforeShutdown();
         executor.shutdown();
         Termination.await(executor);
     }

@@ -1,11 +1,6 @@
 package io.heddle.jmh;
 
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.results.BenchmarkResult;
-import org.openjdk.jmh.results.IterationResult;
-import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.util.ListStatistics;
-import org.openjdk.jmh.util.Statistics;
 
 /** The figure that a workload reports, and how to read it from JMH's results. */
 enum Metric {
@@ -13,14 +8,20 @@ enum Metric {
     SCORE("elapsed"),
     /** From {@link CpuCounters}. */
     TASKS_PER_CPU_SECOND("by CPU time"),
+    /** From {@link CpuCounters}. */
+    CPU_PER_TASK("CPU per task"),
+    /** From {@link CachedPool.Counters}. */
+    THREADS("threads"),
+    /** From {@link ServerUnderLoad.Counters}. */
+    REQUESTS("requests"),
     /** From {@link IdleCpu.Counters}. */
     IDLE_CPU("idle CPU"),
     /** From JMH's GC profiler, which counts what every thread allocates. */
     ALLOCATION("allocation"),
-    /** From {@link TimerLateness.Counters}. */
-    MEDIAN_LATENESS("p50"),
-    /** From {@link TimerLateness.Counters}. */
-    TAIL_LATENESS("p99"),
+    /** From {@link Percentiles}. */
+    MEDIAN("p50"),
+    /** From {@link Percentiles}. */
+    TAIL("p99"),
     /** From {@link TimerFootprint.Counters}. */
     RETAINED_HEAP("retained heap"),
     /** From {@link Overload.Counters}. */
@@ -39,22 +40,24 @@ enum Metric {
         return label;
     }
 
-    /** Holds one sample for each measured iteration of each fork. */
-    Statistics statistics(RunResult run) {
+    /** Takes one sample from each measured iteration of each fork. */
+    Estimate estimate(Run run) {
         ListStatistics samples = new ListStatistics();
-        for (BenchmarkResult fork : run.getBenchmarkResults()) {
-            fork.getIterationResults().forEach(iteration -> samples.addValue(sample(iteration)));
+        for (int iteration = 0; iteration < run.primaryMetric().size(); iteration++) {
+            samples.addValue(sample(run, iteration));
         }
-        return samples;
+        return Estimate.of(samples);
     }
 
-    String unit(RunResult run) {
+    String unit(Run run) {
         return switch (this) {
-            case SCORE -> run.getPrimaryResult().getScoreUnit();
+            case SCORE -> run.primaryMetric().scoreUnit();
+            case THREADS -> "threads";
+            case REQUESTS -> "requests/s";
             case TASKS_PER_CPU_SECOND -> "tasks/CPU s";
             case IDLE_CPU -> "CPU us/s";
             case ALLOCATION -> "B/op";
-            case MEDIAN_LATENESS, TAIL_LATENESS -> "us";
+            case MEDIAN, TAIL, CPU_PER_TASK -> "us";
             case RETAINED_HEAP -> "B/timer";
             case TAIL_WAIT -> "times the bound";
             case COMPLETED_WORK -> "% of capacity";
@@ -64,31 +67,36 @@ enum Metric {
     /** Whether the figure is shown in place of a ratio: it is a size, is already relative, or may be zero. */
     boolean isAbsolute() {
         return this == IDLE_CPU
+                || this == THREADS
                 || this == ALLOCATION
                 || this == RETAINED_HEAP
                 || this == TAIL_WAIT
                 || this == COMPLETED_WORK;
     }
 
-    boolean isHigherBetter(RunResult run) {
-        return this == SCORE ? run.getParams().getMode() == Mode.Throughput : this == TASKS_PER_CPU_SECOND;
+    boolean isHigherBetter(Run run) {
+        return this == SCORE ? run.isThroughput() : this == TASKS_PER_CPU_SECOND || this == REQUESTS;
     }
 
-    private double sample(IterationResult iteration) {
+    private double sample(Run run, int iteration) {
         return switch (this) {
-            case SCORE -> iteration.getPrimaryResult().getScore();
-            case TASKS_PER_CPU_SECOND -> 1e9 * counter(iteration, "tasks") / counter(iteration, "cpuNanos");
-            case IDLE_CPU -> 1e6 * counter(iteration, "cpuNanos") / counter(iteration, "idleNanos");
-            case ALLOCATION -> counter(iteration, "gc.alloc.rate.norm");
-            case MEDIAN_LATENESS -> counter(iteration, "medianNanos") / counter(iteration, "rounds") / 1e3;
-            case TAIL_LATENESS -> counter(iteration, "tailNanos") / counter(iteration, "rounds") / 1e3;
-            case RETAINED_HEAP -> counter(iteration, "bytes") / counter(iteration, "timers");
-            case TAIL_WAIT -> counter(iteration, "tailNanos") / counter(iteration, "rounds") / Overload.BOUND.toNanos();
-            case COMPLETED_WORK -> 100 * counter(iteration, "completed") / counter(iteration, "possible");
+            case SCORE -> run.primaryMetric().get(iteration);
+            case CPU_PER_TASK -> counter(run, iteration, "cpuNanos") / counter(run, iteration, "tasks") / 1e3;
+            case THREADS -> counter(run, iteration, "threads");
+            case REQUESTS -> counter(run, iteration, "requestsPerSecond") / counter(run, iteration, "rounds");
+            case TASKS_PER_CPU_SECOND -> 1e9 * counter(run, iteration, "tasks") / counter(run, iteration, "cpuNanos");
+            case IDLE_CPU -> 1e6 * counter(run, iteration, "cpuNanos") / counter(run, iteration, "idleNanos");
+            case ALLOCATION -> counter(run, iteration, "gc.alloc.rate.norm");
+            case MEDIAN -> counter(run, iteration, "medianNanos") / counter(run, iteration, "rounds") / 1e3;
+            case TAIL -> counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / 1e3;
+            case RETAINED_HEAP -> counter(run, iteration, "bytes") / counter(run, iteration, "timers");
+            case TAIL_WAIT ->
+                counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / Overload.BOUND.toNanos();
+            case COMPLETED_WORK -> 100 * counter(run, iteration, "completed") / counter(run, iteration, "possible");
         };
     }
 
-    private static double counter(IterationResult iteration, String label) {
-        return iteration.getSecondaryResults().get(label).getScore();
+    private static double counter(Run run, int iteration, String label) {
+        return run.secondaryMetrics().get(label).get(iteration);
     }
 }

@@ -22,6 +22,7 @@ public class PacedTasks extends PoolBenchmark {
     @OutputTimeUnit(TimeUnit.SECONDS)
     @Workload(
             title = "Tasks per CPU second at 5,000 tasks/s, 64 workers",
+            headline = "Tasks per CPU second, light load",
             workers = 64,
             metrics = Metric.TASKS_PER_CPU_SECOND)
     public void trickle(CpuCounters counters) throws InterruptedException {

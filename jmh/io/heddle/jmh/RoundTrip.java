@@ -12,7 +12,7 @@ public class RoundTrip extends PoolBenchmark {
 
     @Benchmark
     @BenchmarkMode(Mode.AverageTime)
-    @Workload(title = "`submit().get()` round trip, 2 workers", workers = 2)
+    @Workload(title = "`submit().get()` round trip, 2 workers", headline = "submit().get() round trip", workers = 2)
     public String submitAndGet() throws InterruptedException, ExecutionException {
         return executor.submit(task).get();
     }

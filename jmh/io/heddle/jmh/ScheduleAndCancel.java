@@ -12,9 +12,8 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>Cancelling the oldest timer is the usual case. Cancelling the one just set is the best case for a binary heap, in
  * which that timer is still at or near the end.
  *
- * <p>With a
- * million pending, each young collection copies them all, so those rows have a server's heap and iterations long enough
- * to hold several collections.
+ * <p>With a million pending, each young collection copies them all, so those rows have a server's heap and iterations
+ * long enough to hold several collections.
  */
 public class ScheduleAndCancel extends SchedulerBenchmark {
     @Benchmark
@@ -26,6 +25,7 @@ public class ScheduleAndCancel extends SchedulerBenchmark {
     @Benchmark
     @Workload(
             title = "Schedule, cancel the oldest, 1 thread, 1,000,000 pending",
+            headline = "Schedule and cancel, a million pending",
             workers = 1,
             pendingTimers = 1_000_000)
     @Fork(jvmArgs = {"-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch"})
@@ -60,6 +60,7 @@ public class ScheduleAndCancel extends SchedulerBenchmark {
     @Threads(4)
     @Workload(
             title = "Schedule, cancel the oldest, 4 threads, 1,000,000 pending",
+            headline = "Schedule and cancel, a million, 4 threads",
             workers = 1,
             pendingTimers = 1_000_000)
     @Fork(jvmArgs = {"-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch"})
@@ -81,6 +82,16 @@ public class ScheduleAndCancel extends SchedulerBenchmark {
             workers = 1,
             pendingTimers = 1_000_000)
     public void newestOfMillion(TimerPopulation population) throws InterruptedException {
+        population.addAndCancel();
+    }
+
+    @Benchmark
+    @Fork(jvmArgs = {"-Xms4g", "-Xmx4g", "-Xmn32m"})
+    @Workload(
+            title = "Schedule, cancel the same timer, 1 thread, 10,000,000 pending",
+            workers = 1,
+            pendingTimers = 10_000_000)
+    public void newestOfTenMillion(TimerPopulation population) throws InterruptedException {
         population.addAndCancel();
     }
 }

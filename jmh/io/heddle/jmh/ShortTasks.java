@@ -12,7 +12,7 @@ public class ShortTasks extends PoolBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(TASKS)
-    @Workload(title = "Tasks of 2 us, 1 producer, 8 workers", workers = 8)
+    @Workload(title = "Tasks of 2 us, 1 producer, 8 workers", headline = "Tasks of 2 us", workers = 8)
     public void twoMicroseconds() throws InterruptedException {
         batch.runOn(executor);
     }

@@ -28,6 +28,7 @@ public class TimerFiring extends SchedulerBenchmark {
     @OutputTimeUnit(TimeUnit.SECONDS)
     @Workload(
             title = "Firing 1,000,000 timers due within 1 s, 2 workers",
+            headline = "Firing a million timers",
             workers = 2,
             metrics = {Metric.SCORE, Metric.TASKS_PER_CPU_SECOND})
     public void million(CpuCounters counters) throws InterruptedException {

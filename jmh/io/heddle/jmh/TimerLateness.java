@@ -4,13 +4,10 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
@@ -31,15 +28,6 @@ public class TimerLateness extends SchedulerBenchmark {
 
     private final SplittableRandom random = new SplittableRandom(1);
 
-    /** Totals for an iteration. */
-    @State(Scope.Thread)
-    @AuxCounters(AuxCounters.Type.EVENTS)
-    public static class Counters {
-        public long rounds;
-        public long medianNanos;
-        public long tailNanos;
-    }
-
     /** A light load would take many seconds to get the scheduler's code compiled. */
     @Setup
     public void warmUp() throws InterruptedException {
@@ -51,12 +39,9 @@ public class TimerLateness extends SchedulerBenchmark {
     @Workload(
             title = "Lateness of timers from 100 us to 100 ms, 2,000 timers/s, 2 workers",
             workers = 2,
-            metrics = {Metric.MEDIAN_LATENESS, Metric.TAIL_LATENESS})
-    public void lightLoad(Counters counters) throws InterruptedException {
-        long[] lateness = sortedLatenessNanos(TIMERS_PER_ROUND, TIMERS_PER_SECOND);
-        counters.rounds++;
-        counters.medianNanos += lateness[TIMERS_PER_ROUND / 2 - 1];
-        counters.tailNanos += lateness[TIMERS_PER_ROUND * 99 / 100 - 1];
+            metrics = {Metric.MEDIAN, Metric.TAIL})
+    public void lightLoad(Percentiles percentiles) throws InterruptedException {
+        percentiles.addRound(sortedLatenessNanos(TIMERS_PER_ROUND, TIMERS_PER_SECOND));
     }
 
     private long[] sortedLatenessNanos(int count, int perSecond) throws InterruptedException {

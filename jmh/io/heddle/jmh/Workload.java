@@ -17,6 +17,9 @@ import java.lang.annotation.Target;
     /** How many timers a {@link TimerPopulation} keeps waiting, over all of the method's threads. */
     int pendingTimers() default 0;
 
+    /** The label of the first metric in the chart, if it belongs there. */
+    String headline() default "";
+
     /** Each gets a row of its own. */
     Metric[] metrics() default Metric.SCORE;
 }

@@ -7,7 +7,10 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 public class ZeroDelay extends SchedulerBenchmark {
     @Benchmark
     @OperationsPerInvocation(TinyTaskProducer.TASKS)
-    @Workload(title = "Zero-delay `execute` on a scheduler, 1 producer, 2 workers", workers = 2)
+    @Workload(
+            title = "Zero-delay `execute` on a scheduler, 1 producer, 2 workers",
+            headline = "Scheduler, zero-delay execute",
+            workers = 2)
     public void execute(TinyTaskProducer producer) throws InterruptedException {
         producer.batch.runOn(timers);
     }

@@ -1,0 +1,41 @@
+package io.heddle.jmh;
+
+import com.google.gson.Gson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Mode;
+
+/** One benchmark's results for one set of parameters, as JMH writes them in JSON. */
+record Run(
+        String benchmark,
+        String mode,
+        Map<String, String> params,
+        Series primaryMetric,
+        Map<String, Series> secondaryMetrics) {
+    /** A score for each measured iteration of each fork. */
+    record Series(String scoreUnit, List<List<Double>> rawData) {
+        double get(int iteration) {
+            int perFork = rawData.get(0).size();
+            return rawData.get(iteration / perFork).get(iteration % perFork);
+        }
+
+        int size() {
+            return rawData.size() * rawData.get(0).size();
+        }
+    }
+
+    static List<Run> readAll(Path file) throws IOException {
+        return List.of(new Gson().fromJson(Files.readString(file), Run[].class));
+    }
+
+    String peer() {
+        return params.get(Peer.PARAMETER);
+    }
+
+    boolean isThroughput() {
+        return mode.equals(Mode.Throughput.shortLabel());
+    }
+}
