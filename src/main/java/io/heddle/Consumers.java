@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Consumers<E> {
     private static final long GLANCE_NANOS = 1_000;
 
-    /** In a flood, elements leave at least this often. */
-    private static final long FLOOD_INTERVAL_NANOS = 125;
+    /** In a flood, elements leave at least this often: about the time that two cache lines take to change cores. */
+    private static final long FLOOD_INTERVAL_NANOS = 250;
 
     private final SegmentList<E> list;
     private final Parker parker;
