@@ -1,66 +1,130 @@
 package io.heddle;
 
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cached pool's queue: a {@link SynchronousQueue} with a hatch in front, through which a submitter and a worker that
- * are both awake can meet without either of them parking.
+ * The cached pool's queue. Like any {@link SynchronousQueue} it looks empty, and accepts a task only if a consumer is
+ * waiting for it. But the task is promised to the waiting consumers together, and goes to whichever is first. So a
+ * worker that is awake runs one task after another, where otherwise each task would wake a thread of its own.
  *
- * <p>One worker at a time opens the hatch, spins briefly, and closes it in one step that also takes whatever is in it.
- * A submitter can put a task only into an open hatch. So a task that was accepted is always that worker's, and no thread
- * ever parks on account of the hatch.
+ * <p>There are always as many waiting consumers as permits and promised tasks together. A consumer adds a permit when
+ * it comes, a producer turns a permit into a promised task, and a consumer leaves only with a task or a permit. So no
+ * task waits for another to finish, and none is left behind by a time-out or an interrupt.
  *
- * <p>While it has lately paid, a submitter spins for a worker to come back before it wakes another or lets the pool
- * start one. That is what keeps a burst of short tasks on few threads.
+ * <p>Only a consumer that waits can meet a producer: {@code poll()} and {@code drainTo} find nothing.
  */
 final class HandOffQueue extends SynchronousQueue<Runnable> {
+    /** With this many tasks promised and not started, the workers lack a processor and not a colleague. */
+    static final int AMPLE_BACKLOG = 16;
+
+    private static final long CATCH_UP_NANOS = 500_000;
     private static final long serialVersionUID = 1;
-    private static final Runnable OPEN = () -> {};
 
-    /** Null while closed. */
-    private final transient AtomicReference<@Nullable Runnable> hatch = new AtomicReference<>();
-
-    private final transient Spinner forWorker;
-    private final transient Spinner forTask;
+    private final transient Semaphore unclaimed = new Semaphore(0);
+    private final transient HeddleQueue<Runnable> promised;
+    private final transient Parker parker;
+    private final transient Spinner spinner;
+    private final transient Waiters aheadOfWorkers;
 
     HandOffQueue(Parker parker) {
-        forWorker = new Spinner(parker);
-        forTask = new Spinner(parker);
+        this.parker = parker;
+        promised = new HeddleQueue<>(Integer.MAX_VALUE, HeddleQueue.SEGMENT_LENGTH, parker);
+        spinner = new Spinner(parker);
+        aheadOfWorkers = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
     }
 
     @Override
     public boolean offer(Runnable task) {
         Arguments.notNull(task, "task");
-        forWorker.spin(this, HandOffQueue::isOpen, Parker.FOREVER);
-        return (isOpen() && hatch.compareAndSet(OPEN, task)) || super.offer(task);
+        return (unclaimed.tryAcquire() || claimSoon()) && promise(task);
+    }
+
+    /** A refusal starts a thread, so it is worth a brief wait. Far ahead of the workers, one permit would not last. */
+    private boolean claimSoon() {
+        if (promised.size() < AMPLE_BACKLOG) {
+            spinner.spin(unclaimed, permits -> permits.availablePermits() > 0, Parker.FOREVER);
+        } else {
+            try {
+                aheadOfWorkers.await(this::haveCaughtUp, () -> haveCaughtUp() ? 1 : 0, CATCH_UP_NANOS);
+            } catch (InterruptedException notForThePool) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return unclaimed.tryAcquire();
+    }
+
+    private boolean haveCaughtUp() {
+        return unclaimed.availablePermits() >= AMPLE_BACKLOG / 2;
+    }
+
+    @Override
+    public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
+        Arguments.notNull(task, "task");
+        return unclaimed.tryAcquire(timeout, unit) && promise(task);
+    }
+
+    @Override
+    public void put(Runnable task) throws InterruptedException {
+        Arguments.notNull(task, "task");
+        unclaimed.acquire();
+        promise(task);
+    }
+
+    private boolean promise(Runnable task) {
+        try {
+            return promised.add(task);
+        } catch (OutOfMemoryError noSegment) {
+            unclaimed.release();
+            throw noSegment;
+        }
     }
 
     @Override
     public Runnable take() throws InterruptedException {
-        Runnable task = waitAtHatch(Parker.FOREVER);
-        return task != null ? task : super.take();
+        Runnable task = null;
+        while (task == null) {
+            task = poll(Parker.FOREVER, TimeUnit.NANOSECONDS);
+        }
+        return task;
     }
 
     @Override
     public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
-        Runnable task = waitAtHatch(unit.toNanos(timeout));
-        return task != null ? task : super.poll(timeout, unit);
-    }
-
-    private @Nullable Runnable waitAtHatch(long limitNanos) {
-        if (hatch.get() != null || !hatch.compareAndSet(null, OPEN)) {
-            return null;
+        long nanos = unit.toNanos(timeout);
+        unclaimed.release();
+        try {
+            if (haveCaughtUp()) {
+                aheadOfWorkers.wakeOne();
+            }
+            Runnable task = promised.poll(nanos, TimeUnit.NANOSECONDS);
+            return task != null ? task : leave();
+        } catch (Throwable interruptOrError) {
+            Runnable task = leave();
+            if (task == null) {
+                throw interruptOrError;
+            }
+            if (interruptOrError instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            } else {
+                Failures.report(interruptOrError);
+            }
+            return task;
         }
-        forTask.spin(this, queue -> !queue.isOpen(), limitNanos);
-        Runnable task = hatch.getAndSet(null);
-        return task == OPEN ? null : task;
     }
 
-    private boolean isOpen() {
-        return hatch.get() == OPEN;
+    /** Takes back a permit, or else a task. If there is neither, a producer is between the one and the other. */
+    private @Nullable Runnable leave() {
+        while (!unclaimed.tryAcquire()) {
+            Runnable task = promised.poll();
+            if (task != null) {
+                return task;
+            }
+            parker.park(this, ShortPark.REQUESTED_NANOS);
+        }
+        return null;
     }
 
     private Object writeReplace() {

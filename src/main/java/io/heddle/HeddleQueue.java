@@ -35,7 +35,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     // every arrival is followed by consumers.elementAdded(), and every departure by producers.wakeOne().
 
     private static final long serialVersionUID = 1;
-    private static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
+    static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
 
     /**
      * The most elements that the queue accepts.

@@ -76,7 +76,7 @@ final class Scheduler {
     <V extends @Nullable Object> RunnableScheduledFuture<V> submit(
             DecorableTimer<V> timer, RunnableScheduledFuture<V> entry, long delayNanos) {
         timer.showAs(Arguments.notNull(entry, "the result of decorateTask"));
-        submit(timer, delayNanos);
+        Timer<V> unused = submit(timer, delayNanos);
         return entry;
     }
 

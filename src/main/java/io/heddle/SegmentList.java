@@ -98,7 +98,7 @@ final class SegmentList<E> {
         Segment segment = bookmark.segment;
         int index = bookmark.index;
         Object content = index < segment.length() ? segment.get(index) : null;
-        if (!Segment.isElement(content)) {
+        if (content == null || !Segment.isElement(content)) {
             return tryPoll(true, bookmark);
         }
         if (!take(segment, index, content, true)) {

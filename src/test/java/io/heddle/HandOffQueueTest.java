@@ -1,101 +1,152 @@
 package io.heddle;
 
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import static java.util.concurrent.TimeUnit.HOURS;
+import java.util.List;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import java.util.concurrent.SynchronousQueue;
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.awaitParked;
 
+import io.heddle.testing.Caller;
+import io.heddle.testing.Cleanup;
+import io.heddle.testing.Gate;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.SynchronousQueue;
-import org.junit.jupiter.api.Test;
 
 class HandOffQueueTest {
-    private static final Runnable FIRST = () -> {};
-    private static final Runnable SECOND = () -> {};
+    @RegisterExtension
+    final Cleanup cleanup = new Cleanup();
 
-    private final InterveningClock clock = new InterveningClock();
-    private final HandOffQueue queue = new HandOffQueue(clock);
+    private final SleepyParker parker = new SleepyParker();
+    private final HandOffQueue queue = new HandOffQueue(parker);
 
-    /** Runs an action at its next reading, which is in the middle of a spin. */
-    private static final class InterveningClock extends Parker {
-        private Runnable action = () -> {};
-        private long now;
-
-        @Override
-        long nanoTime() {
-            Runnable due = action;
-            action = () -> {};
-            due.run();
-            return now += 1_000;
-        }
+    /** Lets a test keep consumers asleep, as a busy machine may, by losing their wake-ups. An interrupt still works. */
+    private static final class SleepyParker extends Parker {
+        private volatile boolean wakes = true;
 
         @Override
-        boolean maySpin() {
-            return true;
+        void unpark(Thread thread) {
+            if (wakes) {
+                super.unpark(thread);
+            }
         }
     }
 
-    @Test
-    void aSpinningConsumerGetsOneTaskAndNoMore() throws Exception {
-        List<Boolean> accepted = new ArrayList<>();
-        clock.action = () -> {
-            accepted.add(queue.offer(FIRST));
-            accepted.add(queue.offer(SECOND));
-        };
-
-        assertThat(queue.take()).isSameAs(FIRST);
-        assertThat(accepted).containsExactly(true, false);
+    private Caller<Runnable> waitingConsumer(Callable<Runnable> call) {
+        Caller<Runnable> consumer = cleanup.inBackground(call);
+        awaitParked(consumer.thread());
+        return consumer;
     }
 
     @Test
-    void aTaskInTheHatchIsNotInTheQueue() throws Exception {
-        clock.action = () -> {
-            assertThat(queue.offer(FIRST)).isTrue();
-            assertThat(queue).isEmpty();
-            assertThat(queue.poll()).isNull();
-            assertThat(queue.drainTo(new ArrayList<>())).isZero();
-        };
+    void itAcceptsOneTaskForEachWaitingConsumer() {
+        assertThat(queue.offer(NOTHING)).isFalse();
+        Caller<Runnable> first = waitingConsumer(queue::take);
+        Caller<Runnable> second = waitingConsumer(() -> queue.poll(1, HOURS));
 
-        assertThat(queue.poll(1, SECONDS)).isSameAs(FIRST);
+        assertThat(List.of(queue.offer(NOTHING), queue.offer(NOTHING), queue.offer(NOTHING))).containsExactly(true, true, false);
+        assertThat(List.of(first.result(), second.result())).containsExactly(NOTHING, NOTHING);
     }
 
     @Test
-    void aConsumerThatGaveUpLeavesTheHatchClosed() throws Exception {
+    void aPromisedTaskIsNotInTheQueue() {
+        waitingConsumer(queue::take);
+        parker.wakes = false;
+
+        assertThat(queue.offer(NOTHING)).isTrue();
+
+        assertThat(queue).isEmpty();
+        assertThat(queue.remainingCapacity()).isZero();
+        assertThat(queue.poll()).isNull();
+        assertThat(queue.remove(NOTHING)).isFalse();
+        assertThat(queue.drainTo(new ArrayList<>())).isZero();
+    }
+
+    @Test
+    void aConsumerThatTimesOutIsNoLongerCountedOn() throws Exception {
         assertThat(queue.poll(1, NANOSECONDS)).isNull();
 
-        assertThat(queue.offer(FIRST)).isFalse();
+        assertThat(queue.offer(NOTHING)).isFalse();
     }
 
     @Test
-    void anInterruptedConsumerLeavesTheHatchClosed() {
-        clock.action = Thread.currentThread()::interrupt;
+    void aConsumerThatIsInterruptedIsNoLongerCountedOn() {
+        Caller<Runnable> consumer = waitingConsumer(queue::take);
 
-        assertThatExceptionOfType(InterruptedException.class).isThrownBy(queue::take);
-        assertThat(queue.offer(FIRST)).isFalse();
+        consumer.thread().interrupt();
+
+        assertThat(consumer.thrown()).isInstanceOf(InterruptedException.class);
+        assertThat(queue.offer(NOTHING)).isFalse();
     }
 
     @Test
-    void anInterruptDoesNotLoseATaskThatWasAccepted() throws Exception {
-        clock.action = () -> {
-            Thread.currentThread().interrupt();
-            assertThat(queue.offer(FIRST)).isTrue();
-        };
+    void anInterruptLosesNeitherAPromisedTaskNorItself() {
+        Caller<Boolean> consumer = cleanup.inBackground(() -> queue.take() == NOTHING && Thread.interrupted());
+        awaitParked(consumer.thread());
+        parker.wakes = false;
+        assertThat(queue.offer(NOTHING)).isTrue();
 
-        Runnable taken = queue.take();
+        consumer.thread().interrupt();
 
+        assertThat(consumer.result()).isTrue();
+    }
+
+    @Test
+    void putWaitsForAConsumer() throws Exception {
+        assertThat(queue.offer(NOTHING, 1, NANOSECONDS)).isFalse();
+        Caller<Runnable> producer = cleanup.inBackground(() -> {
+            queue.put(NOTHING);
+            return NOTHING;
+        });
+        awaitParked(producer.thread());
+
+        assertThat(queue.take()).isSameAs(NOTHING);
+        assertThat(producer.thrown()).isNull();
+    }
+
+    @Test
+    void aProducerFarAheadOfItsConsumersIsRefusedInTheEndAndKeepsItsInterrupt() {
+        for (int consumer = 0; consumer < HandOffQueue.AMPLE_BACKLOG; consumer++) {
+            waitingConsumer(queue::take);
+        }
+        parker.wakes = false;
+        for (int task = 0; task < HandOffQueue.AMPLE_BACKLOG; task++) {
+            assertThat(queue.offer(NOTHING)).isTrue();
+        }
+
+        assertThat(queue.offer(NOTHING)).isFalse();
+        Thread.currentThread().interrupt();
+        assertThat(queue.offer(NOTHING)).isFalse();
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(taken).isSameAs(FIRST);
+    }
+
+    @Test
+    void aCachedPoolRunsEveryBlockingTaskAtOnceOnNewAndIdleThreadsAlike() {
+        ExecutorService pool = cleanup.manage(HeddleExecutors.newCachedThreadPool(cleanup.threadFactory()));
+        for (int tasks : new int[] {40, 100}) {
+            Gate gate = cleanup.gate();
+            for (int task = 0; task < tasks; task++) {
+                pool.execute(gate);
+            }
+            gate.awaitArrivals(tasks);
+            gate.open();
+        }
     }
 
     @Test
     void nullIsRefused() {
         assertThatNullPointerException().isThrownBy(() -> queue.offer(null));
+        assertThatNullPointerException().isThrownBy(() -> queue.offer(null, 1, HOURS));
+        assertThatNullPointerException().isThrownBy(() -> queue.put(null));
     }
 
     @Test
