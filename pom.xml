@@ -419,7 +419,7 @@
       </build>
     </profile>
 
-    <!-- mvn -Plincheck, on JDK 17: on later releases Lincheck passes broken code. -->
+    <!-- mvn -Plincheck [-Dmodel.depth=10], on JDK 17: on later releases Lincheck passes broken code. -->
     <profile>
       <id>lincheck</id>
       <properties>
@@ -436,6 +436,19 @@
       <build>
         <directory>${project.basedir}/target/lincheck</directory>
         <defaultGoal>test</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- One thread runs at a time. Told of one processor, the others park and do not spin for their turn. -->
+              <argLine>-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xshare:off</argLine>
+              <systemPropertyVariables>
+                <!-- Lincheck logs every interrupt of a waiting thread as an error. -->
+                <lincheck.logLevel>OFF</lincheck.logLevel>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
       </build>
     </profile>
 
