@@ -1,0 +1,184 @@
+package io.heddle;
+
+import static io.heddle.ModelChecker.tries;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+/** No thread sleeps on while the queue has what it waits for. A lost wake-up shows as a hang. */
+@Model
+class WakeUpTest {
+    @Test
+    void takeAgainstOffer() {
+        tries(200)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = Queues.unbounded();
+                            String[] taken = new String[1];
+                            world.race(
+                                    () -> taken[0] = queue.take() + queue.take() + queue.take(),
+                                    () -> add(queue, "a", "b", "c"));
+                            return taken[0];
+                        },
+                        "abc");
+    }
+
+    @Test
+    void twoTakersAgainstTwoOffers() {
+        tries(200).ledByEachOf(2).expect(world -> twoTakers(world, Queues.unbounded()), "ab", "ba");
+    }
+
+    @Test
+    void twoTakersThatSpinAgainstTwoOffers() {
+        tries(200).expect(world -> twoTakers(world, new HeddleQueue<>(2, 2, new SpinningParker())), "ab", "ba");
+    }
+
+    private static String twoTakers(World world, HeddleQueue<String> queue) throws Exception {
+        String[] taken = new String[2];
+        world.race(() -> taken[0] = queue.take(), () -> add(queue, "a", "b"), () -> taken[1] = queue.take());
+        return taken[0] + taken[1];
+    }
+
+    /** The second offer wakes nobody if the newer taker, who is served first, is still searching. */
+    @Test
+    void aWokenTakerWakesItsSuccessor() {
+        tries(200)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = Queues.unbounded();
+                            String[] taken = new String[2];
+                            behindASleeper(world, () -> taken[1] = queue.take(), waiter -> add(queue, "a", "b"));
+                            world.race(() -> taken[0] = queue.take());
+                            return taken[1] + taken[0];
+                        },
+                        "ab");
+    }
+
+    @Test
+    void aTakerThatTimesOutPassesOnItsWakeUp() {
+        tries(200)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = Queues.unbounded();
+                            String[] outcome = {"timed out"};
+                            world.clock().letTimePassUntil(Duration.ofMinutes(1));
+                            World.Party timed = () -> {
+                                if (queue.poll(1, TimeUnit.SECONDS) != null) {
+                                    outcome[0] = "served";
+                                    queue.add("another");
+                                }
+                            };
+                            behindASleeper(world, timed, waiter -> queue.add("a"));
+                            world.race(queue::take);
+                            return outcome[0];
+                        },
+                        "served",
+                        "timed out");
+    }
+
+    @Test
+    void anInterruptedTakerPassesOnItsWakeUp() {
+        tries(200)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = Queues.unbounded();
+                            String[] outcome = {"served"};
+                            World.Party interrupted = () -> {
+                                try {
+                                    queue.add(queue.take());
+                                } catch (InterruptedException expected) {
+                                    outcome[0] = "interrupted";
+                                }
+                            };
+                            behindASleeper(world, interrupted, waiter -> {
+                                queue.add("a");
+                                waiter.interrupt();
+                            });
+                            world.race(queue::take);
+                            return outcome[0];
+                        },
+                        "served",
+                        "interrupted");
+    }
+
+    @Test
+    void twoPutsAgainstTakes() {
+        tries(200)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = full();
+                            String[] taken = new String[1];
+                            world.race(
+                                    () -> queue.put("b"),
+                                    () -> taken[0] = queue.take() + queue.take() + queue.take(),
+                                    () -> queue.put("c"));
+                            return taken[0];
+                        },
+                        "abc",
+                        "acb");
+    }
+
+    @Test
+    void putAgainstRemove() {
+        tries(100)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = full();
+                            world.race(() -> queue.put("b"), () -> queue.remove("a"));
+                            return String.join("", queue);
+                        },
+                        "b");
+    }
+
+    @Test
+    void raisingTheCapacityLetsEveryProducerIn() {
+        tries(200)
+                .expect(
+                        world -> {
+                            HeddleQueue<String> queue = full();
+                            behindASleeper(world, () -> queue.put("c"), waiter -> queue.setCapacity(3));
+                            world.race(() -> queue.put("b"));
+                            return String.join("", queue);
+                        },
+                        "abc");
+    }
+
+    /** Nobody is woken while there is a watcher, so the watcher has to wake whoever went to sleep meanwhile. */
+    @Test
+    void aWatcherWakesThoseWhoSteppedAsideAfterIt() {
+        tries(400)
+                .expect(
+                        world -> {
+                            Flood flood = new Flood(3);
+                            flood.atNextPark(() -> world.start(() -> flood.queue.awaitElement(Parker.FOREVER)));
+                            world.race(() -> flood.queue.awaitElement(Parker.FOREVER), () -> flood.takeAtOnce(1));
+                            return flood.pathTaken();
+                        },
+                        "no race was lost",
+                        "one watched",
+                        "one watched and one slept");
+    }
+
+    /** Starts the waiter once another thread is asleep, and the provider once the waiter is asleep too. */
+    private static void behindASleeper(World world, World.Party waiter, World.Follower provider) {
+        world.afterNextPark(sleeper -> {
+            world.afterNextPark(provider);
+            waiter.act();
+        });
+    }
+
+    private static HeddleQueue<String> full() {
+        HeddleQueue<String> queue = Queues.bounded(1);
+        queue.add("a");
+        return queue;
+    }
+
+    private static void add(HeddleQueue<String> queue, String... elements) {
+        for (String element : elements) {
+            queue.add(element);
+        }
+    }
+}
