@@ -1,0 +1,51 @@
+package io.heddle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.Modifier;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The accesses that publish data keep their strength. This reads the bytecode and observes no reordering: a model checker
+ * has none, and a processor may make none in millions of stress samples, so nothing else fails if one is weakened.
+ */
+class MemoryOrderTest {
+    @ParameterizedTest
+    @CsvSource({
+        "TaskRunner, countEnd, PaddedLong.setRelease",
+        "TaskRunner, counts, PaddedLong.getAcquire",
+        "TaskRunner, finished, PaddedLong.getAcquire",
+        "PaddedWord, setRelease, VarHandle.setRelease",
+        "PaddedWord, getAcquire, VarHandle.getAcquire",
+        "Segment, get, VarHandle.getVolatile",
+        "Segment, replace, VarHandle.compareAndSet"
+    })
+    void anAccessHasItsMode(String type, String method, String access) {
+        assertThat(bytecodeOf(type, method)).contains("/" + access + ":");
+    }
+
+    @Test
+    void unlockingIsAVolatileWrite() throws NoSuchFieldException {
+        assertThat(bytecodeOf("BriefLock", "unlock")).containsPattern("putfield .* held:");
+        assertThat(BriefLock.class.getDeclaredField("held").getModifiers()).matches(Modifier::isVolatile, "volatile");
+    }
+
+    private static String bytecodeOf(String type, String method) {
+        StringWriter listing = new StringWriter();
+        PrintWriter output = new PrintWriter(listing);
+        String file = Parker.class.getResource(type + ".class").toString();
+        ToolProvider.findFirst("javap").orElseThrow().run(output, output, "-c", "-p", file);
+        output.flush();
+        for (String member : listing.toString().split("\\R\\R", -1)) {
+            if (member.contains(" " + method + "(")) {
+                return member;
+            }
+        }
+        throw new AssertionError(type + " has no method " + method + ": " + listing);
+    }
+}
