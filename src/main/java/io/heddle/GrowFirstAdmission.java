@@ -43,14 +43,22 @@ final class GrowFirstAdmission implements Admission {
             return Verdict.SHUT_DOWN;
         }
         if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
-            return Verdict.OVERDUE;
+            return refuse(Verdict.OVERDUE);
         }
         if (!queue.offer(task) && !occupancy.offerWithin(task, mostTasksInHand())) {
-            return Verdict.FULL;
+            return refuse(Verdict.FULL);
         }
         int onDuty = workers.roster().onDuty();
         boolean enough = onDuty >= demand.limits().maximum() || occupancy.isKnownAtMost(onDuty);
         return backlog.confirm(task, enough ? 1 : demand.forDueTask()) ? Verdict.ADMITTED : Verdict.SHUT_DOWN;
+    }
+
+    /** The backlog may be there for want of threads, and then no later task would get far enough to start one. */
+    private Verdict refuse(Verdict verdict) {
+        if (workers.roster().onDuty() < demand.limits().maximum()) {
+            workers.ensureQuietly(demand.needed());
+        }
+        return verdict;
     }
 
     /** The capacity is read on both sides of the maximum, since a resize may be changing one for the other. */

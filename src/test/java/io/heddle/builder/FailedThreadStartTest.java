@@ -10,6 +10,7 @@ import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -58,6 +59,27 @@ class FailedThreadStartTest extends BuilderFixture {
             assertThat(resultOf(future)).isSameAs(gate.awaitArrival());
             assertThat(pool.getPoolSize()).isOne();
         }
+    }
+
+    @Test
+    void aPoolThatFilledUpWithoutThreadsRecoversWithItsFactory() {
+        assertARefusalStartsTheBacklog(pool(options -> options.threads(1).queueCapacity(0)));
+    }
+
+    @Test
+    void aPoolThatFellBehindWithoutThreadsRecoversWithItsFactory() {
+        assertARefusalStartsTheBacklog(pool(options -> options.threads(1).maxQueueWait(Duration.ofNanos(1))));
+    }
+
+    private void assertARefusalStartsTheBacklog(ThreadPoolExecutor pool) {
+        pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        threads.failWith(FactoryFault.RETURNS_NULL);
+        Future<String> queued = pool.submit(() -> "ran");
+        threads.recover();
+
+        assertThat(pool.submit(NOTHING)).isCancelled();
+
+        assertThat(resultOf(queued)).isEqualTo("ran");
     }
 
     @OnBothKinds
