@@ -260,6 +260,7 @@
                 -exportcontents: io.heddle.*
                 Import-Package: !java.*, !io.heddle.*, *;resolution:=optional;version=!
                 -noextraheaders: true
+                -removeheaders: Bundle-Developers, Bundle-DocURL, Bundle-SCM
                 -nouses: true
                 -snapshot: SNAPSHOT
               ]]></bnd>

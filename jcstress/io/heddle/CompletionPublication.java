@@ -21,7 +21,7 @@ public class CompletionPublication {
     /** Each mark has a cache line to itself, so that writing it is slow. */
     private static final int SPACING = 32;
 
-    /** A worker counts in one way when it goes straight on in a {@link HeddleQueue}, and in another otherwise. */
+    /** A worker goes straight on to the next task in a {@link HeddleQueue}, and becomes idle first in any other. */
     private final HeddleExecutor pool =
             Pools.create(1, 1, Chance.coinToss() ? new HeddleQueue<>() : new LinkedBlockingQueue<>());
 

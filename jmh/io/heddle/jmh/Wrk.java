@@ -3,7 +3,6 @@ package io.heddle.jmh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,9 +13,15 @@ record Wrk(double requestsPerSecond, long medianNanos, long tailNanos) {
 
     /** Loads a server on this machine, and fails unless every response was a success. */
     static Wrk run(int port, int connections, int seconds) throws IOException, InterruptedException {
-        String command = "wrk --latency --timeout 10s -t1 -c%d -d%ds http://127.0.0.1:%d/";
-        Process process = new ProcessBuilder(String.format(Locale.ROOT, command, connections, seconds, port)
-                        .split(" "))
+        Process process = new ProcessBuilder(
+                        "wrk",
+                        "--latency",
+                        "--timeout",
+                        "10s",
+                        "-t1",
+                        "-c" + connections,
+                        "-d" + seconds + "s",
+                        "http://127.0.0.1:" + port + "/")
                 .redirectErrorStream(true)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);

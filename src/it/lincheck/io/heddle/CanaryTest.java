@@ -28,7 +28,7 @@ class CanaryTest {
     /** The wake-up is lost only if the offer falls between the failed attempt and the waiter's going to sleep. */
     private static String handOver(World world, ToLongFunction<HeddleQueue<String>> lastLook) throws Exception {
         HeddleQueue<String> queue = new HeddleQueue<>();
-        Waiters waiters = new Waiters(Parker.SYSTEM, Waiters.Order.NEWEST_FIRST);
+        Waiters waiters = Waiters.newestFirst(Parker.system);
         world.race(
                 () -> waiters.await(() -> queue.poll() != null, () -> lastLook.applyAsLong(queue), Parker.FOREVER),
                 () -> {

@@ -112,7 +112,7 @@ class ShutdownTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = Kind.GROW_FIRST.pool(1, 1, world);
-                            Task task = new Task(() -> Parker.SYSTEM.park(pool, Parker.FOREVER));
+                            Task task = new Task(() -> Parker.system.park(pool, Parker.FOREVER));
                             World.Party worker = world.workerStartedBy(() -> pool.execute(task));
                             world.race(worker, () -> pool.shutdownNow().forEach(queued -> task.meet("handed back")));
                             return task.fateOnceTerminated(pool);

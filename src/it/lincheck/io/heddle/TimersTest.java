@@ -185,9 +185,9 @@ class TimersTest {
         }
 
         void schedule(String name, long delayMillis) {
-            long due = Parker.SYSTEM.nanoTime() + MILLISECONDS.toNanos(delayMillis);
+            long due = Parker.system.nanoTime() + MILLISECONDS.toNanos(delayMillis);
             Runnable firing = () -> {
-                order += Parker.SYSTEM.nanoTime() < due ? "(early)" : name;
+                order += Parker.system.nanoTime() < due ? "(early)" : name;
                 if (--pending == 0) {
                     pool.shutdown();
                 }

@@ -27,7 +27,7 @@ final class Alarm {
         this.timetable = timetable;
         this.timeline = timeline;
         this.parker = parker;
-        waiters = new Waiters(parker, Waiters.Order.NEWEST_FIRST);
+        waiters = Waiters.newestFirst(parker);
         unattended = () -> sentry.get() == null && timetable.nextEvent() != Timeline.NEVER ? 1 : 0;
     }
 

@@ -29,18 +29,18 @@ final class AllResults<T extends @Nullable Object> {
     List<Future<T>> await(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
         long nanos = Arguments.notNull(unit, "unit").toNanos(timeout);
-        long deadline = Parker.SYSTEM.deadline(nanos);
+        long deadline = Parker.system.deadline(nanos);
         List<RunnableFuture<T>> futures = new ArrayList<>();
         try {
             for (Callable<T> task : Arguments.<Callable<T>>noNulls(tasks, "tasks")) {
                 RunnableFuture<T> future = newTaskFor.apply(task);
                 futures.add(future);
-                if (Parker.SYSTEM.remaining(nanos, deadline) > 0) {
+                if (Parker.system.remaining(nanos, deadline) > 0) {
                     executor.execute(future);
                 }
             }
             for (Future<T> future : futures) {
-                if (!awaitDone(future, Parker.SYSTEM.remaining(nanos, deadline))) {
+                if (!awaitDone(future, Parker.system.remaining(nanos, deadline))) {
                     break;
                 }
             }

@@ -21,7 +21,7 @@ final class BriefLock {
     }
 
     private void lockContended() {
-        int spins = Parker.SYSTEM.maySpin() ? SPINS : 0;
+        int spins = Parker.system.maySpin() ? SPINS : 0;
         boolean interrupted = false;
         while (held || !HELD.compareAndSet(this, false, true)) {
             if (spins > 0) {
@@ -30,7 +30,7 @@ final class BriefLock {
             } else {
                 // A park returns at once while the interrupt is set.
                 interrupted |= Thread.interrupted();
-                Parker.SYSTEM.park(this, ShortPark.REQUESTED_NANOS);
+                Parker.system.park(this, ShortPark.REQUESTED_NANOS);
             }
         }
         if (interrupted) {

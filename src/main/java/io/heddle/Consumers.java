@@ -40,7 +40,7 @@ final class Consumers<E> {
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
         this.parker = parker;
-        waiters = new Waiters(parker, Waiters.Order.NEWEST_FIRST);
+        waiters = Waiters.newestFirst(parker);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
         unattended = () -> watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();

@@ -19,50 +19,50 @@ import java.lang.invoke.VarHandle;
  * thread that failed is replaced.
  */
 final class Control {
-    enum State {
-        /** Accepts tasks. */
-        RUNNING,
-        /** Runs the backlog, and accepts nothing new. */
-        SHUTDOWN,
-        /** Interrupts running tasks, and starts no queued one. */
-        STOP,
-        /** Has no workers, and is running the {@code terminated} hook. */
-        TIDYING,
-        TERMINATED
-    }
+    /** Accepts tasks. */
+    private static final long RUNNING = 0;
+
+    /** Runs the backlog, and accepts nothing new. */
+    private static final long SHUTDOWN = 1L << Integer.SIZE;
+
+    /** Interrupts running tasks, and starts no queued one. */
+    private static final long STOP = 2L << Integer.SIZE;
+
+    /** Has no workers, and is running the {@code terminated} hook. */
+    private static final long TIDYING = 3L << Integer.SIZE;
+
+    private static final long TERMINATED = 4L << Integer.SIZE;
 
     private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
-    private static final long FIRST_SHUT_DOWN = pack(State.SHUTDOWN, 0);
-    private static final long FIRST_STOPPED = pack(State.STOP, 0);
 
-    /** The state's ordinal is in the high half, and the count in the low half. */
-    private volatile long word = pack(State.RUNNING, 0);
+    /** The state plus the count, which is the low half. So a later state is a greater word, whatever the counts. */
+    private volatile long word = RUNNING;
 
     int workerCount() {
-        return countOf(word);
+        return (int) word;
     }
 
     boolean isRunning() {
-        return word < FIRST_SHUT_DOWN;
-    }
-
-    boolean isStopped() {
-        return word >= FIRST_STOPPED;
+        return word < SHUTDOWN;
     }
 
     boolean isRunningWithAtMost(int workers) {
-        return word <= workers;
+        return word <= RUNNING + workers;
     }
 
-    boolean hasReached(State state) {
-        return hasReached(word, state);
+    boolean isStopped() {
+        return word >= STOP;
     }
 
-    /** Reserves a place if there are fewer than {@code limit} and the pool has not reached {@code closedFrom}. */
-    boolean tryReserveWorker(int limit, State closedFrom) {
+    boolean isTerminated() {
+        return word >= TERMINATED;
+    }
+
+    /** Reserves a place if there are fewer than {@code limit}. After a shutdown, only a backlog is a reason to. */
+    boolean tryReserveWorker(int limit, boolean forBacklog) {
         while (true) {
             long current = word;
-            if (countOf(current) >= limit || hasReached(current, closedFrom)) {
+            if ((int) current >= limit || current >= (forBacklog ? STOP : SHUTDOWN)) {
                 return false;
             }
             if (WORD.compareAndSet(this, current, current + 1)) {
@@ -76,40 +76,26 @@ final class Control {
     }
 
     void shutDown() {
-        advanceTo(State.SHUTDOWN);
+        advanceTo(SHUTDOWN);
     }
 
     void stop() {
-        advanceTo(State.STOP);
+        advanceTo(STOP);
     }
 
     /** Moves a pool that is shut down and has no workers to {@code TIDYING}. Only one call ever succeeds. */
     boolean tryTidy() {
-        long tidying = pack(State.TIDYING, 0);
-        return WORD.compareAndSet(this, FIRST_SHUT_DOWN, tidying) || WORD.compareAndSet(this, FIRST_STOPPED, tidying);
+        return WORD.compareAndSet(this, SHUTDOWN, TIDYING) || WORD.compareAndSet(this, STOP, TIDYING);
     }
 
     void terminate() {
-        advanceTo(State.TERMINATED);
+        advanceTo(TERMINATED);
     }
 
-    private void advanceTo(State state) {
+    private void advanceTo(long state) {
         long current = word;
-        while (!hasReached(current, state) && !WORD.compareAndSet(this, current, pack(state, countOf(current)))) {
+        while (current < state && !WORD.compareAndSet(this, current, state + (int) current)) {
             current = word;
         }
-    }
-
-    @SuppressWarnings("EnumOrdinal") // The order of the states is their meaning.
-    private static long pack(State state, int count) {
-        return (long) state.ordinal() << Integer.SIZE | count;
-    }
-
-    private static int countOf(long word) {
-        return (int) word;
-    }
-
-    private static boolean hasReached(long word, State state) {
-        return word >= pack(state, 0);
     }
 }

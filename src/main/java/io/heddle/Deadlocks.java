@@ -50,7 +50,7 @@ final class Deadlocks {
             engine.restoreWorkersQuietly();
             search();
             while (!wait.isOver()) {
-                Parker.SYSTEM.park(future, Parker.FOREVER);
+                Parker.system.park(future, Parker.FOREVER);
             }
         } finally {
             delist(wait);
@@ -67,7 +67,7 @@ final class Deadlocks {
     }
 
     void wakeWaitersFor(Guard.Holder<?> future) {
-        waits.stream().filter(wait -> wait.future() == future).map(Wait::worker).forEach(Parker.SYSTEM::unpark);
+        waits.stream().filter(wait -> wait.future() == future).map(Wait::worker).forEach(Parker.system::unpark);
     }
 
     /** If the pool is deadlocked, fails the queued task that was awaited last. */

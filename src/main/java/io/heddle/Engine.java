@@ -1,7 +1,6 @@
 package io.heddle;
 
 import io.heddle.Admission.Verdict;
-import io.heddle.Control.State;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
@@ -34,7 +33,7 @@ final class Engine {
     private final ThreadPoolExecutor pool;
     private final BlockingQueue<Runnable> queue;
     private final Control control = new Control();
-    private final Spinner resultSpinner = new Spinner(Parker.SYSTEM);
+    private final Spinner resultSpinner = new Spinner(Parker.system);
     private final Roster roster = new Roster();
     private final Vacancies vacancies = new Vacancies();
     private final Deadlocks deadlocks = new Deadlocks(this);
@@ -216,7 +215,7 @@ final class Engine {
     }
 
     boolean isTerminated() {
-        return control.hasReached(State.TERMINATED);
+        return control.isTerminated();
     }
 
     boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {

@@ -48,9 +48,9 @@ record Examination(PoolStats first, PoolStats last, boolean saturated, double bl
 
     /** An interrupt does not cut this short: in a few microseconds, any passing backlog would look like a lasting one. */
     private static void awaitNextLook() {
-        long deadline = Parker.SYSTEM.deadline(LOOK_INTERVAL_NANOS);
+        long deadline = Parker.system.deadline(LOOK_INTERVAL_NANOS);
         boolean interrupted = false;
-        for (long left = LOOK_INTERVAL_NANOS; left > 0; left = Parker.SYSTEM.remaining(LOOK_INTERVAL_NANOS, deadline)) {
+        for (long left = LOOK_INTERVAL_NANOS; left > 0; left = Parker.system.remaining(LOOK_INTERVAL_NANOS, deadline)) {
             interrupted |= Thread.interrupted();
             LockSupport.parkNanos(left);
         }

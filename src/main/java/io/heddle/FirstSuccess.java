@@ -59,7 +59,7 @@ final class FirstSuccess<T extends @Nullable Object> {
 
     private T race(List<Callable<T>> tasks, long nanos)
             throws InterruptedException, ExecutionException, TimeoutException {
-        long deadline = Parker.SYSTEM.deadline(nanos);
+        long deadline = Parker.system.deadline(nanos);
         Iterator<Callable<T>> unstarted = tasks.iterator();
         for (int unfinished = tasks.size(); ; unfinished--) {
             // A task may finish at once, in the caller say, and then the rest need not start.
@@ -69,7 +69,7 @@ final class FirstSuccess<T extends @Nullable Object> {
                 executor.execute(entry);
             }
             try {
-                return resultOf(nextFinished(Parker.SYSTEM.remaining(nanos, deadline)));
+                return resultOf(nextFinished(Parker.system.remaining(nanos, deadline)));
             } catch (ExecutionException failure) {
                 if (unfinished == 1) {
                     throw failure;

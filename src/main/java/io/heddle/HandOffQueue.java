@@ -33,7 +33,7 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
         this.parker = parker;
         promised = new HeddleQueue<>(Integer.MAX_VALUE, HeddleQueue.SEGMENT_LENGTH, parker);
         spinner = new Spinner(parker);
-        aheadOfWorkers = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
+        aheadOfWorkers = Waiters.oldestFirst(parker);
     }
 
     @Override

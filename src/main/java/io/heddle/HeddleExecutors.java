@@ -64,7 +64,7 @@ public final class HeddleExecutors {
                 Integer.MAX_VALUE,
                 CACHED_KEEP_ALIVE_SECONDS,
                 TimeUnit.SECONDS,
-                new HandOffQueue(Parker.SYSTEM),
+                new HandOffQueue(Parker.system),
                 threadFactory);
     }
 

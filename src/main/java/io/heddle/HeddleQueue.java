@@ -80,7 +80,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     }
 
     HeddleQueue(int capacity, int segmentLength) {
-        this(capacity, segmentLength, Parker.SYSTEM);
+        this(capacity, segmentLength, Parker.system);
     }
 
     HeddleQueue(int capacity, int segmentLength, Parker parker) {
@@ -93,7 +93,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         arrivalTimes = new ArrivalTimes(parker);
         list = new SegmentList<>(segmentLength, arrivalTimes);
         consumers = new Consumers<>(list, parker);
-        producers = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
+        producers = Waiters.oldestFirst(parker);
     }
 
     /**
@@ -390,7 +390,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         if (capacity < 0) {
             throw new InvalidObjectException("capacity must not be negative, but is " + capacity);
         }
-        assemble(SEGMENT_LENGTH, Parker.SYSTEM);
+        assemble(SEGMENT_LENGTH, Parker.system);
         for (Object element = input.readObject(); element != null; element = input.readObject()) {
             offerWithin(list.element(element), Long.MAX_VALUE);
         }

@@ -78,7 +78,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
      * @throws IllegalArgumentException if {@code corePoolSize} is negative
      */
     public HeddleScheduledExecutor(int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler) {
-        this(Scheduler.limitsFor(corePoolSize), threadFactory, handler, Options.DROP_IN, Parker.SYSTEM);
+        this(Scheduler.limitsFor(corePoolSize), threadFactory, handler, Options.DROP_IN, Parker.system);
     }
 
     @SuppressWarnings("this-escape") // The engine only stores the reference.

@@ -65,7 +65,7 @@ public final class HeddleScheduledExecutorBuilder extends PoolBuilder<HeddleSche
      * @return the scheduler
      */
     public HeddleScheduledExecutor build() {
-        return build(Parker.SYSTEM);
+        return build(Parker.system);
     }
 
     HeddleScheduledExecutor build(Parker parker) {

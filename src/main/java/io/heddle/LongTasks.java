@@ -33,7 +33,7 @@ final class LongTasks {
             if (taskNumber < 0 || thread == null) {
                 continue;
             }
-            long now = Parker.SYSTEM.nanoTime();
+            long now = Parker.system.nanoTime();
             Sighting seen = sightings.get(worker);
             if (seen == null || seen.taskNumber() != taskNumber) {
                 seen = new Sighting(taskNumber, worker.runner.startOf(taskNumber, now), false);

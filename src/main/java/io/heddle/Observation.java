@@ -21,7 +21,7 @@ final class Observation {
     /** Tells snapshots of this pool from others, without keeping the pool in memory. */
     private final Object identity = new Object();
 
-    private final long created = Parker.SYSTEM.nanoTime();
+    private final long created = Parker.system.nanoTime();
     private final Engine engine;
     private final Roster roster;
     private final Meters meters;
@@ -72,7 +72,7 @@ final class Observation {
                 Tasks.capacity(engine.queue()));
         Optional<Meters.Timing> timing = Optional.ofNullable(meters.timingSoFar());
         var totals = new PoolStats.Totals(
-                Parker.SYSTEM.nanoTime() - created,
+                Parker.system.nanoTime() - created,
                 counts.completed(),
                 meters.failed.sum(),
                 meters.rejected.sum(),

@@ -7,13 +7,14 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The seam for waiting and for time. Tests and model checkers put a subclass in its place. */
 class Parker {
-    static final Parker SYSTEM = new Parker();
-
     /** A wait of this many nanoseconds has no time limit. */
     static final long FOREVER = Long.MAX_VALUE;
 
     private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
     private static final MethodHandle IS_VIRTUAL = findIsVirtual();
+
+    /** The real thing. The model checker replaces it before it makes any pool, and nothing else may. */
+    static Parker system = new Parker();
 
     long nanoTime() {
         return System.nanoTime();

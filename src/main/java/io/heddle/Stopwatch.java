@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only the worker touches it, except that anyone may call {@link #startOf}.
  */
 final class Stopwatch {
-    private final Parker clock = Parker.SYSTEM;
+    private final Parker clock = Parker.system;
     private final Meters meters;
     private final BlockingQueue<Runnable> queue;
     private final String poolLabel;

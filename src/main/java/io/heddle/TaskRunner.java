@@ -64,25 +64,7 @@ final class TaskRunner {
         progress.setOpaque(progress.getOpaque() | RUNNING);
     }
 
-    /** Counts the task in hand, if there is one, as completed. */
-    void countEnd() {
-        // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
-        progress.setRelease(ended());
-    }
-
-    /** Counts an end and a start at once. The caller has taken the next task by compare-and-set since the last ran. */
-    void countEndAndStart() {
-        // Opaque: that compare-and-set comes after all that the task did and before this, so it serves as the release.
-        progress.setOpaque(ended() | RUNNING);
-    }
-
-    private long ended() {
-        // Opaque: only this thread writes it.
-        long current = progress.getOpaque();
-        return (current & RUNNING) == 0 ? current : (current | SETTLED) + 1;
-    }
-
-    /** Runs a task whose start has been counted. The caller counts its end. */
+    /** Runs a task whose start has been counted. */
     void run(Runnable task, boolean startedTheWorker) {
         Thread thread = Thread.currentThread();
         // shutdownNow sets the state and then interrupts. So if this clears its interrupt, the state is seen below.
@@ -111,6 +93,8 @@ final class TaskRunner {
             if (timed) {
                 stopwatch.stop(number, task);
             }
+            // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
+            progress.setRelease((progress.getOpaque() | RUNNING | SETTLED) + 1);
         }
     }
 
@@ -185,7 +169,7 @@ final class TaskRunner {
 
     /** Returns the number of the task that is running, or -1. */
     long runningTask() {
-        // Acquire pairs with the release in countEnd.
+        // Acquire pairs with the release in run.
         long current = progress.getAcquire();
         return (current & RUNNING) == 0 ? -1 : current >> STATE_BITS;
     }
@@ -214,13 +198,13 @@ final class TaskRunner {
 
     /** Returns how many tasks are completed or settled. It only grows. */
     long finished() {
-        // Acquire pairs with the release in countEnd.
+        // Acquire pairs with the release in run.
         long current = progress.getAcquire();
         return (current >> STATE_BITS) + ((current & SETTLED) == 0 ? 0 : 1);
     }
 
     TaskCounts counts() {
-        // Acquire pairs with the release in countEnd.
+        // Acquire pairs with the release in run.
         long current = progress.getAcquire();
         return new TaskCounts((int) (current & RUNNING), current >> STATE_BITS);
     }

@@ -73,8 +73,8 @@ final class TimerBucket {
         return chunk;
     }
 
-    /** Accounts for a timer that has left a chunk, and tells whether the stripe is now empty. */
-    boolean removedFrom(TimerChunk chunk) {
+    /** Accounts for a timer that has left a chunk. */
+    void removedFrom(TimerChunk chunk) {
         resize(-1);
         if (chunk.size() == 0 && chunk.isUsedUp()) {
             unlink(chunk);
@@ -82,7 +82,6 @@ final class TimerBucket {
             chunk.forEach(this::place);
             unlink(chunk);
         }
-        return stripe.size() == 0;
     }
 
     private void unlink(TimerChunk chunk) {

@@ -35,11 +35,17 @@ final class TimerChunk implements TimerStore {
     }
 
     @Override
-    public boolean remove(Timer<?> timer) {
+    public void remove(Timer<?> timer) {
         slots[timer.index] = null;
         size--;
         timer.store = null;
-        return bucket.removedFrom(this);
+        bucket.removedFrom(this);
+    }
+
+    /** Speaks for the whole stripe. */
+    @Override
+    public boolean seemsEmpty() {
+        return bucket.stripe.size() == 0;
     }
 
     void forEach(Consumer<Timer<?>> action) {

@@ -27,7 +27,7 @@ final class TimerHeap implements TimerStore {
     }
 
     int sizeOpaque() {
-        // Opaque, and pairs with nothing: statistics read a recent value without the lock.
+        // Opaque, and pairs with nothing: a reader without the lock gets a recent value.
         return (int) SIZE.getOpaque(this);
     }
 
@@ -56,7 +56,7 @@ final class TimerHeap implements TimerStore {
     }
 
     @Override
-    public boolean remove(Timer<?> timer) {
+    public void remove(Timer<?> timer) {
         int gap = timer.index;
         int last = size - 1;
         if (gap < last) {
@@ -73,7 +73,11 @@ final class TimerHeap implements TimerStore {
         if (size < timers.length / 4 && timers.length > LEAST_CAPACITY) {
             timers = Arrays.copyOf(timers, timers.length / 2);
         }
-        return size == 0;
+    }
+
+    @Override
+    public boolean seemsEmpty() {
+        return sizeOpaque() == 0;
     }
 
     void copyTo(List<Timer<?>> target) {

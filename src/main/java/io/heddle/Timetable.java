@@ -117,20 +117,15 @@ final class Timetable {
 
     /** Removes a timer, and tells whether it was this call that did. */
     boolean remove(Timer<?> timer, Unless unless) {
-        Removal removal = takeOut(timer, unless);
-        if (removal == Removal.EMPTIED_STORE) {
+        TimerStore store = takeOut(timer, unless);
+        if (store != null && store.seemsEmpty()) {
             whenMaybeEmpty.run();
         }
-        return removal != Removal.NONE;
+        return store != null;
     }
 
-    private enum Removal {
-        NONE,
-        REMOVED,
-        EMPTIED_STORE
-    }
-
-    private Removal takeOut(Timer<?> timer, Unless unless) {
+    /** Returns the store that this call took the timer from, if it did. */
+    private @Nullable TimerStore takeOut(Timer<?> timer, Unless unless) {
         for (TimerStore store = timer.store; store != null; store = timer.store) {
             if (store instanceof TimerChunk chunk) {
                 BriefLock stripeLock = chunk.bucket.stripe.lock;
@@ -153,24 +148,24 @@ final class Timetable {
                 }
             }
         }
-        return Removal.NONE;
+        return null;
     }
 
     /** The caller holds the store's lock. */
-    private Removal takeOutOf(TimerStore store, Timer<?> timer, Unless unless) {
+    private @Nullable TimerStore takeOutOf(TimerStore store, Timer<?> timer, Unless unless) {
         if (unless == Unless.IT_HAS_RUN && timer.hasFlag(Timer.TAKEN)) {
-            return Removal.NONE;
+            return null;
         }
         if (unless == Unless.IT_MAY_LINGER && (timer.hasFlag(Timer.LINGERING) || tryLinger(timer))) {
-            return Removal.NONE;
+            return null;
         }
         boolean lingered = timer.hasFlag(Timer.LINGERING);
         timer.setFlag(Timer.LINGERING, false);
-        boolean emptied = store.remove(timer);
+        store.remove(timer);
         if (lingered) {
             lingering.decrementAndGet();
         }
-        return emptied ? Removal.EMPTIED_STORE : Removal.REMOVED;
+        return store;
     }
 
     private boolean tryLinger(Timer<?> timer) {

@@ -18,8 +18,8 @@ final class Vacancies {
     private static final long FIRST_RETRY_NANOS = 50_000;
     private static final long LONGEST_RETRY_NANOS = 50_000_000;
 
-    private final Parker parker = Parker.SYSTEM;
-    private final Waiters waiters = new Waiters(parker, Waiters.Order.OLDEST_FIRST);
+    private final Parker parker = Parker.system;
+    private final Waiters waiters = Waiters.oldestFirst(parker);
     private final AtomicLong changes = new AtomicLong();
     private volatile int submitters;
 

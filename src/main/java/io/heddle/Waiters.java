@@ -18,14 +18,6 @@ import org.jspecify.annotations.Nullable;
  * accesses are volatile, so at least one of the two sees the other.
  */
 final class Waiters {
-    /** Which sleeper wakes first. */
-    enum Order {
-        /** Keeps a few threads warm, and lets the rest time out. */
-        NEWEST_FIRST,
-        /** Serves sleepers in turn, though a thread that never slept may still get in first. */
-        OLDEST_FIRST
-    }
-
     /** A place in the list. Places are reused, so a thread knows that it was woken by no longer being the owner. */
     static final class Place {
         private volatile @Nullable Thread owner;
@@ -42,7 +34,7 @@ final class Waiters {
     private static final VarHandle COUNTS = Handles.field(MethodHandles.lookup(), "counts", long.class);
 
     private final Parker parker;
-    private final Order order;
+    private final boolean wakesNewest;
 
     /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
     private volatile long counts;
@@ -58,9 +50,19 @@ final class Waiters {
     @GuardedBy("this")
     private int spareCount;
 
-    Waiters(Parker parker, Order order) {
+    private Waiters(Parker parker, boolean wakesNewest) {
         this.parker = parker;
-        this.order = order;
+        this.wakesNewest = wakesNewest;
+    }
+
+    /** Keeps a few threads warm, and lets the rest time out. */
+    static Waiters newestFirst(Parker parker) {
+        return new Waiters(parker, true);
+    }
+
+    /** Serves sleepers in turn, though a thread that never slept may still get in first. */
+    static Waiters oldestFirst(Parker parker) {
+        return new Waiters(parker, false);
     }
 
     /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
@@ -83,7 +85,7 @@ final class Waiters {
             if (!lacksSearchers(wanted)) {
                 return false;
             }
-            Place place = order == Order.NEWEST_FIRST ? ring.older : ring.newer;
+            Place place = wakesNewest ? ring.older : ring.newer;
             thread = place.owner;
             release(place);
         }

@@ -55,7 +55,7 @@ final class Watchdog implements Runnable {
         stopped = true;
         Thread current = thread;
         if (current != null) {
-            Parker.SYSTEM.unpark(current);
+            Parker.system.unpark(current);
         }
     }
 
@@ -70,7 +70,7 @@ final class Watchdog implements Runnable {
             // A listener may leave an interrupt behind, which would end every park at once.
             Thread.interrupted();
             if (!stopped) {
-                Parker.SYSTEM.park(this, interval);
+                Parker.system.park(this, interval);
             }
         } while (!stopped && staysArmed());
     }

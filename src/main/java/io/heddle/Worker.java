@@ -75,7 +75,6 @@ final class Worker implements Runnable {
                 work();
                 break;
             } catch (Throwable failure) {
-                runner.countEnd();
                 becomeBusy();
                 Thread.interrupted();
                 if (workers.replaceOrRetire(this, failure)) {
@@ -108,22 +107,21 @@ final class Worker implements Runnable {
         if (task == null) {
             return false;
         }
+        runner.countStart();
         vacancies.signal();
         runner.run(task, false);
         return true;
     }
 
-    /** Counts the end of the last task and the start of the next, and returns that, or null once this worker has retired. */
+    /** Returns the next task, or null once this worker has retired. */
     private @Nullable Runnable nextTask() {
         // Going straight on saves two atomic writes. Another queue may override take, so it is always asked that way.
         if (queue instanceof HeddleQueue<Runnable> own && demand.keepsEveryWorker()) {
             Runnable task = own.pollUncontended(bookmark);
             if (task != null) {
-                runner.countEndAndStart();
                 return task;
             }
         }
-        runner.countEnd();
         return awaitTask();
     }
 
@@ -136,7 +134,6 @@ final class Worker implements Runnable {
                 Runnable task = take(timedOut);
                 if (task != null) {
                     becomeBusy();
-                    runner.countStart();
                     return task;
                 }
                 timedOut = true;

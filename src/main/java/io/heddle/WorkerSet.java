@@ -1,6 +1,5 @@
 package io.heddle;
 
-import io.heddle.Control.State;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
@@ -63,12 +62,12 @@ final class WorkerSet {
 
     /** Reserves a place if the pool is running and has fewer than {@code limit}. The caller goes on to fill it. */
     boolean reservePlace(int limit) {
-        return control.tryReserveWorker(limit, State.SHUTDOWN);
+        return control.tryReserveWorker(limit, false);
     }
 
     /** Starts a worker for the queue, if there are fewer than {@code limit} and it could have something to do. */
     boolean startIdle(int limit) {
-        return control.tryReserveWorker(limit, demand.hasWork() ? State.STOP : State.SHUTDOWN) && fillPlace(null);
+        return control.tryReserveWorker(limit, demand.hasWork()) && fillPlace(null);
     }
 
     /**
@@ -99,7 +98,7 @@ final class WorkerSet {
     private boolean reserveOrRely(int wanted) {
         lock.lock();
         try {
-            if (control.tryReserveWorker(wanted, State.STOP)) {
+            if (control.tryReserveWorker(wanted, true)) {
                 return true;
             }
             reservationReliedOn = roster.onDuty() == 0;
@@ -404,7 +403,7 @@ final class WorkerSet {
     }
 
     boolean awaitTermination(long nanos) throws InterruptedException {
-        return control.hasReached(State.TERMINATED) || (nanos > 0 && termination.await(nanos, TimeUnit.NANOSECONDS));
+        return control.isTerminated() || (nanos > 0 && termination.await(nanos, TimeUnit.NANOSECONDS));
     }
 
     /** Returns once whatever holds the lock, such as an interrupt or a stop, is over. */

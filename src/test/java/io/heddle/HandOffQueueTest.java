@@ -1,18 +1,11 @@
 package io.heddle;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import static java.util.concurrent.TimeUnit.HOURS;
-import java.util.List;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.concurrent.SynchronousQueue;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitParked;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.heddle.testing.Caller;
 import io.heddle.testing.Cleanup;
@@ -21,6 +14,13 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class HandOffQueueTest {
     @RegisterExtension
@@ -53,7 +53,8 @@ class HandOffQueueTest {
         Caller<Runnable> first = waitingConsumer(queue::take);
         Caller<Runnable> second = waitingConsumer(() -> queue.poll(1, HOURS));
 
-        assertThat(List.of(queue.offer(NOTHING), queue.offer(NOTHING), queue.offer(NOTHING))).containsExactly(true, true, false);
+        assertThat(List.of(queue.offer(NOTHING), queue.offer(NOTHING), queue.offer(NOTHING)))
+                .containsExactly(true, true, false);
         assertThat(List.of(first.result(), second.result())).containsExactly(NOTHING, NOTHING);
     }
 

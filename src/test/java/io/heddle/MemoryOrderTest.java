@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MemoryOrderTest {
     @ParameterizedTest
     @CsvSource({
-        "TaskRunner, countEnd, PaddedLong.setRelease",
+        "TaskRunner, run, PaddedLong.setRelease",
         "TaskRunner, counts, PaddedLong.getAcquire",
         "TaskRunner, finished, PaddedLong.getAcquire",
         "PaddedWord, setRelease, VarHandle.setRelease",

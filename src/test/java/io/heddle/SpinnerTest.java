@@ -65,7 +65,7 @@ class SpinnerTest {
     void aVirtualThreadMayNotSpin() throws Exception {
         var virtual = (ExecutorService)
                 Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-        Callable<Boolean> maySpin = Parker.SYSTEM::maySpin;
+        Callable<Boolean> maySpin = Parker.system::maySpin;
 
         assertThat(virtual.submit(maySpin).get()).isFalse();
         virtual.shutdown();
