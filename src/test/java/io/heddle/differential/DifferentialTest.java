@@ -1,61 +1,79 @@
 package io.heddle.differential;
 
-import static io.heddle.testing.Waits.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.ArrayList;
+import io.heddle.differential.Setup.PlainHeddle;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/**
- * Drives the JDK's pool and Heddle's through the same random steps. After each, both come to rest, and all that can be
- * seen of them must be equal. The steps avoid the JDK's faults that Heddle does not have, each where it is named.
- */
+/** For a longer search, or one seed again: {@code -Ddifferential.first=1 -Ddifferential.seeds=2000}. */
 class DifferentialTest {
-    private static final int SEEDS = 100;
-    private static final int STEPS = 40;
+    private static final long FIRST_SEED = Long.getLong("differential.first", 1);
+    private static final long SEEDS = Long.getLong("differential.seeds", 40);
+
+    /** How many seeds a pool that differs may take to be caught. */
+    private static final long SEEDS_TO_CATCH = 40;
 
     @ParameterizedTest
     @EnumSource
-    void bothPoolsBehaveAlike(Setup.Kind kind) {
-        for (long seed = 0; seed < SEEDS; seed++) {
-            Setup setup = Setup.random(kind, new SplittableRandom(-seed));
-            compare(setup, setup::heddle, seed);
-        }
+    @Timeout(120)
+    void heddleDoesWhatTheJdkDoes(Shape shape) {
+        compare(shape, FIRST_SEED, SEEDS, Setup::heddlePool);
     }
 
     @Test
-    void aPoolWithMoreRoomIsToldApart() {
-        Setup setup = new Setup(Setup.Kind.USUAL_QUEUE, 1, 1, 1);
-        Setup roomier = new Setup(Setup.Kind.USUAL_QUEUE, 1, 1, 2);
-
-        assertThatExceptionOfType(AssertionError.class)
-                .isThrownBy(() -> compare(setup, roomier::heddle, 0))
-                .withMessageContaining("seed 0");
+    void aPoolThatDoesNotPurgeIsCaughtWithItsSeedAndSteps() {
+        assertThatThrownBy(
+                        () -> compare(Shape.LINKED, 1, SEEDS_TO_CATCH, (setup, side) -> new PlainHeddle(setup, side) {
+                            @Override
+                            public void purge() {}
+                        }))
+                .hasMessageContainingAll("queue: the JDK has", "with seed ", "shape=LINKED", "cancel(")
+                .hasMessageEndingWith("purge");
     }
 
-    private static void compare(Setup setup, Function<ThreadFactory, ThreadPoolExecutor> subject, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        List<String> steps = new ArrayList<>();
-        try (Side jdk = new Side(setup::jdk);
-                Side heddle = new Side(subject)) {
-            for (int index = 0; index < STEPS; index++) {
-                Step step = Step.random(setup.kind(), random, index);
-                steps.add(step.description());
-                String story = setup + ", seed " + seed + ", after " + steps;
+    @Test
+    void aPoolThatSkipsAHookIsCaught() {
+        assertThatThrownBy(() -> compare(Shape.ARRAY, 1, SEEDS_TO_CATCH, (setup, side) -> new PlainHeddle(setup, side) {
+                    @Override
+                    protected void terminated() {}
+                }))
+                .hasMessageStartingWith("events: the JDK has")
+                .hasMessageContaining("terminated");
+    }
 
-                assertThat(step.applyTo(heddle)).as(story).isEqualTo(step.applyTo(jdk));
+    @Test
+    void aPoolThatCancelsWhatItHandsBackIsCaught() {
+        assertThatThrownBy(() ->
+                        compare(Shape.LINKED, 1, SEEDS_TO_CATCH, (setup, side) -> new PlainHeddle(setup, side) {
+                            @Override
+                            public List<Runnable> shutdownNow() {
+                                List<Runnable> unstarted = super.shutdownNow();
+                                unstarted.stream()
+                                        .filter(Future.class::isInstance)
+                                        .forEach(future -> ((Future<?>) future).cancel(false));
+                                return unstarted;
+                            }
+                        }))
+                .hasMessageContaining("the JDK has pending, not cancelled");
+    }
 
-                eventually(story + ": both come to rest", () -> jdk.isAtRest() && heddle.isAtRest());
-                assertThat(heddle.observe()).as(story).isEqualTo(jdk.observe());
-            }
+    @Test
+    void theJdkAsItIsDiffersFromTheMendedOne() {
+        assertThatThrownBy(() -> compare(Shape.SCHEDULED, 1, SEEDS_TO_CATCH, Setup::jdkPool))
+                .hasMessageContaining("the JDK has");
+    }
+
+    private static void compare(
+            Shape shape, long firstSeed, long seeds, BiFunction<Setup, Side, ThreadPoolExecutor> candidate) {
+        for (long seed = firstSeed; seed < firstSeed + seeds; seed++) {
+            Comparison.run(shape, seed, candidate);
         }
     }
 }

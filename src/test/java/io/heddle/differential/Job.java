@@ -1,71 +1,92 @@
 package io.heddle.differential;
 
-import static io.heddle.testing.Waits.eventually;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 
-/** A task that holds its thread until the test lets it return or throw, or it is interrupted. */
-final class Job implements Runnable {
+/**
+ * A task that holds its worker until it is released. It only notes an interrupt, since a worker that left at once would
+ * race the call that interrupted it.
+ */
+final class Job implements Runnable, Comparable<Job> {
+    /** What a job or a hook throws. */
+    static final class Failure extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Failure(String culprit) {
+            super(culprit, null, true, false);
+        }
+    }
+
+    /** Which hook throws for a job. */
+    enum Trap {
+        NONE,
+        BEFORE,
+        AFTER
+    }
+
+    final Trap trap;
+
+    /** What the pool queues for this job: a future, if it is known, and otherwise the job itself. */
+    volatile Runnable element = this;
+
+    /** Whether the job went to {@code execute}, so that its submitter has no future. */
+    volatile boolean executed;
+
+    volatile boolean reachedWorker;
+
+    private final Side side;
     private final int number;
-    private final Semaphore exit = new Semaphore(0);
-    private volatile boolean throwsOnExit;
-    private volatile Thread thread;
-    private volatile String history = "";
+    private volatile Thread heldThread;
+    private volatile boolean throwsOnRelease;
 
-    /** Null if the job was given to {@code execute}. */
-    Future<?> future;
-
-    Job(int number) {
+    Job(Side side, int number, Trap trap) {
+        this.side = side;
         this.number = number;
+        this.trap = trap;
     }
 
     @Override
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Runs never overlap.
     public void run() {
-        history += "started ";
-        thread = Thread.currentThread();
-        try {
-            exit.acquire();
-            history += "released ";
-        } catch (InterruptedException interrupt) {
-            history += "interrupted ";
+        if (!side.workers.includeCurrentThread()) {
+            side.note(this + " ran in the caller");
+            return;
         }
-        thread = null;
-        if (throwsOnExit) {
-            throw new IllegalStateException(toString());
+        reachedWorker = true;
+        side.note(this + " started");
+        heldThread = Thread.currentThread();
+        while (isHeld()) {
+            if (Thread.interrupted()) {
+                side.note(this + " was interrupted");
+            }
+            LockSupport.park(this);
+        }
+        if (throwsOnRelease) {
+            var failure = new Failure(toString());
+            side.amendments.jobThrows(this, failure);
+            throw failure;
         }
     }
 
-    boolean hasStarted() {
-        return !history.isEmpty();
+    boolean isHeld() {
+        return heldThread != null;
     }
 
-    /** Ends the job if it is running, and tells whether it was. */
-    boolean release(boolean byThrowing) {
-        if (thread == null) {
-            return false;
-        }
-        throwsOnExit = byThrowing;
-        exit.release();
-        eventually(this + " ends", () -> thread == null);
-        return true;
+    void release(boolean throwing) {
+        Thread thread = heldThread;
+        throwsOnRelease = throwing;
+        heldThread = null;
+        LockSupport.unpark(thread);
     }
 
-    /** Returns what the pool's queue holds for this job. */
-    Runnable entry() {
-        return future == null ? this : (Runnable) future;
+    /** Returns null unless the submitter was given a future. */
+    Future<?> future() {
+        return !executed && element instanceof Future<?> future ? future : null;
     }
 
-    String describe() {
-        return this + ": " + history + (future == null ? "" : outcome());
-    }
-
-    private String outcome() {
-        return !future.isDone()
-                ? "pending"
-                : String.valueOf(catchThrowable(future::get)).replaceAll(".*\\.(\\w+Exception).*", "$1");
+    /** In an order that is not that of submission. */
+    @Override
+    public int compareTo(Job other) {
+        return Integer.compare(Integer.reverse(number), Integer.reverse(other.number));
     }
 
     @Override

@@ -4,57 +4,133 @@ import static java.util.concurrent.TimeUnit.HOURS;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutors;
-import io.heddle.HeddleQueue;
 import io.heddle.HeddleScheduledExecutor;
-import java.util.SplittableRandom;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 
-/** A configuration that both the JDK and Heddle can build. */
-record Setup(Kind kind, int core, int maximum, int capacity) {
-    enum Kind {
-        /** The JDK's pool on a {@code LinkedBlockingQueue}, and Heddle's on a {@code HeddleQueue}. */
-        USUAL_QUEUE,
-        ARRAY_QUEUE,
-        SYNCHRONOUS_QUEUE,
-        CACHED,
-        SCHEDULER
+/** Makes the two pools of a comparison. All but the cached ones are subclasses that tell their side of each hook. */
+record Setup(Shape shape, int core, int maximum) {
+    static Setup draw(Shape shape, Random random) {
+        int maximum = 1 + random.nextInt(3);
+        return new Setup(shape, random.nextInt(maximum + 1), maximum);
     }
 
-    static Setup random(Kind kind, SplittableRandom random) {
-        int maximum = random.nextInt(1, 5);
-        return new Setup(
-                kind, random.nextInt(kind == Kind.SCHEDULER ? 1 : 0, maximum + 1), maximum, random.nextInt(1, 6));
-    }
-
-    ThreadPoolExecutor jdk(ThreadFactory threads) {
-        return switch (kind) {
-            case CACHED -> (ThreadPoolExecutor) Executors.newCachedThreadPool(threads);
-            case SCHEDULER -> new ScheduledThreadPoolExecutor(core, threads);
+    ThreadPoolExecutor jdkPool(Side side) {
+        return switch (shape) {
+            case CACHED -> (ThreadPoolExecutor) Executors.newCachedThreadPool(side.workers);
+            case SCHEDULED -> jdkScheduler(side);
             default ->
-                new ThreadPoolExecutor(core, maximum, 1, HOURS, queue(new LinkedBlockingQueue<>(capacity)), threads);
+                new ThreadPoolExecutor(core, maximum, 1, HOURS, shape.newQueue(false), side.workers) {
+                    @Override
+                    protected void beforeExecute(Thread thread, Runnable task) {
+                        side.beforeExecute(task);
+                    }
+
+                    @Override
+                    protected void afterExecute(Runnable task, Throwable failure) {
+                        side.afterExecute(task, failure);
+                    }
+
+                    @Override
+                    protected void terminated() {
+                        side.terminated();
+                    }
+                };
         };
     }
 
-    ThreadPoolExecutor heddle(ThreadFactory threads) {
-        return switch (kind) {
-            case CACHED -> (ThreadPoolExecutor) HeddleExecutors.newCachedThreadPool(threads);
-            case SCHEDULER -> new HeddleScheduledExecutor(core, threads);
-            default -> new HeddleExecutor(core, maximum, 1, HOURS, queue(new HeddleQueue<>(capacity)), threads);
+    ThreadPoolExecutor heddlePool(Side side) {
+        return switch (shape) {
+            case CACHED -> (ThreadPoolExecutor) HeddleExecutors.newCachedThreadPool(side.workers);
+            case SCHEDULED -> heddleScheduler(side);
+            default -> new PlainHeddle(this, side);
         };
     }
 
-    private BlockingQueue<Runnable> queue(BlockingQueue<Runnable> usual) {
-        return switch (kind) {
-            case ARRAY_QUEUE -> new ArrayBlockingQueue<>(capacity);
-            case SYNCHRONOUS_QUEUE -> new SynchronousQueue<>();
-            default -> usual;
+    private ThreadPoolExecutor jdkScheduler(Side side) {
+        return new ScheduledThreadPoolExecutor(core, side.workers) {
+            @Override
+            protected <V> RunnableScheduledFuture<V> decorateTask(Runnable task, RunnableScheduledFuture<V> timer) {
+                return side.noteTimer(timer);
+            }
+
+            @Override
+            protected <V> RunnableScheduledFuture<V> decorateTask(Callable<V> task, RunnableScheduledFuture<V> timer) {
+                return side.noteTimer(timer);
+            }
+
+            @Override
+            protected void beforeExecute(Thread thread, Runnable task) {
+                side.beforeExecute(task);
+            }
+
+            @Override
+            protected void afterExecute(Runnable task, Throwable failure) {
+                side.afterExecute(task, failure);
+            }
+
+            @Override
+            protected void terminated() {
+                side.terminated();
+            }
         };
+    }
+
+    private ThreadPoolExecutor heddleScheduler(Side side) {
+        return new HeddleScheduledExecutor(core, side.workers) {
+            @Override
+            protected <V> RunnableScheduledFuture<V> decorateTask(Runnable task, RunnableScheduledFuture<V> timer) {
+                return side.noteTimer(timer);
+            }
+
+            @Override
+            protected <V> RunnableScheduledFuture<V> decorateTask(Callable<V> task, RunnableScheduledFuture<V> timer) {
+                return side.noteTimer(timer);
+            }
+
+            @Override
+            protected void beforeExecute(Thread thread, Runnable task) {
+                side.beforeExecute(task);
+            }
+
+            @Override
+            protected void afterExecute(Runnable task, Throwable failure) {
+                side.afterExecute(task, failure);
+            }
+
+            @Override
+            protected void terminated() {
+                side.terminated();
+            }
+        };
+    }
+
+    /** Named, so that a test can make one that differs. */
+    static class PlainHeddle extends HeddleExecutor {
+        private final Side side;
+
+        PlainHeddle(Setup setup, Side side) {
+            super(setup.core(), setup.maximum(), 1, HOURS, setup.shape().newQueue(true), side.workers);
+            this.side = side;
+        }
+
+        @Override
+        protected void beforeExecute(Thread thread, Runnable task) {
+            side.beforeExecute(task);
+        }
+
+        @Override
+        protected void afterExecute(Runnable task, Throwable failure) {
+            side.afterExecute(task, failure);
+        }
+
+        @Override
+        protected void terminated() {
+            side.terminated();
+        }
     }
 }

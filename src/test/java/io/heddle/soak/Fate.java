@@ -1,16 +1,33 @@
 package io.heddle.soak;
 
-/** What can become of a task. Each task must meet exactly one. */
+/** What can become of a task. Each meets exactly one of these. */
 enum Fate {
-    RAN,
-    /** The call that submitted it threw. */
-    REFUSED,
-    /** {@code remove} returned true. */
-    REMOVED,
-    /** It was in the list from {@code shutdownNow}. */
-    HANDED_BACK,
-    /** The soak cancelled its future, and it had not run when the ledger was audited. */
-    CANCELLED,
-    /** A policy, a shutdown or a failing {@code beforeExecute} dropped it, and said so. */
-    DROPPED
+    RAN("ran on a worker"),
+    RAN_IN_CALLER("ran in the caller"),
+    REJECTED("rejected"),
+    NO_THREAD("refused for want of a thread"),
+    REMOVED("removed"),
+    HANDED_BACK("handed back by shutdownNow"),
+    SKIPPED("skipped as beforeExecute threw"),
+    CANCELLED("cancelled by its owner"),
+    DROPPED("dropped by a policy");
+
+    private final String description;
+
+    Fate(String description) {
+        this.description = description;
+    }
+
+    boolean isRun() {
+        return this == RAN || this == RAN_IN_CALLER;
+    }
+
+    boolean completesFuture() {
+        return isRun() || this == SKIPPED;
+    }
+
+    @Override
+    public String toString() {
+        return description;
+    }
 }

@@ -8,59 +8,65 @@ import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
-import java.util.function.IntFunction;
 
-/** The ways to make a pool: the constructor on each kind of queue, the cached pool's factory, and the builders. */
+/** The kinds of pool, which mostly differ in their queue. The faster a kind is, the longer its floods. */
 enum Kind {
-    HEDDLE_QUEUE(capacity -> new HeddleQueue<>()),
-    BOUNDED_HEDDLE_QUEUE(HeddleQueue::new),
-    ARRAY_QUEUE(ArrayBlockingQueue::new),
-    LINKED_QUEUE(LinkedBlockingQueue::new),
-    DEQUE(LinkedBlockingDeque::new),
-    PRIORITY_QUEUE(capacity -> new PriorityBlockingQueue<>()),
-    DELAY_QUEUE(capacity -> delayQueue()),
-    SYNCHRONOUS_QUEUE(capacity -> new SynchronousQueue<>()),
-    SUBCLASSED_QUEUE(LastInFirstOut::new),
-    CACHED(null),
-    BUILDER(null),
-    BUILDER_WITH_OWN_QUEUE(LinkedBlockingQueue::new),
-    SCHEDULER(null),
-    SCHEDULER_BUILDER(null);
+    HEDDLE_UNBOUNDED(4_000_000),
+    HEDDLE_BOUNDED(1_500_000),
+    GROW_FIRST_UNBOUNDED(2_000_000),
+    GROW_FIRST_BOUNDED(1_000_000),
+    ARRAY(50_000),
+    LINKED(50_000),
+    DEQUE(50_000),
+    PRIORITY(50_000),
+    DELAY(50_000),
+    SYNCHRONOUS(500),
+    SUBCLASS(5_000),
+    CACHED(2_000),
+    SCHEDULER(50_000);
 
-    @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
-    private final IntFunction<BlockingQueue<Runnable>> queues;
+    final int floodSize;
 
-    Kind(IntFunction<BlockingQueue<Runnable>> queues) {
-        this.queues = queues;
-    }
-
-    BlockingQueue<Runnable> newQueue(int capacity) {
-        return queues.apply(Math.max(capacity, 1));
+    Kind(int floodSize) {
+        this.floodSize = floodSize;
     }
 
     boolean isScheduler() {
-        return this == SCHEDULER || this == SCHEDULER_BUILDER;
+        return this == SCHEDULER;
     }
 
-    boolean ordersTasks() {
-        return this == PRIORITY_QUEUE || this == DELAY_QUEUE;
+    boolean growsFirst() {
+        return this == GROW_FIRST_UNBOUNDED || this == GROW_FIRST_BOUNDED;
     }
 
-    @SuppressWarnings("unchecked") // It is only given tasks that are Delayed.
-    private static BlockingQueue<Runnable> delayQueue() {
-        return (BlockingQueue<Runnable>) (BlockingQueue<?>) new DelayQueue<Ticket.Ranked>();
+    boolean hasHeddleQueue() {
+        return this == HEDDLE_UNBOUNDED || this == HEDDLE_BOUNDED || growsFirst();
     }
 
-    private static final class LastInFirstOut extends LinkedBlockingDeque<Runnable> {
-        private static final long serialVersionUID = 1;
+    boolean comparesTasks() {
+        return this == PRIORITY || this == DELAY;
+    }
 
-        LastInFirstOut(int capacity) {
-            super(capacity);
-        }
+    boolean isBounded() {
+        return switch (this) {
+            case HEDDLE_BOUNDED, GROW_FIRST_BOUNDED, ARRAY, DEQUE, SYNCHRONOUS, SUBCLASS -> true;
+            default -> false;
+        };
+    }
 
-        @Override
-        public boolean offer(Runnable task) {
-            return offerFirst(task);
-        }
+    @SuppressWarnings({"unchecked", "rawtypes"}) // A DelayQueue is no queue of Runnables, though its tasks are.
+    BlockingQueue<Runnable> newQueue(int capacity) {
+        return switch (this) {
+            case HEDDLE_UNBOUNDED -> new HeddleQueue<>();
+            case HEDDLE_BOUNDED -> new HeddleQueue<>(capacity);
+            case ARRAY -> new ArrayBlockingQueue<>(capacity);
+            case LINKED -> new LinkedBlockingQueue<>();
+            case DEQUE -> new LinkedBlockingDeque<>(capacity);
+            case PRIORITY -> new PriorityBlockingQueue<>();
+            case DELAY -> (BlockingQueue) new DelayQueue<Task>();
+            case SYNCHRONOUS -> new SynchronousQueue<>();
+            case SUBCLASS -> new ReluctantQueue();
+            default -> throw new IllegalStateException(this + " makes its own queue");
+        };
     }
 }

@@ -1,138 +1,93 @@
 package io.heddle.soak;
 
-import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
-/** The fates of one pool's tasks. Any thread may report to it, and one thread audits it. */
-final class Ledger implements Thread.UncaughtExceptionHandler {
-    private static final long POLL_NANOS = 20_000;
+/** Every task of one lifetime, from just before it is submitted. A flood audits its own, and adds only their tally. */
+final class Ledger {
+    private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
+    private final Map<Object, Task> byFuture = new ConcurrentHashMap<>();
+    private final Queue<Runnable> handedBack = new ConcurrentLinkedQueue<>();
+    private final Tally flooded = new Tally();
 
-    private final Queue<Throwable> faults = new ConcurrentLinkedQueue<>();
-    private final Queue<List<Ticket>> pages = new ConcurrentLinkedQueue<>();
-    private final Set<Runnable> handedBackFutures = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Tally tally;
-    private final Duration patience;
-    private volatile boolean dropsAreExpected;
-
-    Ledger(Tally tally, Duration patience) {
-        this.tally = tally;
-        this.patience = patience;
+    void open(Task task) {
+        tasks.add(task);
     }
 
-    void fault(Throwable fault) {
-        faults.add(fault);
+    void link(Future<?> future, Task task) {
+        byFuture.put(future, task);
     }
 
-    /** Takes a failure that reached a handler or a listener. */
-    void observe(Throwable failure) {
-        if (!(failure instanceof Planted)) {
-            fault(failure);
+    /** Returns the task behind an element of the queue, or null if its submitter has not been given that element. */
+    Task find(Runnable element) {
+        return element instanceof Task task ? task : byFuture.get(element);
+    }
+
+    /** These are looked up only at the end, since their submitters may not have returned yet. */
+    void handBack(List<Runnable> elements) {
+        handedBack.addAll(elements);
+    }
+
+    synchronized void addFlood(Tally tally) {
+        flooded.addAll(tally);
+    }
+
+    /** Returns the tasks that the pool should be getting on with. */
+    List<Task> outstanding() {
+        return tasks.stream().filter(task -> !task.isSettled() && !task.isFar()).toList();
+    }
+
+    List<Task> farTimers() {
+        return tasks.stream().filter(Task::isFar).toList();
+    }
+
+    /** A worker counts a cancelled future as completed if it gets to it before a purge does, hence the range. */
+    synchronized boolean explainsCompleted(long completed) {
+        long known = flooded.count(Fate.RAN);
+        long possible = 0;
+        for (Task task : tasks) {
+            known += task.turns();
+            possible += task.isCancelled() ? 1 : 0;
         }
+        return known <= completed && completed <= known + possible;
     }
 
-    @Override
-    public void uncaughtException(Thread thread, Throwable failure) {
-        observe(failure);
+    /** Audits what is settled so far, while a shutdown is not yet an excuse for anything. */
+    void auditSettled(Auditor auditor) {
+        tasks.stream().filter(Task::isSettled).forEach(auditor::fateOf);
     }
 
-    /** Lets the pool cancel futures of its own accord from now on. */
-    void expectDrops() {
-        dropsAreExpected = true;
+    /** Audits everything. The pool has terminated, and every submitter has returned. */
+    synchronized Tally close(Auditor auditor) {
+        settleHandedBack(auditor.plan().kind().isScheduler());
+        var tally = new Tally();
+        tally.addAll(flooded);
+        tasks.forEach(task -> tally.add(auditor.fateOf(task)));
+        return tally;
     }
 
-    /** Enters tasks whose submission is over. */
-    void enter(List<Ticket> page) {
-        pages.add(page);
-    }
-
-    /** Must happen before the next audit. */
-    void handedBack(List<Runnable> tasks) {
-        for (Runnable task : tasks) {
-            if (task instanceof Ticket ticket) {
-                ticket.meet(Fate.HANDED_BACK);
-            } else if (!handedBackFutures.add(task)) {
-                fault(new AssertionError("A task was handed back twice: " + task));
+    /** A scheduler's {@code execute} makes a future that nobody is given. Those can only be matched by number. */
+    private void settleHandedBack(boolean hidesFutures) {
+        List<Runnable> strangers = new ArrayList<>();
+        for (Runnable element : handedBack) {
+            Task task = find(element);
+            if (task == null) {
+                strangers.add(element);
+            } else {
+                task.meet(Fate.HANDED_BACK);
             }
         }
-    }
-
-    /** Waits, without touching the pool, until every task entered so far has met its fate. */
-    void audit() {
-        for (List<Ticket> page = pages.poll(); page != null; page = pages.poll()) {
-            for (Ticket ticket : page) {
-                if (!isSettled(ticket)) {
-                    await("A task was lost or stranded, or its future hangs", () -> isSettled(ticket));
-                }
-                tally.count(ticket.fate() == null ? Fate.CANCELLED : ticket.fate());
-            }
+        List<Task> hidden = tasks.stream()
+                .filter(task -> hidesFutures && task.future() == null && !task.isSettled())
+                .toList();
+        if (strangers.size() > hidden.size()) {
+            throw new AssertionError("Doubled: shutdownNow handed back what had another fate, among " + strangers);
         }
-        // A future that was cancelled and audited earlier may have stayed in the queue.
-        if (!handedBackFutures.stream().allMatch(task -> ((Future<?>) task).isCancelled())) {
-            fault(new AssertionError("A task that was never accepted was handed back"));
-        }
-        throwFirstFault();
-    }
-
-    private boolean isSettled(Ticket ticket) {
-        Future<?> future = ticket.future;
-        if (future == null) {
-            return ticket.fate() != null;
-        }
-        if (future instanceof Runnable entry && handedBackFutures.remove(entry)) {
-            ticket.meet(Fate.HANDED_BACK);
-            return true;
-        }
-        if (!future.isDone()) {
-            return ticket.fate() == Fate.REMOVED;
-        }
-        if (!future.isCancelled()) {
-            checkOutcome(ticket, future);
-        } else if (!ticket.cancelRequested) {
-            if (!dropsAreExpected) {
-                fault(new AssertionError("The pool cancelled a task for no reason"));
-            }
-            ticket.meet(Fate.DROPPED);
-        }
-        return true;
-    }
-
-    private void checkOutcome(Ticket ticket, Future<?> future) {
-        if (ticket.fate() != Fate.RAN) {
-            fault(new AssertionError("A future completed, but its task's fate is " + ticket.fate()));
-        }
-        try {
-            future.get();
-        } catch (ExecutionException failed) {
-            observe(failed.getCause());
-        } catch (InterruptedException interrupt) {
-            fault(interrupt);
-        }
-    }
-
-    void await(String otherwise, BooleanSupplier condition) {
-        long start = System.nanoTime();
-        while (!condition.getAsBoolean()) {
-            throwFirstFault();
-            if (System.nanoTime() - start > patience.toNanos()) {
-                throw new AssertionError(otherwise);
-            }
-            LockSupport.parkNanos(POLL_NANOS);
-        }
-    }
-
-    private void throwFirstFault() {
-        Throwable first = faults.peek();
-        if (first != null) {
-            throw new AssertionError(first.toString(), first);
-        }
+        hidden.subList(0, strangers.size()).forEach(task -> task.meet(Fate.HANDED_BACK));
     }
 }

@@ -1,138 +1,164 @@
 package io.heddle.soak;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Phaser;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
-/**
- * One pool from its creation to its termination. After each round but the last, everything must finish with the pool
- * left alone, since a shutdown would wake a worker that had missed its wake-up. The last round races the shutdown.
- */
+/** One pool from its construction to its termination, with the checks that are due at each stage. */
 final class Lifetime {
     private final Plan plan;
-    private final Executor callers;
-    private final Ledger ledger;
-    private final Threads threads;
-    private final ThreadPoolExecutor pool;
+    private final Crew crew;
+    private final Patience patience;
     private final SplittableRandom random;
+    private final Subject subject;
+    private final ThreadPoolExecutor pool;
+    private final Ledger ledger;
 
-    Lifetime(Plan plan, Executor callers, Ledger ledger) {
+    Lifetime(Plan plan, Crew crew, Patience patience, Function<Pools, ThreadPoolExecutor> maker) {
         this.plan = plan;
-        this.callers = callers;
-        this.ledger = ledger;
+        this.crew = crew;
+        this.patience = patience;
+        // Split, so as not to repeat the numbers that the plan was drawn from.
         random = new SplittableRandom(plan.seed()).split();
-        threads = new Threads(ledger, plan.seed());
-        pool = Pools.create(plan, threads, ledger);
-        if (plan.policy().drops()) {
-            ledger.expectDrops();
-        }
+        subject = new Subject(plan, patience, random.split(), maker);
+        pool = subject.pool;
+        ledger = subject.ledger;
     }
 
-    /** Replaces this thread's uncaught-exception handler, since a pool reports some failures to its callers'. */
-    void live() {
-        Thread.currentThread().setUncaughtExceptionHandler(ledger);
-        try {
-            for (int round = 0; round < plan.rounds(); round++) {
-                runRound(() -> {});
-                comeToRest();
+    Tally run() {
+        if (plan.floodSize() > 0) {
+            flood();
+        }
+        for (int round = 0; round < plan.quietRounds(); round++) {
+            crew.race(bursts());
+            awaitRest();
+            if (random.nextInt(4) == 0) {
+                Rendezvous.hold(subject);
+                awaitRest();
             }
-            runRound(this::shutDown);
-            ledger.await("The pool did not terminate", pool::isTerminated);
-            ledger.audit();
-            assertThat(List.of(
-                            pool.getPoolSize(),
-                            pool.getActiveCount(),
-                            pool.getQueue().size()))
-                    .containsOnly(0);
-            assertThat(pool.getTaskCount()).isEqualTo(pool.getCompletedTaskCount());
-            ledger.await("A thread outlived the pool", () -> threads.alive().isEmpty());
-        } catch (RuntimeException | AssertionError fault) {
-            throw new AssertionError(fault.getMessage() + "\n" + plan + "\n" + pool + stacks(), fault);
-        }
-    }
-
-    /** This thread is one of the submitters, and runs the action at some point among its steps. */
-    private void runRound(Runnable action) {
-        threads.setFailing(plan.factoryFails());
-        Semaphore finished = new Semaphore(0);
-        for (int other = 1; other < plan.submitters(); other++) {
-            Submitter submitter = newSubmitter();
-            callers.execute(() -> takePart(submitter, finished));
-        }
-        Submitter own = newSubmitter();
-        int stepsBefore = random.nextInt(plan.stepsPerRound() + 1);
-        own.takeSteps(stepsBefore);
-        action.run();
-        own.takeSteps(plan.stepsPerRound() - stepsBefore);
-        own.enterInLedger();
-        ledger.await("A submitter is stuck", () -> finished.availablePermits() == plan.submitters() - 1);
-    }
-
-    private void takePart(Submitter submitter, Semaphore finished) {
-        Thread.currentThread().setUncaughtExceptionHandler(ledger);
-        try {
-            submitter.takeSteps(plan.stepsPerRound());
-            submitter.enterInLedger();
-        } catch (RuntimeException | Error fault) {
-            ledger.fault(fault);
-        }
-        finished.release();
-    }
-
-    private Submitter newSubmitter() {
-        return new Submitter(plan, pool, threads, ledger, random.split());
-    }
-
-    private void comeToRest() {
-        if (plan.factoryFails()) {
-            // A pool that could get no thread tries again for the next task.
-            threads.setFailing(false);
-            Submitter submitter = newSubmitter();
-            submitter.submit(() -> {});
-            submitter.enterInLedger();
-        }
-        ledger.audit();
-        // As in the JDK, workers that time out while a task is not yet due are not replaced when it becomes so.
-        boolean mayShrink = plan.kind().ordersTasks() && pool.allowsCoreThreadTimeOut();
-        if (plan.policy() == Policy.ABORT && !plan.factoryFails() && !plan.hooksThrow() && !mayShrink) {
-            occupyEveryWorker();
-        }
-    }
-
-    /** Tasks that wait for each other finish only if none is left in the queue while a worker is free. */
-    private void occupyEveryWorker() {
-        int workers = plan.kind() == Kind.BUILDER ? pool.getMaximumPoolSize() : pool.getCorePoolSize();
-        Phaser allRunning = new Phaser(workers);
-        Submitter submitter = newSubmitter();
-        for (int task = 0; task < workers; task++) {
-            Ticket ticket = submitter.submit(allRunning::arriveAndAwaitAdvance);
-            if (ticket.fate() == Fate.REFUSED) {
-                allRunning.arrive();
+            if (random.nextInt(4) == 0) {
+                new Trickle(subject, random.split()).run();
+                awaitRest();
             }
         }
-        submitter.enterInLedger();
-        ledger.audit();
+        end();
+        awaitTermination();
+        Tally tally = ledger.close(subject.auditor);
+        patience.faults().throwFirst();
+        checkFinalCounters();
+        return tally;
     }
 
-    private void shutDown() {
-        threads.setFailing(false);
-        if (random.nextBoolean()) {
-            pool.shutdown();
-        } else {
-            ledger.handedBack(pool.shutdownNow());
+    private void flood() {
+        List<Runnable> producers = new ArrayList<>();
+        for (int producer = 0; producer < plan.clients(); producer++) {
+            producers.add(new Flood(subject, (plan.floodSize() + producer) / plan.clients(), random.split()));
+        }
+        crew.race(producers);
+    }
+
+    private List<Runnable> bursts() {
+        var first = new Client(subject, random.split());
+        List<Runnable> bursts = new ArrayList<>();
+        for (int client = 0; client < plan.clients(); client++) {
+            bursts.add(first.colleague()::burst);
+        }
+        return bursts;
+    }
+
+    /** Nothing may touch the pool here: a shutdown or another task would wake a worker that had been forgotten. */
+    private void awaitRest() {
+        if (subject.workers.recoverIfExcused()) {
+            subject.submit(() -> {});
+        }
+        patience.await(this::isAtRest, () -> {
+            List<Task> outstanding = ledger.outstanding();
+            return outstanding.isEmpty()
+                    ? "At rest, the counters disagree with the ledger"
+                    : "Stranded in a running pool: " + outstanding;
+        });
+        ledger.auditSettled(subject.auditor);
+    }
+
+    /** The ledger is read twice, since a task that was cancelled as it ran may have submitted more. */
+    private boolean isAtRest() {
+        return ledger.outstanding().isEmpty()
+                && countersAgree(ledger.farTimers().size())
+                && ledger.outstanding().isEmpty();
+    }
+
+    private boolean countersAgree(int mostQueued) {
+        int queued = pool.getQueue().size();
+        long completed = pool.getCompletedTaskCount();
+        return pool.getActiveCount() == 0
+                && queued <= mostQueued
+                && pool.getTaskCount() == completed + queued
+                && ledger.explainsCompleted(completed);
+    }
+
+    private void end() {
+        switch (plan.ending()) {
+            case SHUTDOWN -> raceBursts(subject::shutdown, () -> {});
+            case SHUTDOWN_NOW -> raceBursts(subject::shutdownNow, () -> {});
+            case BOTH -> raceBursts(subject::shutdown, subject::shutdownNow);
+            case ENLARGEMENT -> new Enlargement(subject).race(crew, random.nextBoolean());
         }
     }
 
-    private String stacks() {
-        return threads.alive().stream()
-                .map(thread -> "\n" + thread + " " + Arrays.toString(thread.getStackTrace()))
-                .collect(Collectors.joining());
+    /** One thread shuts down in the midst of its own calls, and another does its part after its own. */
+    private void raceBursts(Runnable shutdown, Runnable afterwards) {
+        List<Runnable> parts = bursts();
+        Runnable burst = parts.remove(0);
+        parts.add(() -> {
+            burst.run();
+            afterwards.run();
+        });
+        var closer = new Client(subject, random.split());
+        parts.add(() -> {
+            closer.burst();
+            shutdown.run();
+            closer.call();
+        });
+        crew.race(parts);
+    }
+
+    private void awaitTermination() {
+        ledger.farTimers().forEach(timer -> timer.cancel(false));
+        if (subject.workers.recoverIfExcused()) {
+            subject.shutdown();
+        }
+        patience.await(nanos -> pool.awaitTermination(nanos, NANOSECONDS), "The pool never terminated");
+        for (Thread worker : subject.workers.all()) {
+            patience.await(
+                    nanos -> {
+                        NANOSECONDS.timedJoin(worker, nanos);
+                        return !worker.isAlive();
+                    },
+                    "A worker outlived its pool");
+        }
+    }
+
+    private void checkFinalCounters() {
+        if (!countersAgree(0) || pool.getPoolSize() != 0) {
+            throw new AssertionError("After termination, the counters disagree with the ledger");
+        }
+        if (plan.has(Hazard.THROWING_HOOKS)) {
+            subject.hooks.checkCalls(pool.getCompletedTaskCount());
+        }
+    }
+
+    /** Describes the pool as it is now, for the report of a fault. */
+    String describe() {
+        return pool + "\ncore = " + pool.getCorePoolSize() + ", maximum = " + pool.getMaximumPoolSize()
+                + "\noutstanding: " + ledger.outstanding();
+    }
+
+    /** Lets the workers go after a fault. */
+    void abandon() {
+        subject.shutdownNow();
     }
 }

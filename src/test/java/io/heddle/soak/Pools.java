@@ -1,95 +1,110 @@
 package io.heddle.soak;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutorBuilder;
 import io.heddle.HeddleExecutors;
 import io.heddle.HeddleScheduledExecutor;
+import io.heddle.PoolBuilder;
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes the pool that a plan describes. */
-final class Pools {
-    private Pools() {}
-
-    static ThreadPoolExecutor create(Plan plan, Threads threads, Ledger ledger) {
+record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults faults) {
+    ThreadPoolExecutor create() {
         ThreadPoolExecutor pool = switch (plan.kind()) {
             case CACHED -> (ThreadPoolExecutor) HeddleExecutors.newCachedThreadPool(threads);
-            case BUILDER ->
-                builder(plan, threads, ledger)
-                        .threads(plan.core(), plan.maximum())
-                        .queueCapacity(plan.capacity())
-                        .build();
-            case BUILDER_WITH_OWN_QUEUE ->
-                builder(plan, threads, ledger)
-                        .threads(plan.maximum())
-                        .queue(plan.kind().newQueue(plan.capacity()))
-                        .build();
-            case SCHEDULER -> new HeddleScheduledExecutor(plan.core(), threads);
-            case SCHEDULER_BUILDER ->
-                HeddleScheduledExecutor.builder("soak")
-                        .threads(plan.maximum())
-                        .threadFactory(threads)
-                        .onFailure(ledger::observe)
-                        .build();
-            default ->
-                plan.hooksThrow()
-                        ? new WithThrowingHooks(plan, threads, ledger)
-                        : new HeddleExecutor(
-                                plan.core(),
-                                plan.maximum(),
-                                1,
-                                TimeUnit.HOURS,
-                                plan.kind().newQueue(plan.capacity()),
-                                threads);
+            case SCHEDULER -> configure(plan.fromBuilder() ? builtScheduler() : constructedScheduler());
+            default -> plan.fromBuilder() ? built() : constructed();
         };
-        pool.setKeepAliveTime(plan.keepAliveNanos(), TimeUnit.NANOSECONDS);
-        pool.setRejectedExecutionHandler(plan.policy().newHandler());
+        pool.setKeepAliveTime(plan.keepAliveNanos(), NANOSECONDS);
+        plan.policy().applyTo(pool);
         return pool;
     }
 
-    private static HeddleExecutorBuilder builder(Plan plan, Threads threads, Ledger ledger) {
-        HeddleExecutorBuilder builder = HeddleExecutor.builder("soak").threadFactory(threads);
-        return plan.hooksThrow() ? builder.onFailure(ledger::observe).taskDecorator(task -> () -> task.run()) : builder;
+    private HeddleExecutor constructed() {
+        var queue = plan.kind().newQueue(plan.capacity());
+        if (!plan.has(Hazard.THROWING_HOOKS)) {
+            return new HeddleExecutor(plan.core(), plan.maximum(), plan.keepAliveNanos(), NANOSECONDS, queue, threads);
+        }
+        return new HeddleExecutor(plan.core(), plan.maximum(), plan.keepAliveNanos(), NANOSECONDS, queue, threads) {
+            @Override
+            protected void beforeExecute(Thread thread, Runnable task) {
+                hooks.beforeExecute(task);
+            }
+
+            @Override
+            protected void afterExecute(Runnable task, Throwable failure) {
+                hooks.afterExecute();
+            }
+
+            @Override
+            protected void terminated() {
+                hooks.terminated();
+            }
+        };
     }
 
-    /** Also checks, as it terminates, that the pool counted each task that a worker took. */
-    private static final class WithThrowingHooks extends HeddleExecutor {
-        private final AtomicLong taken = new AtomicLong();
-        private final AtomicBoolean hasTerminated = new AtomicBoolean();
-        private final long interval;
-        private final Ledger ledger;
-
-        WithThrowingHooks(Plan plan, Threads threads, Ledger ledger) {
-            super(plan.core(), plan.maximum(), 1, TimeUnit.HOURS, plan.kind().newQueue(plan.capacity()), threads);
-            this.ledger = ledger;
-            interval = 4L * plan.stepsPerMischief();
-            ledger.expectDrops();
+    private HeddleScheduledExecutor constructedScheduler() {
+        if (!plan.has(Hazard.THROWING_HOOKS)) {
+            return new HeddleScheduledExecutor(plan.core(), threads);
         }
-
-        @Override
-        protected void beforeExecute(Thread thread, Runnable task) {
-            if (taken.incrementAndGet() % interval == 3) {
-                if (task instanceof Ticket ticket) {
-                    ticket.meet(Fate.DROPPED);
-                }
-                throw new Planted(Planted.Source.HOOK);
+        return new HeddleScheduledExecutor(plan.core(), threads) {
+            @Override
+            protected void beforeExecute(Thread thread, Runnable task) {
+                hooks.beforeExecute(task);
             }
-        }
 
-        @Override
-        protected void afterExecute(Runnable task, Throwable failure) {
-            if (taken.get() % interval == 7) {
-                throw new Planted(Planted.Source.HOOK);
+            @Override
+            protected void afterExecute(Runnable task, Throwable failure) {
+                hooks.afterExecute();
             }
-        }
 
-        @Override
-        protected void terminated() {
-            if (hasTerminated.getAndSet(true) || getCompletedTaskCount() != taken.get()) {
-                ledger.fault(new AssertionError("Terminated twice, or miscounted " + taken + " tasks: " + this));
+            @Override
+            protected void terminated() {
+                hooks.terminated();
             }
+        };
+    }
+
+    private HeddleExecutor built() {
+        HeddleExecutorBuilder builder = withCommonOptions(HeddleExecutor.builder("soak"))
+                .threads(plan.core(), plan.maximum())
+                .keepAlive(Duration.ofNanos(plan.keepAliveNanos()));
+        if (plan.kind().growsFirst()) {
+            builder.queueCapacity(plan.kind().isBounded() ? plan.capacity() : Integer.MAX_VALUE);
+        } else {
+            builder.queue(plan.kind().newQueue(plan.capacity()));
         }
+        return builder.build();
+    }
+
+    private HeddleScheduledExecutor builtScheduler() {
+        return withCommonOptions(HeddleScheduledExecutor.builder("soak"))
+                .threads(plan.core())
+                .build();
+    }
+
+    private <B extends PoolBuilder<B>> B withCommonOptions(B builder) {
+        if (plan.has(Hazard.DECORATOR)) {
+            builder.taskDecorator(task -> () -> task.run());
+        }
+        if (plan.has(Hazard.FAILURE_LISTENER)) {
+            builder.onFailure(faults::addUnlessInjected);
+        }
+        return builder.threadFactory(threads);
+    }
+
+    private HeddleScheduledExecutor configure(HeddleScheduledExecutor scheduler) {
+        if (plan.has(Hazard.OPPOSITE_SHUTDOWN_POLICIES)) {
+            scheduler.setContinueExistingPeriodicTasksAfterShutdownPolicy(true);
+            scheduler.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        }
+        if (plan.has(Hazard.OPPOSITE_REMOVE_ON_CANCEL)) {
+            scheduler.setRemoveOnCancelPolicy(!scheduler.getRemoveOnCancelPolicy());
+        }
+        return scheduler;
     }
 }

@@ -1,68 +1,90 @@
 package io.heddle.soak;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.heddle.soak.Campaign.Progress;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.SplittableRandom;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.logging.Level;
+import java.util.logging.Filter;
 import java.util.logging.Logger;
 
-/** Runs pools through random lifetimes, and throws at the first task that is lost, doubled or stranded. */
+/**
+ * Puts random pools through random lives, and checks that every task meets exactly one fate.
+ *
+ * <pre>mvn -q -Psoak -Dargs="seed tasks lifetimes" -Djvm.args=-Xmx64m</pre>
+ *
+ * <p>The calling thread only watches, so that even a call which never returns is reported.
+ */
 public final class Soak {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final Duration REPORT_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration LONGEST_LIFETIME = PATIENCE.multipliedBy(3);
+    private static final int SECONDS_BETWEEN_REPORTS = 10;
 
-    private Soak() {}
+    private final Goal goal;
+    private final Consumer<String> output;
+    private final Faults faults = new Faults();
+    private final Campaign campaign;
+    private final long startNanos = System.nanoTime();
 
-    public static void main(String[] arguments) {
-        if (arguments.length == 0) {
-            main(new String[] {"1", "1000000000", "100000"});
-        } else if (arguments.length == 3 && Arrays.stream(arguments).allMatch(word -> word.matches("\\d{1,18}"))) {
-            long[] numbers = Arrays.stream(arguments).mapToLong(Long::parseLong).toArray();
-            Tally tally = run(numbers[0], numbers[1], numbers[2], System.out::println);
-            System.out.println("Nothing was lost, doubled or stranded in " + tally);
-        } else {
-            throw new IllegalArgumentException(
-                    "Expected three numbers (seed, tasks, lifetimes), but got " + List.of(arguments));
-        }
+    Soak(Goal goal, Consumer<String> output) {
+        this.goal = goal;
+        this.output = output;
+        campaign = new Campaign(goal, new Patience(PATIENCE, faults));
     }
 
-    /** Goes on until that many tasks have run and that many pools have terminated. */
-    static Tally run(long seed, long tasks, long lifetimes, Consumer<Tally> progress) {
-        // Builder pools warn of each failing thread factory.
-        Logger log = Logger.getLogger("io.heddle");
-        Level usualLevel = log.getLevel();
-        log.setLevel(Level.OFF);
-        ExecutorService callers = Executors.newFixedThreadPool(Plan.MOST_SUBMITTERS - 1, Soak::newDaemon);
+    /** Exits with 1 after a fault, and with 2 after bad arguments. */
+    public static void main(String[] arguments) throws InterruptedException {
+        Goal goal;
         try {
-            SplittableRandom seeds = new SplittableRandom(seed);
-            Tally tally = new Tally();
-            long lastReport = System.nanoTime();
-            while (tally.of(Fate.RAN) < tasks || tally.lifetimes() < lifetimes) {
-                boolean tasksLag =
-                        tally.of(Fate.RAN) < (double) tasks * (tally.lifetimes() + 1) / Math.max(lifetimes, 1);
-                Plan plan = tasksLag ? Plan.flood(seeds.nextLong()) : Plan.brief(seeds.nextLong());
-                new Lifetime(plan, callers, new Ledger(tally, PATIENCE)).live();
-                tally.countLifetime();
-                if (System.nanoTime() - lastReport > REPORT_INTERVAL.toNanos()) {
-                    lastReport = System.nanoTime();
-                    progress.accept(tally);
-                }
-            }
+            goal = Goal.parse(arguments);
+        } catch (IllegalArgumentException badInput) {
+            System.err.println(badInput.getMessage() + "\n" + Goal.USAGE);
+            System.exit(2);
+            return;
+        }
+        new Soak(goal, System.out::println).run();
+    }
+
+    Tally run() throws InterruptedException {
+        Logger log = Logger.getLogger("io.heddle");
+        Filter usual = log.getFilter();
+        log.setFilter(entry -> !(entry.getThrown() instanceof InjectedFailure));
+        try {
+            var outcome = new FutureTask<>(campaign);
+            faults.watch(new Thread(outcome, "soak-campaign")).start();
+            Tally tally = watch(outcome);
+            output.accept(line(campaign.progress().lifetimes(), tally.submitted()) + ", no fault\n" + tally.table());
             return tally;
         } finally {
-            callers.shutdownNow();
-            log.setLevel(usualLevel);
-            Thread.currentThread().setUncaughtExceptionHandler(null);
+            log.setFilter(usual);
         }
     }
 
-    private static Thread newDaemon(Runnable caller) {
-        Thread thread = new Thread(caller);
-        thread.setDaemon(true);
-        return thread;
+    private Tally watch(Future<Tally> outcome) throws InterruptedException {
+        while (true) {
+            try {
+                return outcome.get(SECONDS_BETWEEN_REPORTS, SECONDS);
+            } catch (ExecutionException failed) {
+                throw FaultReport.of(failed.getCause(), goal, campaign.progress());
+            } catch (TimeoutException stillRunning) {
+                Progress progress = campaign.progress();
+                if (System.nanoTime() - progress.startNanos() > LONGEST_LIFETIME.toNanos()) {
+                    throw FaultReport.of(new AssertionError("A call to the pool never returned"), goal, progress);
+                }
+                output.accept(line(progress.lifetimes(), progress.tasks()));
+            }
+        }
+    }
+
+    private String line(long lifetimes, long tasks) {
+        long seconds = NANOSECONDS.toSeconds(System.nanoTime() - startNanos);
+        return String.format(
+                Locale.ROOT, "Seed %d, %d s: %,d lifetimes, %,d tasks", goal.seed(), seconds, lifetimes, tasks);
     }
 }

@@ -1,68 +1,61 @@
 package io.heddle.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SoakTest {
-    private final Ledger ledger = new Ledger(new Tally(), Duration.ofMillis(10));
-    private final Ticket ticket = new Ticket(ledger, () -> {});
+    private static final int LIFETIMES = 1_500;
 
     @Test
-    @Timeout(120)
-    void everyTaskMeetsOneFateAndEveryFateIsMet() {
-        Tally tally = Soak.run(1, 5_000_000, 2_000, progress -> {});
+    @Timeout(120) // Long enough for the soak to report a hang itself.
+    void everyTaskMeetsExactlyOneFate() throws InterruptedException {
+        List<String> output = new ArrayList<>();
 
+        Tally tally = new Soak(new Goal(1, 500_000, LIFETIMES), output::add).run();
+
+        assertThat(tally.submitted()).isGreaterThanOrEqualTo(500_000);
         assertThat(Fate.values())
-                .allSatisfy(fate -> assertThat(tally.of(fate)).as(fate.name()).isPositive());
-    }
-
-    private void assertAuditFinds(String fault) {
-        ledger.enter(List.of(ticket));
-        assertThatExceptionOfType(AssertionError.class)
-                .isThrownBy(ledger::audit)
-                .withMessageContaining(fault);
+                .allSatisfy(fate -> assertThat(tally.count(fate)).as("%s", fate).isPositive());
+        assertThat(output).last().asString().contains("no fault", tally.table());
     }
 
     @Test
-    void theLedgerFindsATaskThatNeverRuns() {
-        assertAuditFinds("lost or stranded");
+    void thePlansCoverEveryChoice() {
+        List<Plan> plans = LongStream.range(0, LIFETIMES)
+                .mapToObj(seed -> new Planner(seed).shortLife())
+                .toList();
+
+        assertThat(plans).extracting(Plan::kind).contains(Kind.values());
+        assertThat(plans).extracting(Plan::policy).contains(Policy.values());
+        assertThat(plans).extracting(Plan::ending).contains(Plan.Ending.values());
+        assertThat(plans).flatExtracting(Plan::hazards).contains(Hazard.values());
     }
 
     @Test
-    void theLedgerFindsATaskThatRunsTwice() {
-        ticket.run();
-        ticket.run();
-
-        assertAuditFinds("RAN and RAN");
+    void missingArgumentsTakeTheirDefaults() {
+        assertThat(Goal.parse()).isEqualTo(new Goal(1, 1_000_000_000, 100_000));
+        assertThat(Goal.parse("-7", "20")).isEqualTo(new Goal(-7, 20, 100_000));
+        assertThat(Goal.parse("7", "20", "3")).isEqualTo(new Goal(7, 20, 3));
     }
 
-    @Test
-    void theLedgerFindsATaskThatRunsAndIsHandedBack() {
-        ticket.run();
-        ledger.handedBack(List.of(ticket));
-
-        assertAuditFinds("RAN and HANDED_BACK");
-    }
-
-    @Test
-    void theLedgerFindsAFutureThatHangs() {
-        ticket.future = new CompletableFuture<>();
-        ticket.run();
-
-        assertAuditFinds("future hangs");
-    }
-
-    @Test
-    void theLedgerFindsAFutureThatWasCancelledForNoReason() {
-        ticket.future = new CompletableFuture<>();
-        ticket.future.cancel(false);
-
-        assertAuditFinds("for no reason");
+    @ParameterizedTest
+    @CsvSource({
+        "one, seed must be a whole number",
+        "1 1e9, tasks must be a whole number",
+        "1 1 0, lifetimes must be at least 1",
+        "1 1 1 1, at most 3 arguments"
+    })
+    void badArgumentsAreExplained(String arguments, String explanation) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Goal.parse(arguments.split(" ")))
+                .withMessageContaining(explanation);
     }
 }

@@ -2,40 +2,42 @@ package io.heddle.soak;
 
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
-/** The totals of a soak. For use by one thread. */
+/** How many tasks met each fate. For one thread at a time. */
 final class Tally {
-    private final long[] byFate = new long[Fate.values().length];
-    private long lifetimes;
+    private final long[] counts = new long[Fate.values().length];
 
-    @SuppressWarnings("EnumOrdinal") // This runs a billion times.
-    void count(Fate fate) {
-        byFate[fate.ordinal()]++;
+    @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost more than the task that it counts.
+    void add(Fate fate) {
+        counts[fate.ordinal()]++;
     }
 
-    void countLifetime() {
-        lifetimes++;
+    void addAll(Tally other) {
+        Arrays.setAll(counts, index -> counts[index] + other.counts[index]);
     }
 
     @SuppressWarnings("EnumOrdinal")
-    long of(Fate fate) {
-        return byFate[fate.ordinal()];
+    long count(Fate fate) {
+        return counts[fate.ordinal()];
     }
 
-    long tasks() {
-        return Arrays.stream(byFate).sum();
+    long submitted() {
+        return Arrays.stream(counts).sum();
     }
 
-    long lifetimes() {
-        return lifetimes;
+    long ran() {
+        return count(Fate.RAN) + count(Fate.RAN_IN_CALLER);
     }
 
-    @Override
-    public String toString() {
-        return Arrays.stream(Fate.values())
-                .map(fate -> String.format(Locale.ROOT, "%s %,d", fate, of(fate)))
-                .collect(Collectors.joining(
-                        "; ", String.format(Locale.ROOT, "%,d pools, %,d tasks: ", lifetimes, tasks()), ""));
+    String table() {
+        var table = new StringBuilder();
+        for (Fate fate : Fate.values()) {
+            table.append(row(fate.toString(), count(fate)));
+        }
+        return table + row("submitted in all", submitted()) + row("of which ran", ran());
+    }
+
+    private static String row(String label, long count) {
+        return String.format(Locale.ROOT, "%-32s%,16d%n", label, count);
     }
 }

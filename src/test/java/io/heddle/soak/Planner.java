@@ -1,0 +1,143 @@
+package io.heddle.soak;
+
+import io.heddle.soak.Plan.Ending;
+import io.heddle.soak.Plan.Form;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** Draws a plan from a seed, leaving out the combinations about which the contract promises nothing. */
+final class Planner {
+    /** Too long for a timeout to make up for a lost wake-up. */
+    private static final long LONG_KEEP_ALIVE = Duration.ofHours(1).toNanos();
+
+    private final long seed;
+    private final SplittableRandom random;
+
+    Planner(long seed) {
+        this.seed = seed;
+        random = new SplittableRandom(seed);
+    }
+
+    Plan shortLife() {
+        if (random.nextInt(20) == 0) {
+            return enlargement();
+        }
+        // The scheduler has the most code of its own.
+        Kind kind = random.nextInt(8) == 0 ? Kind.SCHEDULER : oneOf(Kind.values());
+        boolean fromBuilder = isFromBuilder(kind);
+        Set<Hazard> hazards = hazards(kind, fromBuilder);
+        Policy policy = policy(kind);
+        int maximum = random.nextInt(1, 4);
+        return new Plan(
+                seed,
+                kind,
+                fromBuilder,
+                core(kind, fromBuilder, maximum),
+                maximum,
+                oneOf(kind.growsFirst() ? 0 : 1, 2, 8),
+                oneOf(1L, 50_000L, LONG_KEEP_ALIVE, LONG_KEEP_ALIVE),
+                policy,
+                form(kind, policy),
+                hazards,
+                random.nextInt(1, Crew.SIZE),
+                0,
+                oneOf(0, 1, 1, 2),
+                oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW, Ending.BOTH));
+    }
+
+    Plan flood(long mostTasks) {
+        Kind kind = oneOf(Kind.values());
+        boolean fromBuilder = isFromBuilder(kind);
+        Policy policy = kind.isBounded() ? oneOf(Policy.BLOCK, Policy.BLOCK, Policy.CALLER_RUNS) : Policy.DEFAULT;
+        Form form = policy == Policy.CALLER_RUNS || (kind != Kind.DELAY && random.nextInt(4) == 0)
+                ? Form.SUBMIT
+                : Form.EXECUTE;
+        int capacity = oneOf(64, 4_096, 65_536);
+        boolean isSlow = form == Form.SUBMIT || (kind.isBounded() && capacity == 64);
+        int maximum = random.nextInt(1, 5);
+        return new Plan(
+                seed,
+                kind,
+                fromBuilder,
+                core(kind, fromBuilder, maximum),
+                maximum,
+                capacity,
+                LONG_KEEP_ALIVE,
+                policy,
+                form,
+                random.nextInt(4) == 0 ? Set.of(Hazard.RESIZES) : Set.of(),
+                random.nextInt(1, Crew.SIZE),
+                (int) Math.min(isSlow ? kind.floodSize / 16 : kind.floodSize, mostTasks),
+                1,
+                oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW));
+    }
+
+    private Plan enlargement() {
+        Kind kind = oneOf(Kind.HEDDLE_UNBOUNDED, Kind.GROW_FIRST_BOUNDED);
+        return new Plan(
+                seed,
+                kind,
+                kind.growsFirst(),
+                1,
+                1,
+                10,
+                1,
+                Policy.DEFAULT,
+                Form.EXECUTE,
+                Set.of(),
+                1,
+                0,
+                0,
+                Ending.ENLARGEMENT);
+    }
+
+    private boolean isFromBuilder(Kind kind) {
+        return kind.growsFirst() || (kind != Kind.CACHED && random.nextInt(3) == 0);
+    }
+
+    private int core(Kind kind, boolean fromBuilder, int maximum) {
+        return fromBuilder && !kind.growsFirst() ? maximum : random.nextInt(maximum + 1);
+    }
+
+    private Set<Hazard> hazards(Kind kind, boolean fromBuilder) {
+        Set<Hazard> hazards = EnumSet.allOf(Hazard.class);
+        hazards.removeIf(hazard -> random.nextInt(hazard == Hazard.NULL_FACTORY ? 10 : 4) != 0);
+        hazards.removeIf(hazard -> !switch (hazard) {
+            case THROWING_HOOKS -> !fromBuilder && kind != Kind.CACHED;
+            case DECORATOR -> fromBuilder && !kind.comparesTasks();
+            case FAILURE_LISTENER -> fromBuilder;
+            case OPPOSITE_SHUTDOWN_POLICIES, OPPOSITE_REMOVE_ON_CANCEL -> kind.isScheduler();
+            default -> true;
+        });
+        return hazards;
+    }
+
+    private Policy policy(Kind kind) {
+        if (kind.isScheduler()) {
+            return oneOf(Policy.DEFAULT, Policy.DEFAULT, Policy.CALLER_RUNS, Policy.DISCARD);
+        }
+        if (kind == Kind.DELAY) {
+            return oneOf(Policy.DEFAULT, Policy.REQUEUE, Policy.BLOCK_BRIEFLY);
+        }
+        return oneOf(Policy.values());
+    }
+
+    /** Only a future shows that it was dropped. A delay queue takes none, and a priority queue no mixture. */
+    private Form form(Kind kind, Policy policy) {
+        if (policy.dropsAfterShutdown()) {
+            return Form.SUBMIT;
+        }
+        return switch (kind) {
+            case DELAY -> Form.EXECUTE;
+            case PRIORITY -> oneOf(Form.EXECUTE, Form.SUBMIT);
+            default -> oneOf(Form.EXECUTE, Form.MIXED);
+        };
+    }
+
+    @SafeVarargs
+    private <T> T oneOf(T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
