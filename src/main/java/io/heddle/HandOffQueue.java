@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * <p>There are always as many waiting consumers as permits and promised tasks together. A consumer adds a permit when
  * it comes, a producer turns a permit into a promised task, and a consumer leaves only with a task or a permit. So no
  * task waits for another to finish, and none is left behind by a time-out or an interrupt.
- *
- * <p>Only a consumer that waits can meet a producer: {@code poll()} and {@code drainTo} find nothing.
  */
 final class HandOffQueue extends SynchronousQueue<Runnable> {
     /** With this many tasks promised and not started, the workers lack a processor and not a colleague. */
@@ -87,6 +85,24 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
         Runnable task = null;
         while (task == null) {
             task = poll(Parker.FOREVER, TimeUnit.NANOSECONDS);
+        }
+        return task;
+    }
+
+    /** Meets a producer that is waiting, if there is one. This is how {@code shutdownNow} releases it. */
+    @Override
+    public @Nullable Runnable poll() {
+        Runnable task = null;
+        boolean interrupted = false;
+        while (task == null && unclaimed.hasQueuedThreads()) {
+            try {
+                task = poll(CATCH_UP_NANOS, TimeUnit.NANOSECONDS);
+            } catch (InterruptedException notForThisCall) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
         return task;
     }

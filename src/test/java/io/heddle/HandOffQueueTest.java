@@ -5,6 +5,7 @@ import static io.heddle.testing.Waits.awaitParked;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.heddle.testing.Caller;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -141,6 +143,22 @@ class HandOffQueueTest {
             gate.awaitArrivals(tasks);
             gate.open();
         }
+    }
+
+    @Test
+    void shutdownNowReleasesAHandlerThatWaitsInPutAndReturnsItsTask() {
+        var pool = (ThreadPoolExecutor) cleanup.manage(HeddleExecutors.newCachedThreadPool(cleanup.threadFactory()));
+        pool.setMaximumPoolSize(1);
+        pool.setRejectedExecutionHandler(
+                (task, full) -> assertThatCode(() -> full.getQueue().put(task)).doesNotThrowAnyException());
+        Gate gate = cleanup.stubbornGate();
+        pool.execute(gate);
+        gate.awaitArrival();
+        Caller<Object> submitter = cleanup.runInBackground(() -> pool.execute(NOTHING));
+        awaitParked(submitter.thread());
+
+        assertThat(pool.shutdownNow()).containsExactly(NOTHING);
+        assertThat(submitter.thrown()).isNull();
     }
 
     @Test
