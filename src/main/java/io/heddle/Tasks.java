@@ -74,9 +74,10 @@ final class Tasks {
     static boolean isFailedForeignFuture(Runnable task) {
         // Classes first: before Java 23, threads that test an object for two interfaces in turn fight over a cache
         // line.
-        // A ForkJoinTask, as each stage of a CompletableFuture is, throws from run if it has a failure to tell.
-        boolean tellsOtherwise = task instanceof TaskFuture || task instanceof Timer || task instanceof ForkJoinTask;
-        if (tellsOtherwise || !(task instanceof Future<?> future)) {
+        if (task instanceof ForkJoinTask<?> forked) {
+            return forked.isCompletedAbnormally() && !forked.isCancelled();
+        }
+        if (task instanceof TaskFuture || task instanceof Timer || !(task instanceof Future<?> future)) {
             return false;
         }
         // Guava's get throws for an interrupt even when the future is done.

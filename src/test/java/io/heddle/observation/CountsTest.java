@@ -23,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -97,6 +98,26 @@ class CountsTest extends ObservationFixture {
         pool.execute(new FutureTask<>(NOTHING, "result"));
 
         assertCounts(finalStats(pool), 2, 1, 0);
+    }
+
+    @OnEveryFlavour
+    void aFailureThatAForkJoinTaskKeepsToItselfCounts(Flavour flavour) {
+        class Quiet extends RecursiveAction implements Runnable {
+            @Override
+            protected void compute() {
+                throw new IllegalStateException("planted");
+            }
+
+            @Override
+            public void run() {
+                quietlyInvoke();
+            }
+        }
+        var pool = create(flavour, 1);
+
+        pool.execute(new Quiet());
+
+        assertCounts(finalStats(pool), 1, 1, 0);
     }
 
     @OnEveryFlavour
