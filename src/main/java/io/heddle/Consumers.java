@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Consumers<E> {
     private static final long GLANCE_NANOS = 1_000;
+    private static final int LOSSES_PER_GLANCE = 4;
 
     /** In a flood, elements leave at least this often: about the time that two cache lines take to change cores. */
     private static final long FLOOD_INTERVAL_NANOS = 250;
@@ -48,7 +50,7 @@ final class Consumers<E> {
 
     /** Tells whether a consumer had to be woken. */
     boolean elementAdded() {
-        return waiters.wakeOne();
+        return waiters.wakeOneMoreIfLate();
     }
 
     /** Takes an element, or returns null once the time is up. */
@@ -57,8 +59,7 @@ final class Consumers<E> {
         long deadline = parker.deadline(nanos);
         waiters.startSearching();
         try {
-            // The caller has just failed to get an element. In a flood, that is reason enough to glance.
-            for (boolean lost = flooding && !list.isEmpty(); ; lost = false) {
+            for (boolean lost = isWorthAGlance(); ; lost = false) {
                 Object result = lost ? SegmentList.LOST_RACE : list.tryPoll();
                 if (result == null && spin(parker.remaining(nanos, deadline))) {
                     result = list.tryPoll();
@@ -82,6 +83,11 @@ final class Consumers<E> {
         } finally {
             waiters.stopSearching(unattended);
         }
+    }
+
+    /** The caller has just failed to get an element. If it lost a race, it glances now and then, and always in a flood. */
+    private boolean isWorthAGlance() {
+        return (flooding || ThreadLocalRandom.current().nextInt(LOSSES_PER_GLANCE) == 0) && !list.isEmpty();
     }
 
     /** Returns false if another thread is spinning. */

@@ -29,15 +29,26 @@ final class Waiters {
     private static final int SUCCESSORS = 2;
 
     private static final int MOST_SPARE_PLACES = 64;
+    private static final long WAKE_UP_NANOS = 50_000;
+    private static final int MOST_DOUBLINGS = 10;
+    private static final int LOOKS_PER_WAKE_UP = 32;
     private static final long SEARCHER = 1;
     private static final long SLEEPER = 1L << Integer.SIZE;
     private static final VarHandle COUNTS = Handles.field(MethodHandles.lookup(), "counts", long.class);
+    private static final VarHandle WAKING = Handles.field(MethodHandles.lookup(), "waking", int.class);
 
     private final Parker parker;
     private final boolean wakesNewest;
 
     /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
     private volatile long counts;
+
+    /** How many of the searchers have been woken and have yet to notice. */
+    private volatile int waking;
+
+    // Plain, and pair with nothing: a race costs an extra wake-up or a longer wait for a late thread.
+    private long lastWakeUp;
+    private int looksLeft;
 
     /** The anchor of a circular list of sleepers. */
     @GuardedBy("this")
@@ -70,6 +81,27 @@ final class Waiters {
         return lacksSearchers(1) && wakeIfSearchersBelow(1);
     }
 
+    /**
+     * Like {@link #wakeOne}, but does not go on counting on searchers that were woken and have yet to run. They may be
+     * in line for a busy processor while another is idle.
+     */
+    boolean wakeOneMoreIfLate() {
+        long current = counts;
+        int searchers = (int) current;
+        return current >= SLEEPER
+                && (searchers == 0 || (searchers <= waking && areLate(searchers)))
+                && wakeIfSearchersBelow(searchers + 1);
+    }
+
+    /** Each late thread doubles the patience. A flood soon uses up the looks, since more threads would only slow it. */
+    private boolean areLate(int threads) {
+        if (looksLeft <= 0) {
+            return false;
+        }
+        looksLeft--;
+        return parker.nanoTime() - lastWakeUp > WAKE_UP_NANOS << Math.min(threads - 1, MOST_DOUBLINGS);
+    }
+
     private boolean lacksSearchers(long wanted) {
         long current = counts;
         return current >= SLEEPER && (int) current < wanted;
@@ -87,6 +119,9 @@ final class Waiters {
             }
             Place place = wakesNewest ? ring.older : ring.newer;
             thread = place.owner;
+            lastWakeUp = parker.nanoTime();
+            looksLeft = LOOKS_PER_WAKE_UP;
+            WAKING.getAndAdd(this, 1);
             release(place);
         }
         if (thread != null) {
@@ -184,9 +219,11 @@ final class Waiters {
             synchronized (this) {
                 if (place.owner == thread) {
                     release(place);
+                    return;
                 }
             }
         }
+        WAKING.getAndAdd(this, -1);
     }
 
     @GuardedBy("this")

@@ -1,0 +1,79 @@
+package io.heddle;
+
+import static io.heddle.testing.Waits.awaitParked;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.heddle.testing.Cleanup;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A consumer that was woken, but gets no processor, does not keep the others asleep for long. */
+class LateWakeUpTest {
+    @RegisterExtension
+    final Cleanup cleanup = new Cleanup();
+
+    private final BusyMachine machine = new BusyMachine();
+    private final HeddleQueue<String> queue = new HeddleQueue<>(Integer.MAX_VALUE, HeddleQueue.SEGMENT_LENGTH, machine);
+
+    /** Counts wake-ups, and lets no thread run on one. Only an interrupt ends a park. */
+    private static final class BusyMachine extends Parker {
+        private final CountDownLatch never = new CountDownLatch(1);
+        private volatile long now;
+        private int wakeUps;
+
+        @Override
+        long nanoTime() {
+            return now;
+        }
+
+        @Override
+        boolean maySpin() {
+            return false;
+        }
+
+        @Override
+        void park(Object blocker, long nanos) {
+            try {
+                never.await();
+            } catch (InterruptedException interrupt) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        @Override
+        void unpark(Thread thread) {
+            wakeUps++;
+        }
+    }
+
+    @BeforeEach
+    void putConsumersToSleep() {
+        for (int consumer = 0; consumer < 4; consumer++) {
+            awaitParked(cleanup.inBackground(queue::take).thread());
+        }
+    }
+
+    private int wakeUpsAfterAnOfferAt(long nanos) {
+        machine.now = nanos;
+        queue.add("element");
+        return machine.wakeUps;
+    }
+
+    @Test
+    void eachLateConsumerDoublesThePatience() {
+        assertThat(wakeUpsAfterAnOfferAt(0)).isEqualTo(1);
+        assertThat(wakeUpsAfterAnOfferAt(50_000)).isEqualTo(1);
+        assertThat(wakeUpsAfterAnOfferAt(51_000)).isEqualTo(2);
+        assertThat(wakeUpsAfterAnOfferAt(151_000)).isEqualTo(2);
+        assertThat(wakeUpsAfterAnOfferAt(152_000)).isEqualTo(3);
+    }
+
+    @Test
+    void aFloodWakesOnlyOne() {
+        for (long nanos = 0; nanos < 1_000_000; nanos += 100) {
+            assertThat(wakeUpsAfterAnOfferAt(nanos)).isEqualTo(1);
+        }
+    }
+}
