@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** A real server with 200 request threads under {@code wrk}, which must be installed. JMH's own score means nothing. */
 @Fork(jvmArgsAppend = {"-Dsun.net.httpserver.nodelay=true", "-Dsun.net.httpserver.maxIdleConnections=1000"})
-@Warmup(iterations = 8, time = 1, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 3, time = 1, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 4, time = 1, timeUnit = TimeUnit.MILLISECONDS)
 @OutputTimeUnit(TimeUnit.SECONDS)
 public class ServerUnderLoad extends ExecutorBenchmark {
@@ -40,6 +40,8 @@ public class ServerUnderLoad extends ExecutorBenchmark {
     ExecutorService newExecutor(int workers) throws Exception {
         ExecutorService started = Pool.valueOf(pool.name()).start(workers);
         running = server.start(started);
+        // Among 200 busy threads the compiler would get too little time, so it starts on a few connections.
+        Wrk.run(running.port(), 4, 5);
         return started;
     }
 
