@@ -3,6 +3,7 @@ package io.heddle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -115,14 +116,16 @@ final class Worker implements Runnable {
 
     /** Returns the next task, or null once this worker has retired. */
     private @Nullable Runnable nextTask() {
-        // Going straight on saves two atomic writes. Another queue may override take, so it is always asked that way.
-        if (queue instanceof HeddleQueue<Runnable> own && demand.keepsEveryWorker()) {
-            Runnable task = own.pollUncontended(bookmark);
-            if (task != null) {
-                return task;
-            }
+        Runnable task = demand.keepsEveryWorker() ? pollStraightAway() : null;
+        return task != null ? task : awaitTask();
+    }
+
+    /** Not going idle saves two atomic writes. A queue of any other class may override take, so it is asked that way. */
+    private @Nullable Runnable pollStraightAway() {
+        if (queue instanceof HeddleQueue<Runnable> own) {
+            return own.pollUncontended(bookmark);
         }
-        return awaitTask();
+        return queue.getClass() == LinkedBlockingQueue.class ? queue.poll() : null;
     }
 
     private @Nullable Runnable awaitTask() {
