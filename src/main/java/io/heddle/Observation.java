@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Observation {
     /** What the builder was given. */
-    record Settings(boolean timing, boolean jmx, Watchdog.@Nullable Settings watchdog) {
-        static final Settings NONE = new Settings(false, false, null);
+    record Settings(
+            boolean timing,
+            boolean jmx,
+            long stuckAfterNanos,
+            @Nullable Consumer<? super StuckTask> stuckTaskListener) {
+        static final Settings NONE = new Settings(false, false, TimeUnit.SECONDS.toNanos(30), null);
     }
-
-    private static final long DEFAULT_STUCK_AFTER_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** Tells snapshots of this pool from others, without keeping the pool in memory. */
     private final Object identity = new Object();
@@ -40,8 +43,8 @@ final class Observation {
         this.options = options;
         this.label = label;
         diagnostician = new Diagnostician(engine, roster);
-        Watchdog.Settings watching = options.observation().watchdog();
-        watchdog = watching == null ? null : new Watchdog(watching, options, roster);
+        Consumer<? super StuckTask> listener = options.observation().stuckTaskListener();
+        watchdog = listener == null ? null : new Watchdog(listener, options, roster);
         if (options.observation().timing()) {
             meters.setTiming(true);
         }
@@ -82,8 +85,7 @@ final class Observation {
     }
 
     List<Finding> diagnose() {
-        Watchdog.Settings watching = options.observation().watchdog();
-        return diagnose(watching == null ? DEFAULT_STUCK_AFTER_NANOS : watching.thresholdNanos());
+        return diagnose(options.observation().stuckAfterNanos());
     }
 
     List<Finding> diagnose(Duration stuckAfter) {

@@ -31,7 +31,8 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     private boolean daemon;
     private boolean timing = true;
     private boolean jmx;
-    private Watchdog.@Nullable Settings watchdog;
+    private long stuckAfterNanos = Observation.Settings.NONE.stuckAfterNanos();
+    private @Nullable Consumer<? super StuckTask> stuckTaskListener;
 
     PoolBuilder(String name) {
         if (Arguments.notNull(name, "name").isBlank()) {
@@ -118,11 +119,11 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
      * @return this builder
      */
     public B onStuckTask(Duration threshold, Consumer<? super StuckTask> listener) {
-        var settings = new Watchdog.Settings(
-                Arguments.positive(threshold, "onStuckTask's threshold"),
-                Arguments.notNull(listener, "onStuckTask's listener"));
+        long nanos = Arguments.positive(threshold, "onStuckTask's threshold");
+        Arguments.notNull(listener, "onStuckTask's listener");
         B self = give("onStuckTask");
-        watchdog = settings;
+        stuckAfterNanos = nanos;
+        stuckTaskListener = listener;
         return self;
     }
 
@@ -140,7 +141,7 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     }
 
     final Observation.Settings observation() {
-        return new Observation.Settings(timing, jmx, watchdog);
+        return new Observation.Settings(timing, jmx, stuckAfterNanos, stuckTaskListener);
     }
 
     abstract B self();

@@ -15,15 +15,12 @@ import org.jspecify.annotations.Nullable;
  * <p>The thread stays for at least one interval. Otherwise each of a trickle of short tasks could have to start one.
  */
 final class Watchdog implements Runnable {
-    /** What the builder was given. */
-    record Settings(long thresholdNanos, Consumer<? super StuckTask> listener) {}
-
     private static final int LOOKS_PER_THRESHOLD = 4;
     private static final long SHORTEST_INTERVAL_NANOS = 1_000_000;
     private static final long LONGEST_INTERVAL_NANOS = 1_000_000_000;
 
     private final AtomicBoolean armed = new AtomicBoolean();
-    private final Settings settings;
+    private final Consumer<? super StuckTask> listener;
     private final Options options;
     private final Roster roster;
     private final LongTasks longTasks;
@@ -31,8 +28,8 @@ final class Watchdog implements Runnable {
     private volatile @Nullable Thread thread;
     private volatile boolean stopped;
 
-    Watchdog(Settings settings, Options options, Roster roster) {
-        this.settings = settings;
+    Watchdog(Consumer<? super StuckTask> listener, Options options, Roster roster) {
+        this.listener = listener;
         this.options = options;
         this.roster = roster;
         longTasks = new LongTasks(roster);
@@ -62,11 +59,11 @@ final class Watchdog implements Runnable {
     @Override
     public void run() {
         thread = Thread.currentThread();
-        long interval = Math.min(
-                Math.max(settings.thresholdNanos() / LOOKS_PER_THRESHOLD, SHORTEST_INTERVAL_NANOS),
-                LONGEST_INTERVAL_NANOS);
+        long threshold = options.observation().stuckAfterNanos();
+        long interval =
+                Math.min(Math.max(threshold / LOOKS_PER_THRESHOLD, SHORTEST_INTERVAL_NANOS), LONGEST_INTERVAL_NANOS);
         do {
-            longTasks.find(settings.thresholdNanos(), true).forEach(this::report);
+            longTasks.find(threshold, true).forEach(this::report);
             // A listener may leave an interrupt behind, which would end every park at once.
             Thread.interrupted();
             if (!stopped) {
@@ -89,7 +86,7 @@ final class Watchdog implements Runnable {
 
     private void report(StuckTask task) {
         try {
-            settings.listener().accept(task);
+            listener.accept(task);
         } catch (Throwable failure) {
             Failures.log(Level.WARNING, options.title() + " has a stuck-task listener that threw", failure);
         }
