@@ -6,9 +6,10 @@ import java.util.function.Predicate;
  * Spins before a thread parks: briefly while that has lately paid, and otherwise hardly at all.
  *
  * <p>Two threads that hand work back and forth can be stuck parking, since each takes longer to wake than the other
- * spins. So, ever more rarely, some waits in a row may spin for as long as a wake-up takes: enough of them to meet
- * the other thread's next brief spin. That <em>probe</em> ends at its first
- * failure, and only a wait that a brief spin would have ended counts as having paid.
+ * spins. So, ever more rarely, some waits in a row may spin for as long as a wake-up takes: enough of them to meet the
+ * other thread's next brief spin. That <em>probe</em> ends at its first failure, and only a wait that a brief spin would
+ * have ended counts as having paid. Under random arrivals some waits pay by chance, so it takes a long streak to make
+ * probes frequent again.
  *
  * <p>The fields are plain and pair with nothing. A race costs one spin too many or too few.
  */
@@ -17,6 +18,7 @@ final class Spinner {
     static final long PROBE_NANOS = 50_000;
 
     private static final int TOLERATED_MISSES = 4;
+    private static final int STREAK = 16;
     private static final int RETRY_INTERVAL = 32;
     private static final int FIRST_PROBE = 16;
     private static final int LONGEST_PROBE_INTERVAL = 4096;
@@ -24,8 +26,13 @@ final class Spinner {
 
     private final Parker parker;
 
-    /** Waits since a brief spin last paid. It goes round once probes are at their rarest, so it never overflows. */
+    /** The latest waits that paid in a row, or did not. Each stops counting where more would make no difference. */
+    private int hits;
+
     private int misses;
+
+    /** Misses since the last streak. It goes round once probes are at their rarest, so it never overflows. */
+    private int drought;
 
     private int probesLeft;
 
@@ -57,7 +64,7 @@ final class Spinner {
         if (probesLeft > 0) {
             return PROBE_NANOS;
         }
-        if (misses < TOLERATED_MISSES || misses % RETRY_INTERVAL == 0) {
+        if (misses < TOLERATED_MISSES || drought % RETRY_INTERVAL == 0) {
             return BRIEF_NANOS;
         }
         miss();
@@ -68,9 +75,12 @@ final class Spinner {
         if (nanos > BRIEF_NANOS) {
             probesLeft--;
             miss();
-        } else if (misses != 0) {
+        } else if (hits < STREAK) {
             misses = 0;
             probesLeft = 0;
+            if (++hits >= STREAK) {
+                drought = 0;
+            }
         }
     }
 
@@ -80,8 +90,10 @@ final class Spinner {
     }
 
     private void miss() {
-        int next = misses + 1;
-        misses = next < 2 * LONGEST_PROBE_INTERVAL ? next : LONGEST_PROBE_INTERVAL;
+        hits = 0;
+        misses = Math.min(misses + 1, TOLERATED_MISSES);
+        int next = drought + 1;
+        drought = next < 2 * LONGEST_PROBE_INTERVAL ? next : LONGEST_PROBE_INTERVAL;
         if (next >= FIRST_PROBE && Integer.bitCount(next) == 1) {
             probesLeft = PROBE_LENGTH;
         }

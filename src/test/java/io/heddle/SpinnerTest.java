@@ -2,6 +2,7 @@ package io.heddle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,6 +29,24 @@ class SpinnerTest {
     @ValueSource(longs = {10_000, 45_000, 1_000_000})
     void hardlySpinsForWaitsThatABriefSpinDoesNotEnd(long nanos) {
         assertThat(meanSpin(100_000, nanos)).isLessThan(Spinner.BRIEF_NANOS / 4.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {10_000, 20_000, 40_000})
+    void hardlySpinsForRandomWaitsThatABriefSpinSeldomEnds(long meanNanos) {
+        var random = new SplittableRandom(1);
+        LongStream spins = LongStream.generate(() -> waitFor((long) (meanNanos * random.nextExponential())));
+
+        assertThat(spins.limit(100_000).average().orElseThrow()).isLessThan(Spinner.BRIEF_NANOS / 4.0);
+    }
+
+    @Test
+    void probesSoonAfterAStreakIsBroken() {
+        meanSpin(100_000, 1_000_000);
+        meanSpin(100, 1_000);
+
+        assertThat(LongStream.generate(() -> waitFor(20_000)).limit(20).max().orElseThrow())
+                .isGreaterThan(Spinner.BRIEF_NANOS);
     }
 
     @Test
