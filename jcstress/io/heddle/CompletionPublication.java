@@ -3,7 +3,7 @@ package io.heddle;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -21,9 +21,9 @@ public class CompletionPublication {
     /** Each mark has a cache line to itself, so that writing it is slow. */
     private static final int SPACING = 32;
 
-    /** A worker goes straight on to the next task in a {@link HeddleQueue}, and becomes idle first in any other. */
+    /** A worker goes straight on to the next task in a {@link HeddleQueue}, and becomes idle first in a deque. */
     private final HeddleExecutor pool =
-            Pools.create(1, 1, Chance.coinToss() ? new HeddleQueue<>() : new LinkedBlockingQueue<>());
+            Pools.create(1, 1, Chance.coinToss() ? new HeddleQueue<>() : new LinkedBlockingDeque<>());
 
     private final int[] marks = new int[TASKS * SPACING];
 
@@ -45,10 +45,10 @@ public class CompletionPublication {
         result.r1 = "seen";
         boolean finished = Patience.await(() -> {
             int completed = (int) pool.getCompletedTaskCount();
-            if (completed > 0 && marks[(completed - 1) * SPACING] == 0) {
+            if (completed > TASKS || (completed > 0 && marks[(completed - 1) * SPACING] == 0)) {
                 result.r1 = "counted before its write";
             }
-            return completed == TASKS;
+            return completed >= TASKS;
         });
         if (!finished) {
             result.r1 = "unfinished";
