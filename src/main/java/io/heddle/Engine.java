@@ -316,6 +316,12 @@ final class Engine {
         return roster.members().stream().allMatch(Worker::isBusy);
     }
 
+    /** A busy worker may also be between two tasks, waiting for the queue's lock. */
+    boolean isInTask(Thread thread) {
+        return roster.members().stream()
+                .anyMatch(worker -> worker.thread == thread && worker.runner.runningTask() >= 0);
+    }
+
     List<Thread> busyThreads() {
         return roster.members().stream()
                 .filter(Worker::isBusy)

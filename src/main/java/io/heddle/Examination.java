@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * a pool nothing while nobody asks.
  *
  * @param saturated whether, at every look, each thread was busy and a task was waiting
- * @param blockedShare how often, from 0 to 1, a worker was seen to be blocked, and not merely short of a processor
+ * @param blockedShare how often, from 0 to 1, a task was seen to be blocked, and not merely short of a processor
  * @param cpuNanos the workers' processor time, if the JVM tells it
  */
 record Examination(PoolStats first, PoolStats last, boolean saturated, double blockedShare, OptionalLong cpuNanos) {
@@ -34,7 +34,9 @@ record Examination(PoolStats first, PoolStats last, boolean saturated, double bl
         for (int look = 0; look < LOOKS; look++) {
             awaitNextLook();
             saturated &= hasWaitingTask(engine) && engine.everyWorkerIsBusy();
-            seenBlocked += inspected.stream().filter(Examination::isBlocked).count();
+            seenBlocked += inspected.stream()
+                    .filter(thread -> isBlocked(thread) && engine.isInTask(thread))
+                    .count();
         }
         PoolStats last = observation.stats();
         OptionalLong cpuAfter = cpuNanos(threads);

@@ -165,7 +165,7 @@ final class Worker implements Runnable {
         observation.workerBecameBusy();
     }
 
-    /** Tells whether this worker is running a task, or is between two with no wait. */
+    /** Tells whether this worker is running a task, or is between two with no wait for work. */
     boolean isBusy() {
         return mode == BUSY;
     }
