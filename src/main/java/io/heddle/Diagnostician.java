@@ -173,16 +173,17 @@ final class Diagnostician {
             return Optional.empty();
         }
         int threads = interval.threads();
+        int processors = PoolSizes.processors();
         Duration computing = Duration.ofNanos(Math.max(examination.cpuNanos().getAsLong(), 1));
         Duration busy = interval.elapsed().multipliedBy(threads);
         Duration waiting = busy.compareTo(computing) > 0 ? busy.minus(computing) : Duration.ZERO;
         String evidence = "In " + Text.duration(interval.elapsed()) + ", a busy pool of " + threads + " computed for "
                 + Text.duration(computing) + " and waited for " + Text.duration(waiting) + ", on "
-                + PoolSizes.processors() + " processors.";
+                + processors + " processors.";
         if (examination.blockedShare() <= SELDOM_BLOCKED) {
-            int enough = PoolSizes.forCpuBoundWork();
+            int enough = PoolSizes.forCpuBoundWork(processors);
             boolean usesTheProcessors =
-                    computing.multipliedBy(2).compareTo(interval.elapsed().multipliedBy(PoolSizes.processors())) > 0;
+                    computing.multipliedBy(2).compareTo(interval.elapsed().multipliedBy(processors)) > 0;
             return threads > 2 * enough && usesTheProcessors
                     ? Optional.of(new Finding(
                             Kind.TOO_MANY_THREADS,
@@ -191,7 +192,7 @@ final class Diagnostician {
                             "Use " + enough + " threads."))
                     : Optional.empty();
         }
-        int saturating = PoolSizes.forBlockingWork(1, waiting, computing);
+        int saturating = PoolSizes.forBlockingWork(processors, 1, waiting, computing);
         if (examination.blockedShare() < MOSTLY_BLOCKED || saturating < 2L * threads) {
             return Optional.empty();
         }

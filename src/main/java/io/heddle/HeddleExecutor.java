@@ -146,7 +146,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
      * @throws IllegalArgumentException if the name is blank
      */
     public static HeddleExecutorBuilder builder(String name) {
-        return new HeddleExecutorBuilder(name);
+        return new HeddleExecutorBuilder(name, PoolSizes.processors());
     }
 
     final Engine engine() {

@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuilder> {
     private static final int DEFAULT_CAPACITY = 10_000;
 
-    private Limits limits =
-            Limits.of(PoolSizes.processors(), PoolSizes.processors(), DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
+    private Limits limits;
     private int capacity = DEFAULT_CAPACITY;
     private long maxQueueWaitNanos = Parker.FOREVER;
     private RejectedExecutionHandler handler = new ExplainingPolicy();
     private @Nullable BlockingQueue<Runnable> queue;
     private boolean queueIsTaken;
 
-    HeddleExecutorBuilder(String name) {
+    HeddleExecutorBuilder(String name, int processors) {
         super(name);
+        limits = Limits.of(processors, processors, DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
     }
 
     @Override

@@ -12,7 +12,11 @@ public final class PoolSizes {
      * @return the number of processors, plus one to cover the odd pause
      */
     public static int forCpuBoundWork() {
-        return processors() + 1;
+        return forCpuBoundWork(processors());
+    }
+
+    static int forCpuBoundWork(int processors) {
+        return processors + 1;
     }
 
     /**
@@ -25,13 +29,18 @@ public final class PoolSizes {
      * @throws IllegalArgumentException if an argument is out of range
      */
     public static int forBlockingWork(double utilisation, Duration wait, Duration compute) {
+        return forBlockingWork(processors(), utilisation, wait, compute);
+    }
+
+    static int forBlockingWork(int processors, double utilisation, Duration wait, Duration compute) {
         if (!(utilisation > 0 && utilisation <= 1)) {
             throw new IllegalArgumentException("utilisation must be above 0 and at most 1, but is " + utilisation);
         }
         double ratio = (double) Arguments.notNegative(wait, "wait") / Arguments.positive(compute, "compute");
-        return (int) Math.max(1, Math.min(Math.round(processors() * utilisation * (1 + ratio)), Integer.MAX_VALUE));
+        return (int) Math.max(1, Math.min(Math.round(processors * utilisation * (1 + ratio)), Integer.MAX_VALUE));
     }
 
+    /** Ask once for each decision: the answer changes with a container's quota and with the asking thread's affinity. */
     static int processors() {
         return Runtime.getRuntime().availableProcessors();
     }
