@@ -154,6 +154,9 @@
             </excludes>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
+              <manifest>
+                <addDefaultEntries>false</addDefaultEntries>
+              </manifest>
               <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
             </archive>
           </configuration>
@@ -260,7 +263,7 @@
                 -exportcontents: io.heddle.*
                 Import-Package: !java.*, !io.heddle.*, *;resolution:=optional;version=!
                 -noextraheaders: true
-                -removeheaders: Bundle-Developers, Bundle-DocURL, Bundle-SCM
+                -removeheaders: Bundle-Description, Bundle-Developers, Bundle-DocURL, Bundle-SCM
                 -nouses: true
                 -snapshot: SNAPSHOT
               ]]></bnd>
