@@ -130,6 +130,12 @@
       <version>33.8.0-jre</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -533,6 +539,24 @@
           <groupId>io.opentelemetry.javaagent</groupId>
           <artifactId>opentelemetry-javaagent</artifactId>
           <version>2.34.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.alibaba</groupId>
+          <artifactId>transmittable-thread-local</artifactId>
+          <version>2.14.5</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.projectreactor.tools</groupId>
+          <artifactId>blockhound</artifactId>
+          <version>1.0.13.RELEASE</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.platform</groupId>
+          <artifactId>org.eclipse.osgi</artifactId>
+          <version>3.24.300</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -40,6 +40,7 @@ final class Engine {
     private final Object resizeLock = new Object();
     private final Options options;
     private final Intake intake;
+    private final UnreadFailures unreadFailures;
     private final Meters meters;
     private final Observation observation;
     private final Demand demand;
@@ -70,6 +71,7 @@ final class Engine {
                 () -> pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool)));
         observation = new Observation(this, roster, meters, options, label);
         intake = new Intake(this, options);
+        unreadFailures = new UnreadFailures(options);
         Occupancy occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
         demand = new Demand(control, queue, limits, occupancy);
         workers = new WorkerSet(control, demand, roster, new WorkerOwner(hooks));
@@ -85,7 +87,6 @@ final class Engine {
                         occupancy,
                         options.maxQueueWaitNanos());
         rejector = new Rejector(this, pool, control, demand, workers, queue, backlog, vacancies);
-        TracingAgent.warnIfUnknown(pool);
     }
 
     Options options() {
@@ -110,6 +111,10 @@ final class Engine {
 
     Intake intake() {
         return intake;
+    }
+
+    UnreadFailures unreadFailures() {
+        return unreadFailures;
     }
 
     Deadlocks deadlocks() {
@@ -391,6 +396,7 @@ final class Engine {
         public void terminated() {
             try {
                 observation.terminated();
+                unreadFailures.poolTerminated();
             } finally {
                 hooks.terminated();
             }

@@ -136,6 +136,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             Options options) {
         super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Engine.NO_THREADS);
         engine = new Engine(this, new PoolHooks(), limits, queue, threadFactory, handler, options);
+        TracingAgent.warnIfUnknown(this);
     }
 
     /**

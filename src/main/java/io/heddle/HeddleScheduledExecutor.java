@@ -91,6 +91,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         super(0, Engine.NO_THREADS);
         scheduler = new Scheduler(this, new PoolHooks(), limits, threadFactory, handler, options, parker);
         engine = scheduler.engine();
+        TracingAgent.warnIfUnknown(this);
     }
 
     /**
