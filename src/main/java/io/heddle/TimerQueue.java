@@ -2,6 +2,7 @@ package io.heddle;
 
 import io.heddle.Timetable.Unless;
 import java.util.AbstractQueue;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -57,6 +58,23 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     List<Timer<?>> timers() {
         return timetable.snapshot();
+    }
+
+    /** Removes the entries that are not due within the delay, and returns them without cancelling them. */
+    List<Runnable> removeDueAfter(long delayNanos) {
+        List<Timer<?>> late = new ArrayList<>();
+        for (Timer<?> timer : timers()) {
+            if (timer.entry().getDelay(TimeUnit.NANOSECONDS) > delayNanos) {
+                late.add(timer);
+            }
+        }
+        List<Runnable> removed = new ArrayList<>(late.size());
+        for (Timer<?> timer : late) {
+            if (removeTimer(timer)) {
+                removed.add(timer.entry());
+            }
+        }
+        return removed;
     }
 
     /** Unlike a peek, this leaves far timers where they are. */

@@ -123,6 +123,18 @@ class TimerQueuePropertyTest {
     }
 
     @Test
+    void removesJustTheTimersThatAreNotDueWithinADelay() {
+        var soon = (Runnable) scheduler.schedule(NOTHING, 1, NANOSECONDS);
+        var onTheLimit = (Runnable) scheduler.schedule(NOTHING, 1, HOURS);
+        ScheduledFuture<?> late = scheduler.schedule(NOTHING, HOURS.toNanos(1) + 1, NANOSECONDS);
+
+        assertThat(((TimerQueue) queue).removeDueAfter(HOURS.toNanos(1))).containsExactly((Runnable) late);
+
+        assertThat(late.isDone()).isFalse();
+        assertThat(queue).containsExactlyInAnyOrder(soon, onTheLimit);
+    }
+
+    @Test
     void aFewSurvivorsDoNotKeepManyChunks() {
         scheduler.setRemoveOnCancelPolicy(true);
         List<ScheduledFuture<?>> futures = new ArrayList<>();
