@@ -10,6 +10,11 @@ record Estimate(double mean, double error) {
         return new Estimate(samples.getMean(), samples.getMeanErrorAt(CONFIDENCE));
     }
 
+    /** Turns an estimate of a logarithm into one of the number. The error is that of the upper side, the wider one. */
+    Estimate exponential() {
+        return new Estimate(Math.exp(mean), Math.exp(mean) * Math.expm1(error));
+    }
+
     /** The two relative errors are taken to be independent. */
     Estimate dividedBy(Estimate other) {
         double quotient = mean / other.mean;

@@ -12,7 +12,7 @@ enum Metric {
     CPU_PER_TASK("CPU per task"),
     /** From {@link CachedPool.Counters}. */
     THREADS("threads"),
-    /** From {@link ServerUnderLoad.Counters}. */
+    /** From {@link ServerUnderLoad.Counters} or {@link ServerLatency.Counters}. */
     REQUESTS("requests"),
     /** From {@link IdleCpu.Counters}. */
     IDLE_CPU("idle CPU"),
@@ -22,6 +22,8 @@ enum Metric {
     MEDIAN("p50"),
     /** From {@link Percentiles}. */
     TAIL("p99"),
+    /** From {@link ServerLatency.Counters}. */
+    FAR_TAIL("p99.9"),
     /** From {@link TimerFootprint.Counters}. */
     RETAINED_HEAP("retained heap"),
     /** From {@link Overload.Counters}. */
@@ -49,6 +51,15 @@ enum Metric {
         return Estimate.of(samples);
     }
 
+    /** Returns the geometric mean of the ratios of two runs' iterations, so that drift which both met cancels out. */
+    Estimate pairedRatio(Run dividend, Run divisor) {
+        ListStatistics logarithms = new ListStatistics();
+        for (int iteration = 0; iteration < dividend.primaryMetric().size(); iteration++) {
+            logarithms.addValue(Math.log(sample(dividend, iteration) / sample(divisor, iteration)));
+        }
+        return Estimate.of(logarithms).exponential();
+    }
+
     String unit(Run run) {
         return switch (this) {
             case SCORE -> run.primaryMetric().scoreUnit();
@@ -57,7 +68,7 @@ enum Metric {
             case TASKS_PER_CPU_SECOND -> "tasks/CPU s";
             case IDLE_CPU -> "CPU us/s";
             case ALLOCATION -> "B/op";
-            case MEDIAN, TAIL, CPU_PER_TASK -> "us";
+            case MEDIAN, TAIL, FAR_TAIL, CPU_PER_TASK -> "us";
             case RETAINED_HEAP -> "B/timer";
             case TAIL_WAIT -> "times the bound";
             case COMPLETED_WORK -> "% of capacity";
@@ -89,6 +100,7 @@ enum Metric {
             case ALLOCATION -> counter(run, iteration, "gc.alloc.rate.norm");
             case MEDIAN -> counter(run, iteration, "medianNanos") / counter(run, iteration, "rounds") / 1e3;
             case TAIL -> counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / 1e3;
+            case FAR_TAIL -> counter(run, iteration, "farTailNanos") / counter(run, iteration, "rounds") / 1e3;
             case RETAINED_HEAP -> counter(run, iteration, "bytes") / counter(run, iteration, "timers");
             case TAIL_WAIT ->
                 counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / Overload.BOUND.toNanos();

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 final class ResultsTable {
     private static final MathContext THREE_DIGITS = new MathContext(3);
     private static final MathContext TWO_DIGITS = new MathContext(2);
+    private static final double TOLERANCE = 1.1;
+    private static final String MARK = "**worse**";
 
     private ResultsTable() {}
 
@@ -23,7 +25,9 @@ final class ResultsTable {
         table.append(line("---", peers.stream().map(peer -> "---:")));
         rows.forEach(row -> table.append(line(row.title(), peers.stream().map(peer -> cell(row, peer)))));
         return table
-                + "\nRatios are to the JDK in this run, and higher is better. Errors are 99.9% confidence intervals.";
+                + "\nRatios are to the JDK in this run, and higher is better. Errors are 99.9% confidence intervals.\n"
+                + MARK + " marks where Heddle, or the JDK against itself, is behind by more than both " + TOLERANCE
+                + "x and the error.";
     }
 
     private static String line(String first, Stream<String> rest) {
@@ -35,7 +39,19 @@ final class ResultsTable {
             return "";
         }
         boolean asFigure = row.metric().isAbsolute() || !row.has(Peer.BASELINE) || peer.equals(Peer.BASELINE);
-        return asFigure ? format(row.figure(peer), "") + " " + row.unit(peer) : format(row.ratio(peer), "x");
+        if (asFigure) {
+            return format(row.figure(peer), "") + " " + row.unit(peer);
+        }
+        Estimate ratio = row.ratio(peer);
+        return format(ratio, "x") + (isJudged(peer) && isBehind(ratio) ? " " + MARK : "");
+    }
+
+    private static boolean isJudged(String peer) {
+        return peer.startsWith("HEDDLE") || peer.startsWith(Peer.BASELINE);
+    }
+
+    private static boolean isBehind(Estimate ratio) {
+        return ratio.mean() * TOLERANCE < 1 && ratio.mean() + ratio.error() < 1;
     }
 
     private static String format(Estimate estimate, String suffix) {

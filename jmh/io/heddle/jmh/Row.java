@@ -22,9 +22,12 @@ record Row(String title, String headline, Metric metric, Map<String, Run> runsBy
                 boolean charted =
                         metric == workload.metrics()[0] && !workload.headline().isEmpty();
                 String headline = charted ? workload.headline() + parameters(run) : "";
-                rows.computeIfAbsent(title + run.mode(), key -> new Row(title, headline, metric, new LinkedHashMap<>()))
-                        .runsByPeer()
-                        .put(run.peer(), run);
+                Row row = rows.computeIfAbsent(
+                        title + run.mode(), key -> new Row(title, headline, metric, new LinkedHashMap<>()));
+                row.runsByPeer().put(run.peer(), run);
+                if (run.hasBaseline()) {
+                    row.runsByPeer().put(Peer.BASELINE, run.baseline());
+                }
             }
         }
         return List.copyOf(rows.values());
@@ -51,7 +54,13 @@ record Row(String title, String headline, Metric metric, Map<String, Run> runsBy
 
     /** Returns how many times better than the baseline a peer did. */
     Estimate ratio(String peer) {
-        return metric.isHigherBetter(runsByPeer.get(peer))
+        Run run = runsByPeer.get(peer);
+        if (run.hasBaseline()) {
+            return metric.isHigherBetter(run)
+                    ? metric.pairedRatio(run, run.baseline())
+                    : metric.pairedRatio(run.baseline(), run);
+        }
+        return metric.isHigherBetter(run)
                 ? figure(peer).dividedBy(figure(Peer.BASELINE))
                 : figure(Peer.BASELINE).dividedBy(figure(peer));
     }

@@ -28,16 +28,18 @@ public enum Server {
 
     Running start(Executor pool) throws IOException, LifecycleException {
         return switch (this) {
-            case HTTP_SERVER -> startHttpServer(pool);
+            case HTTP_SERVER -> startHttpServer(pool, () -> {});
             case TOMCAT -> startTomcat(pool);
         };
     }
 
-    private static Running startHttpServer(Executor pool) throws IOException {
+    /** Starts a server that does the given work before each answer. */
+    static Running startHttpServer(Executor pool, Runnable work) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
         server.setExecutor(pool);
         server.createContext("/", exchange -> {
             try (exchange) {
+                work.run();
                 exchange.sendResponseHeaders(200, BODY.length);
                 exchange.getResponseBody().write(BODY);
             }

@@ -11,8 +11,8 @@ import java.lang.annotation.Target;
 @interface Workload {
     String title();
 
-    /** The size of the pool that the method is given. */
-    int workers();
+    /** The size of the pool that the method is given, unless it makes its own. */
+    int workers() default 0;
 
     /** How many timers a {@link TimerPopulation} keeps waiting, over all of the method's threads. */
     int pendingTimers() default 0;
