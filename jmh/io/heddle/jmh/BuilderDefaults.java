@@ -19,13 +19,6 @@ public class BuilderDefaults extends ExecutorBenchmark {
     private static final int PRODUCERS = 8;
     private static final int TASKS_EACH = TinyTaskProducer.TASKS / PRODUCERS;
 
-    /** Two fixed pools, and one from the builder with no option but its size. */
-    public enum Maker implements Peer {
-        JDK,
-        HEDDLE,
-        HEDDLE_BUILDER
-    }
-
     /** One producer's share of the queue. */
     @State(Scope.Thread)
     public static class Share {

@@ -1,5 +1,6 @@
 package io.heddle.jmh;
 
+import java.util.Locale;
 import org.openjdk.jmh.util.ListStatistics;
 
 /** The figure that a workload reports, and how to read it from JMH's results. */
@@ -29,7 +30,21 @@ enum Metric {
     /** From {@link Overload.Counters}. */
     TAIL_WAIT("p99 wait of accepted tasks"),
     /** From {@link Overload.Counters}. */
-    COMPLETED_WORK("completed work");
+    COMPLETED_WORK("completed work"),
+    /** From {@link OperationCost.Counters}. */
+    SMALL_COST("at"),
+    /** From {@link OperationCost.Counters}. */
+    LARGE_COST("at"),
+    /** From {@link OperationCost.Counters}. */
+    GROWTH("growth"),
+    /** From {@link OperationCost.Counters}. */
+    SMALL_IDLE_CPU("at"),
+    /** From {@link OperationCost.Counters}. */
+    LARGE_IDLE_CPU("at"),
+    /** From {@link FirstTask.Counters}. */
+    FIRST_TASK("first task"),
+    /** From {@link PoolFootprint.Counters}. */
+    POOL_HEAP("retained heap");
 
     private final String label;
 
@@ -38,8 +53,17 @@ enum Metric {
     }
 
     /** Tells apart the rows of a workload that has several metrics. */
-    String label() {
-        return label;
+    String label(Run run) {
+        return switch (this) {
+            case SMALL_COST, SMALL_IDLE_CPU -> labelWith(OperationCost.SMALL);
+            case LARGE_COST, LARGE_IDLE_CPU ->
+                labelWith(Integer.parseInt(run.params().get(OperationCost.LARGE_PARAMETER)));
+            default -> label;
+        };
+    }
+
+    private String labelWith(int size) {
+        return String.format(Locale.ROOT, "%s %,d", label, size);
     }
 
     /** Takes one sample from each measured iteration of each fork. */
@@ -66,12 +90,16 @@ enum Metric {
             case THREADS -> "threads";
             case REQUESTS -> "requests/s";
             case TASKS_PER_CPU_SECOND -> "tasks/CPU s";
-            case IDLE_CPU -> "CPU us/s";
+            case IDLE_CPU, SMALL_IDLE_CPU, LARGE_IDLE_CPU -> "CPU us/s";
             case ALLOCATION -> "B/op";
             case MEDIAN, TAIL, FAR_TAIL, CPU_PER_TASK -> "us";
             case RETAINED_HEAP -> "B/timer";
             case TAIL_WAIT -> "times the bound";
             case COMPLETED_WORK -> "% of capacity";
+            case SMALL_COST, LARGE_COST -> "ns";
+            case GROWTH -> "times";
+            case FIRST_TASK -> "ms";
+            case POOL_HEAP -> "B/pool";
         };
     }
 
@@ -82,7 +110,16 @@ enum Metric {
                 || this == ALLOCATION
                 || this == RETAINED_HEAP
                 || this == TAIL_WAIT
-                || this == COMPLETED_WORK;
+                || this == COMPLETED_WORK
+                || this == GROWTH
+                || this == SMALL_IDLE_CPU
+                || this == LARGE_IDLE_CPU
+                || this == POOL_HEAP;
+    }
+
+    /** Whether the figure is shown as well as the ratio. */
+    boolean isShownBesideRatio() {
+        return this == SMALL_COST || this == LARGE_COST || this == FIRST_TASK;
     }
 
     boolean isHigherBetter(Run run) {
@@ -105,6 +142,11 @@ enum Metric {
             case TAIL_WAIT ->
                 counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / Overload.BOUND.toNanos();
             case COMPLETED_WORK -> 100 * counter(run, iteration, "completed") / counter(run, iteration, "possible");
+            case SMALL_COST, SMALL_IDLE_CPU -> counter(run, iteration, "atSmall");
+            case LARGE_COST, LARGE_IDLE_CPU -> counter(run, iteration, "atLarge");
+            case GROWTH -> counter(run, iteration, "atLarge") / counter(run, iteration, "atSmall");
+            case FIRST_TASK -> counter(run, iteration, "firstTaskNanos") / 1e6;
+            case POOL_HEAP -> counter(run, iteration, "bytesPerPool");
         };
     }
 

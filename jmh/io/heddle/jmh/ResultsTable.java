@@ -39,11 +39,13 @@ final class ResultsTable {
             return "";
         }
         boolean asFigure = row.metric().isAbsolute() || !row.has(Peer.BASELINE) || peer.equals(Peer.BASELINE);
+        String figure = format(row.figure(peer), "") + " " + row.unit(peer);
         if (asFigure) {
-            return format(row.figure(peer), "") + " " + row.unit(peer);
+            return figure;
         }
         Estimate ratio = row.ratio(peer);
-        return format(ratio, "x") + (isJudged(peer) && isBehind(ratio) ? " " + MARK : "");
+        String comparison = format(ratio, "x") + (isJudged(peer) && isBehind(ratio) ? " " + MARK : "");
+        return row.metric().isShownBesideRatio() ? figure + " (" + comparison + ")" : comparison;
     }
 
     private static boolean isJudged(String peer) {

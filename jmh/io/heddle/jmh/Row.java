@@ -18,7 +18,7 @@ record Row(String title, String headline, Metric metric, Map<String, Run> runsBy
             for (Metric metric : workload.metrics()) {
                 String title = workload.title()
                         + parameters(run)
-                        + (workload.metrics().length > 1 ? ": " + metric.label() : "");
+                        + (workload.metrics().length > 1 ? ": " + metric.label(run) : "");
                 boolean charted =
                         metric == workload.metrics()[0] && !workload.headline().isEmpty();
                 String headline = charted ? workload.headline() + parameters(run) : "";
@@ -36,6 +36,7 @@ record Row(String title, String headline, Metric metric, Map<String, Run> runsBy
     private static String parameters(Run run) {
         return run.params().entrySet().stream()
                 .filter(parameter -> !parameter.getKey().equals(Peer.PARAMETER))
+                .filter(parameter -> !parameter.getKey().equals(OperationCost.LARGE_PARAMETER))
                 .map(parameter -> ", " + parameter.getKey() + " = " + parameter.getValue())
                 .collect(Collectors.joining());
     }

@@ -1,6 +1,5 @@
 package io.heddle.jmh;
 
-import java.lang.management.ManagementFactory;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -19,7 +18,6 @@ import org.openjdk.jmh.annotations.Warmup;
 public class TimerFootprint extends SchedulerBenchmark {
     private static final int TIMERS = 1_000_000;
     private static final int WORKERS = 1;
-    private static final long FINALIZER_MILLIS = 20;
 
     /** Totals for an iteration. */
     @State(Scope.Thread)
@@ -38,23 +36,15 @@ public class TimerFootprint extends SchedulerBenchmark {
         try {
             FarTimers farTimers = new FarTimers(fresh, 1);
             farTimers.awaitDeferredWork();
-            long emptyBytes = liveBytes();
+            long emptyBytes = Heap.liveBytes();
             for (int i = 0; i < TIMERS; i++) {
                 farTimers.schedule();
             }
             farTimers.awaitDeferredWork();
-            counters.bytes += liveBytes() - emptyBytes;
+            counters.bytes += Heap.liveBytes() - emptyBytes;
             counters.timers += TIMERS;
         } finally {
             fresh.stop();
         }
-    }
-
-    /** Collects twice, because a stopped wheel and its timers are freed only after its finalizer has run. */
-    private static long liveBytes() throws InterruptedException {
-        System.gc();
-        Thread.sleep(FINALIZER_MILLIS);
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
