@@ -7,7 +7,10 @@ interface Admission {
         SHUT_DOWN,
         FULL,
         /** The oldest queued task has waited longer than the pool allows. */
-        OVERDUE
+        OVERDUE,
+
+        /** A pool from a builder has no thread, and its factory gives none. */
+        NO_THREAD
     }
 
     /** Unless this returns {@code ADMITTED}, the task will not run. */

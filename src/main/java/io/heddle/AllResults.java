@@ -28,19 +28,18 @@ final class AllResults<T extends @Nullable Object> {
 
     List<Future<T>> await(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
-        long nanos = Arguments.notNull(unit, "unit").toNanos(timeout);
-        long deadline = Parker.system.deadline(nanos);
+        var call = new TimedSubmission(executor, Arguments.notNull(unit, "unit").toNanos(timeout));
         List<RunnableFuture<T>> futures = new ArrayList<>();
         try {
             for (Callable<T> task : Arguments.<Callable<T>>noNulls(tasks, "tasks")) {
                 RunnableFuture<T> future = newTaskFor.apply(task);
                 futures.add(future);
-                if (Parker.system.remaining(nanos, deadline) > 0) {
-                    executor.execute(future);
+                if (call.remaining() > 0) {
+                    call.execute(future);
                 }
             }
             for (Future<T> future : futures) {
-                if (!awaitDone(future, Parker.system.remaining(nanos, deadline))) {
+                if (!awaitDone(future, call.remaining())) {
                     break;
                 }
             }

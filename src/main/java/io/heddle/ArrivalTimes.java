@@ -83,7 +83,11 @@ final class ArrivalTimes {
 
     void departed(Segment segment, int index) {
         if (segment.selects(segment.sampleMask, index)) {
-            recordWait(segment.stampAt(index));
+            try {
+                recordWait(segment.stampAt(index));
+            } catch (OutOfMemoryError sampleLost) {
+                // The consumer has its element in hand, and that matters more.
+            }
         }
     }
 

@@ -1,12 +1,13 @@
 package io.heddle;
 
+import io.heddle.Admission.Verdict;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's dealings with queued tasks, other than running them.
@@ -15,56 +16,70 @@ import java.util.function.Predicate;
  * worker's is followed by an attempt to terminate, since it may have emptied the queue of a pool that is shut down.
  */
 final class Backlog {
+    /** Room for the tasks of submitters that have yet to notice a shutdown. */
+    private static final int LATE_ARRIVALS = 64;
+
     private final BlockingQueue<Runnable> queue;
     private final Control control;
     private final WorkerSet workers;
-    private final Predicate<Runnable> withdrawal = this::withdraw;
-    private final ReentrantLock purgeLock = new ReentrantLock();
-    private final AtomicLong cancellationsBegun = new AtomicLong();
-    private final AtomicLong cancellationsEnded = new AtomicLong();
+    private final Vacancies vacancies;
 
-    /** How many cancellations had ended when the last finished purge began. Written under the purge lock. */
-    private volatile long purgedCancellations;
+    /** Null unless the queue orders tasks by their own {@code compareTo}. */
+    private final @Nullable NaturalOrder order;
 
-    Backlog(BlockingQueue<Runnable> queue, Control control, WorkerSet workers) {
+    Backlog(BlockingQueue<Runnable> queue, Control control, Demand demand, WorkerSet workers, Vacancies vacancies) {
         this.queue = queue;
         this.control = control;
         this.workers = workers;
+        this.vacancies = vacancies;
+        boolean natural = queue instanceof PriorityBlockingQueue<Runnable> priorities && priorities.comparator() == null;
+        order = natural ? new NaturalOrder(queue, demand) : null;
+    }
+
+    boolean offer(Runnable task) {
+        return order == null ? queue.offer(task) : order.offer(task);
     }
 
     /**
      * Settles the fate of a task that has just been queued: either the pool has a worker for it, or it is withdrawn.
      *
      * @param wantedWorkers how many workers the pool should have now
-     * @return whether the task stays accepted
      */
-    boolean confirm(Runnable task, int wantedWorkers) {
-        return confirm(task, withdrawal, wantedWorkers);
+    Verdict confirm(Runnable task, int wantedWorkers) {
+        return confirm(task, null, wantedWorkers);
     }
 
-    /** Likewise, for a task that has its own way to be withdrawn. */
-    <T> boolean confirm(T task, Predicate<? super T> withdraw, int wantedWorkers) {
-        if (!control.isRunning() && withdraw.test(task)) {
-            return false;
+    /** Likewise, for a task that may have its own way to be withdrawn. */
+    <T extends Runnable> Verdict confirm(T task, @Nullable Predicate<? super T> withdrawal, int wantedWorkers) {
+        if (!control.isRunning() && withdraw(task, withdrawal)) {
+            return Verdict.SHUT_DOWN;
+        }
+        if (workers.roster().onDuty() >= wantedWorkers) {
+            return Verdict.ADMITTED;
         }
         try {
             workers.ensure(wantedWorkers);
         } catch (Throwable failure) {
-            if (withdraw.test(task)) {
+            if (withdraw(task, withdrawal)) {
                 throw failure;
             }
             // The task has met another fate, so its submitter must not be told that it failed.
             Failures.report(failure);
         }
-        return true;
+        return workers.refusesForWantOfThreads() && withdraw(task, withdrawal) ? Verdict.NO_THREAD : Verdict.ADMITTED;
     }
 
+    private <T extends Runnable> boolean withdraw(T task, @Nullable Predicate<? super T> withdrawal) {
+        return withdrawal == null ? withdraw(task) : withdrawal.test(task);
+    }
+
+    /** Takes this very task back, and not some other one that equals it. */
     boolean withdraw(Runnable task) {
-        return afterRemoval(Tasks.withdraw(queue, task));
+        return afterRemoval(order == null ? Tasks.withdraw(queue, task) : order.withdraw(task));
     }
 
     boolean remove(Runnable task) {
-        return afterRemoval(queue.remove(task));
+        return afterRemoval(order == null ? queue.remove(task) : order.remove(task));
     }
 
     /** Removes a task that may be inside a carrier. */
@@ -83,47 +98,31 @@ final class Backlog {
         } catch (ConcurrentModificationException fragileIterator) {
             List.copyOf(queue).stream().filter(Tasks::isCancelled).forEach(queue::remove);
         }
-        workers.workMayBeOver();
+        afterRemoval(true);
+    }
+
+    /** Empties the queue of a pool that is stopped. If there is no memory for the list, it takes nothing out. */
+    List<Runnable> drain() {
+        List<Runnable> tasks = new ArrayList<>(queue.size() + LATE_ARRIVALS);
+        try {
+            if (order == null) {
+                Tasks.drain(queue, tasks);
+            } else {
+                order.drainTo(tasks);
+            }
+        } catch (Throwable failure) {
+            if (tasks.isEmpty()) {
+                throw failure;
+            }
+            // Throwing would lose the tasks that are out. The rest are there for another call.
+            Failures.report(failure);
+        }
+        return tasks;
     }
 
     private boolean afterRemoval(boolean removed) {
+        vacancies.signal();
         workers.workMayBeOver();
         return removed;
-    }
-
-    /**
-     * Cancels a future of this pool, which may then be taking up room in the queue. Other threads see it cancelled at
-     * some point during the call, so a purge is owed from the start, and only one that begins after the end settles it.
-     */
-    boolean noteCancellation(BooleanSupplier cancel) {
-        cancellationsBegun.incrementAndGet();
-        try {
-            return cancel.getAsBoolean();
-        } finally {
-            cancellationsEnded.incrementAndGet();
-        }
-    }
-
-    /**
-     * Purges if a future was cancelled since the last purge, or waits for the thread that is doing so.
-     *
-     * @return whether a purge, by any thread, may have made room
-     */
-    boolean purgeIfCancelled() {
-        long seen = cancellationsBegun.get();
-        if (purgedCancellations < seen) {
-            purgeLock.lock();
-            try {
-                if (purgedCancellations < seen) {
-                    long covered = cancellationsEnded.get();
-                    purge();
-                    purgedCancellations = covered;
-                }
-            } finally {
-                purgeLock.unlock();
-            }
-        }
-        // Asking a HeddleQueue again has no side effects, and a grow-first pool has room beyond its capacity.
-        return seen > 0 && (queue.remainingCapacity() > 0 || queue instanceof HeddleQueue);
     }
 }

@@ -3,8 +3,8 @@ package io.heddle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in the queue of a pool from a builder for a task that was given to {@code execute}, where the pool has more to
- * keep than the task. The pool takes it off again wherever it gives the task back.
+ * Wraps a task that was given to {@code execute}, where the queue needs more than the task: its decorated form, the
+ * future inside it, or a way to compare it with futures. The pool unwraps it wherever it gives the task back.
  *
  * @param original what the caller holds
  * @param body what runs: the original, decorated if need be

@@ -2,6 +2,7 @@ package io.heddle;
 
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,7 @@ final class Consumers<E> {
     /** What the latest glance found. Plain, and pairs with nothing: it only decides how soon to glance again. */
     private boolean flooding;
 
-    /** How many elements need a consumer. A watcher clears its flag and then looks, so it can be relied on. */
-    private final LongSupplier unattended;
+    private final Unattended unattended = new Unattended();
 
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
@@ -45,12 +45,26 @@ final class Consumers<E> {
         waiters = Waiters.newestFirst(parker);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
-        unattended = () -> watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
+        }
+
+    /** A class and not two lambdas, since a JVM's first lambda takes longer than making a pool. */
+    private final class Unattended implements LongSupplier, BooleanSupplier {
+        /** Returns how many elements need a consumer. A watcher clears its flag and then looks, so it is relied on. */
+        @Override
+        public long getAsLong() {
+            return watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
+        }
+
+        /** Tells whether there is an element. */
+        @Override
+        public boolean getAsBoolean() {
+            return !list.isEmpty();
+        }
     }
 
     /** Tells whether a consumer had to be woken. */
     boolean elementAdded() {
-        return waiters.wakeOneMoreIfLate();
+        return waiters.wakeOne();
     }
 
     /** Takes an element, or returns null once the time is up. */
@@ -96,7 +110,7 @@ final class Consumers<E> {
             return false;
         }
         try {
-            spinner.spin(list, elements -> !elements.isEmpty(), limitNanos);
+            spinner.spin(unattended, limitNanos);
             return true;
         } finally {
             spinning.set(false);

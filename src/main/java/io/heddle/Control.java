@@ -1,7 +1,6 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The control word: a pool's run state and its worker count, which change together or not at all. That is what makes
@@ -33,46 +32,47 @@ final class Control {
 
     private static final long TERMINATED = 4L << Integer.SIZE;
 
-    private static final VarHandle WORD = Handles.field(MethodHandles.lookup(), "word", long.class);
 
     /** The state plus the count, which is the low half. So a later state is a greater word, whatever the counts. */
-    private volatile long word = RUNNING;
+    private final AtomicLong word = new AtomicLong(RUNNING);
 
     int workerCount() {
-        return (int) word;
+        return (int) word.get();
     }
 
     boolean isRunning() {
-        return word < SHUTDOWN;
+        return word.get() < SHUTDOWN;
     }
 
-    boolean isRunningWithAtMost(int workers) {
-        return word <= RUNNING + workers;
+    /** Tells whether queued tasks may still run, and there are no more workers than this. */
+    boolean runsBacklogWithAtMost(int workers) {
+        long current = word.get();
+        return current < STOP && (int) current <= workers;
     }
 
     boolean isStopped() {
-        return word >= STOP;
+        return word.get() >= STOP;
     }
 
     boolean isTerminated() {
-        return word >= TERMINATED;
+        return word.get() >= TERMINATED;
     }
 
     /** Reserves a place if there are fewer than {@code limit}. After a shutdown, only a backlog is a reason to. */
     boolean tryReserveWorker(int limit, boolean forBacklog) {
         while (true) {
-            long current = word;
+            long current = word.get();
             if ((int) current >= limit || current >= (forBacklog ? STOP : SHUTDOWN)) {
                 return false;
             }
-            if (WORD.compareAndSet(this, current, current + 1)) {
+            if (word.compareAndSet(current, current + 1)) {
                 return true;
             }
         }
     }
 
     void releaseWorker() {
-        WORD.getAndAdd(this, -1L);
+        word.decrementAndGet();
     }
 
     void shutDown() {
@@ -85,7 +85,7 @@ final class Control {
 
     /** Moves a pool that is shut down and has no workers to {@code TIDYING}. Only one call ever succeeds. */
     boolean tryTidy() {
-        return WORD.compareAndSet(this, SHUTDOWN, TIDYING) || WORD.compareAndSet(this, STOP, TIDYING);
+        return word.compareAndSet(SHUTDOWN, TIDYING) || word.compareAndSet(STOP, TIDYING);
     }
 
     void terminate() {
@@ -93,9 +93,9 @@ final class Control {
     }
 
     private void advanceTo(long state) {
-        long current = word;
-        while (current < state && !WORD.compareAndSet(this, current, state + (int) current)) {
-            current = word;
+        long current = word.get();
+        while (current < state && !word.compareAndSet(current, state + (int) current)) {
+            current = word.get();
         }
     }
 }

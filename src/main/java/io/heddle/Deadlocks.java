@@ -1,120 +1,200 @@
 package io.heddle;
 
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
-import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.locks.ReentrantLock;
+import java.lang.System.Logger.Level;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * Breaks the deadlock in which every worker waits, without a time limit, for a task that only a worker could run.
+ * Ends the deadlock in which every worker is blocked, and one of them waits for a task that only a worker could run.
+ * That task runs on a spare thread. Each {@link BlockedTask} gets one spare at a time, so no more tasks make progress
+ * at once than the pool has threads. Only if no spare can be had does the awaited task fail.
  *
- * <p>Such a worker parks here and not in its future. It is on the list from before it parks until after it wakes, keeps
- * any interrupt set until then, and cannot get off the list while a search holds the lock. So if every worker is on the
- * list, none is interrupted, and each awaited task is queued or on the stack of one of them, the pool cannot move by
- * itself. That can begin to hold only when a worker joins the list or the pool loses a place, and both search.
+ * <p>Workers do no more than note what they submit and start the patrol. All else happens on the patrol's thread, which
+ * reads the workers' states without stopping them. It can therefore be wrong, and then a task runs a little early.
  */
-final class Deadlocks {
-    private record Wait(Thread worker, Guard.Holder<?> future) {
-        boolean isOver() {
-            return future.isDone() || worker.isInterrupted();
-        }
+final class Deadlocks extends Patrol {
+    private static final long INTERVAL_NANOS = 100_000_000;
+    private static final long LONGEST_INTERVAL_NANOS = 1_000_000_000;
+
+    /** One rescue is often followed by another, so the looks then come quickly, and slow down if they find nothing. */
+    private static final long SHORTEST_INTERVAL_NANOS = 50_000;
+
+    /** Looking at a large pool or a long queue takes at most about this part of a processor. */
+    private static final int REST_FACTOR = 20;
+
+    /** How long the pool must stand still if some worker may be waiting for something outside it. */
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+
+    private static final long GIVE_UP_NANOS = 2 * PATIENCE_NANOS;
+
+    /** How many spares there may be beyond one for each worker, since subtasks can wait for their own without end. */
+    static final int MOST_NESTED_SPARES = 256;
+
+    private static final String ADVICE = " Run subtasks on another pool, or do not wait for them.";
+
+    private final Options options;
+    private final Control control;
+    private final WorkerSet workers;
+    private final BlockingQueue<Runnable> queue;
+    private final Backlog backlog;
+
+    // The rest belongs to the patrol's thread. The patrol's flag hands it from one such thread to the next.
+    private Map<Worker, BlockedTask> blocked = Map.of();
+    private boolean standingStill;
+    private long completed;
+    private long stillSince;
+    private boolean hasRescued;
+    private long lastRescue;
+
+    Deadlocks(Options options, Control control, WorkerSet workers, BlockingQueue<Runnable> queue, Backlog backlog) {
+        super("deadlock-watch", options, workers.roster());
+        this.options = options;
+        this.control = control;
+        this.workers = workers;
+        this.queue = queue;
+        this.backlog = backlog;
     }
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Engine engine;
-
-    /** The latest first. Changed under the lock, but read without it by a future that completes under another lock. */
-    private final Deque<Wait> waits = new ConcurrentLinkedDeque<>();
-
-    Deadlocks(Engine engine) {
-        this.engine = engine;
-    }
-
-    /** Holds one of the pool's workers until the future is done or it is interrupted. Other threads go straight on. */
-    void awaitIfWorker(Guard.Holder<?> future) {
-        if (future.isDone() || engine.currentRunner() == null) {
-            return;
-        }
-        Wait wait = new Wait(Thread.currentThread(), future);
-        lock.lock();
+    /** Call this after a task was accepted. It never throws. */
+    void submitted(Runnable entry) {
         try {
-            waits.addFirst(wait);
-            future.guard().awaitIn(this);
-        } finally {
-            lock.unlock();
-        }
-        try {
-            // An earlier attempt to grow may have failed.
-            engine.restoreWorkersQuietly();
-            search();
-            while (!wait.isOver()) {
-                Parker.system.park(future, Parker.FOREVER);
+            TaskRunner runner = TaskRunner.current(control);
+            if (runner != null && (!(entry instanceof Timer) || Tasks.isDue(entry))) {
+                runner.subtasks = Subtask.add(runner.subtasks, entry, queue);
+                ensureRunning();
             }
-        } finally {
-            delist(wait);
+        } catch (Throwable notNoted) {
+            // The heap may be full. The task is queued, so its submitter must not be told otherwise.
         }
     }
 
-    private void delist(Wait wait) {
-        lock.lock();
-        try {
-            waits.remove(wait);
-        } finally {
-            lock.unlock();
+    /** Call this before a wait without a time limit for one of the pool's futures. */
+    void awaitIfWorker(Future<?> future) {
+        if (!future.isDone() && TaskRunner.current(control) != null) {
+            ensureRunning();
         }
     }
 
-    void wakeWaitersFor(Guard.Holder<?> future) {
-        waits.stream().filter(wait -> wait.future() == future).map(Wait::worker).forEach(Parker.system::unpark);
+    void wakeWaitersFor(Future<?> future) {}
+
+    @Override
+    long look() {
+        long start = Parker.system.nanoTime();
+        forgetFinishedTasks();
+        if (everyWorkerIsBlocked()) {
+            actOnStandstill(start);
+        } else {
+            standingStill = false;
+        }
+        long end = Parker.system.nanoTime();
+        long ordinary = Math.min(Math.max(INTERVAL_NANOS, REST_FACTOR * (end - start)), LONGEST_INTERVAL_NANOS);
+        return hasRescued ? Math.min(Math.max(end - lastRescue, SHORTEST_INTERVAL_NANOS), ordinary) : ordinary;
     }
 
-    /** If the pool is deadlocked, fails the queued task that was awaited last. */
-    void search() {
-        lock.lock();
-        try {
-            if (!waits.isEmpty()
-                    && waits.size() >= engine.workerCount()
-                    && waits.stream().noneMatch(Wait::isOver)) {
-                breakIfStuck();
+    @Override
+    void workersAreIdle() {
+        blocked = Map.of();
+        standingStill = false;
+    }
+
+    private void forgetFinishedTasks() {
+        if (!blocked.isEmpty()) {
+            blocked.entrySet().removeIf(task -> task.getKey().runner.runningTask() != task.getValue().taskNumber);
+        }
+    }
+
+    private boolean everyWorkerIsBlocked() {
+        for (Worker worker = roster.newest(); worker != null; worker = worker.older) {
+            Thread thread = worker.thread;
+            if (thread == null || worker.runner.runningTask() < 0 || !isBlocked(thread)) {
+                return false;
             }
-        } finally {
-            lock.unlock();
+        }
+        return roster.size() >= control.workerCount() && !queue.isEmpty();
+    }
+
+    /** A thread that has been woken still shows as waiting until it gets a processor. */
+    private static boolean isBlocked(Thread thread) {
+        Thread.State state = thread.getState();
+        return (state == Thread.State.WAITING || state == Thread.State.BLOCKED)
+                && !(LockSupport.getBlocker(thread) instanceof Guard.Holder<?> future && (future.isDone() || thread.isInterrupted()));
+    }
+
+    private void actOnStandstill(long now) {
+        long completedNow = roster.counts().completed();
+        if (!standingStill || completedNow != completed) {
+            standingStill = true;
+            completed = completedNow;
+            stillSince = now;
+        }
+        boolean rescuedLately = hasRescued && now - lastRescue < PATIENCE_NANOS;
+        List<Worker> members = roster.members();
+        if (rescuedLately || now - stillSince >= PATIENCE_NANOS || members.stream().allMatch(Deadlocks::waitsForAFuture)) {
+            rescueOne(members, now - stillSince >= GIVE_UP_NANOS);
         }
     }
 
-    @GuardedBy("lock")
-    private void breakIfStuck() {
-        IdentityHashMap<Runnable, Runnable> entries = new IdentityHashMap<>();
-        Set<Runnable> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
-        waits.forEach(wait -> awaited.add(wait.future()));
-        for (Runnable entry : engine.queue()) {
-            Runnable future = Tasks.futureIn(entry);
-            if (awaited.contains(future)) {
-                entries.put(future, entry);
-            }
-        }
-        if (!waits.stream()
-                .map(Wait::future)
-                .allMatch(
-                        future -> entries.containsKey(future) || future.guard().isOnWorker())) {
-            return;
-        }
-        for (Wait wait : waits) {
-            Runnable entry = entries.get(wait.future());
-            // A wrapper stays queued: it will find the future done, and tell whoever it has to.
-            if (entry != null && (entry != wait.future() || engine.backlog().withdraw(entry))) {
-                wait.future().fail(deadlock());
+    private static boolean waitsForAFuture(Worker worker) {
+        Thread thread = worker.thread;
+        return thread != null && LockSupport.getBlocker(thread) instanceof Guard.Holder;
+    }
+
+    /** The newest worker comes first, so a chain of subtasks is followed to its end before another is begun. */
+    private void rescueOne(List<Worker> members, boolean mayGiveUp) {
+        for (Worker worker : members) {
+            BlockedTask task = blockedTaskOf(worker);
+            Thread thread = worker.thread;
+            Runnable entry = thread == null || task.isBeingRescued() ? null : task.awaitedEntry(thread);
+            if (entry != null) {
+                if (!rescue(task, entry, members.size()) && mayGiveUp) {
+                    fail(entry);
+                }
                 return;
             }
         }
     }
 
-    private IllegalStateException deadlock() {
-        return new IllegalStateException(
-                engine.options().title() + " is in a deadlock: each of its " + engine.workerCount()
-                        + " threads waits in Future.get for a task of the same pool, and it cannot grow. This task was failed"
-                        + " to end the deadlock. Run subtasks on another pool, or do not wait for them.");
+    private BlockedTask blockedTaskOf(Worker worker) {
+        if (blocked.isEmpty()) {
+            blocked = new HashMap<>();
+        }
+        return blocked.computeIfAbsent(worker, key -> new BlockedTask(worker, worker.runner.runningTask(), queue));
+    }
+
+    private boolean rescue(BlockedTask task, Runnable entry, int poolSize) {
+        long spares = blocked.values().stream().filter(BlockedTask::isBeingRescued).count();
+        Rescue rescue = new Rescue(entry, backlog, control, this);
+        if (spares >= poolSize - spares + MOST_NESTED_SPARES
+                || !workers.startSpare(new Carrier(Carrier.original(entry), rescue, null))) {
+            return false;
+        }
+        task.rescuedBy(rescue);
+        lastRescue = Parker.system.nanoTime();
+        if (!hasRescued) {
+            hasRescued = true;
+            Failures.log(Level.WARNING, options.title() + " is in a deadlock: every thread is blocked, and one waits for a task"
+                    + " of the same pool. Such tasks run on spare threads, after a delay." + ADVICE, null);
+        }
+        return true;
+    }
+
+    /** A task that is no future cannot tell anyone that it failed, so it stays queued. */
+    private void fail(Runnable entry) {
+        Runnable task = Tasks.futureIn(entry);
+        if (!(task instanceof Future) || !backlog.withdraw(entry)) {
+            return;
+        }
+        var deadlock = new IllegalStateException(options.title() + " is in a deadlock: each of its " + roster.size()
+                + " threads is blocked, one waits for this task, and no spare thread can start to run it." + ADVICE);
+        if (task instanceof Guard.Holder<?> future) {
+            future.fail(deadlock);
+        } else {
+            Stages.fail(task, deadlock);
+        }
+        Tasks.abandonQuietly(entry);
     }
 }

@@ -1,7 +1,6 @@
 package io.heddle;
 
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,15 @@ final class Demand {
     /** Rejection handlers in progress, each of which may yet put its task into the queue. */
     private final AtomicInteger expectedTasks = new AtomicInteger();
 
-    private final AtomicBoolean workerKept = new AtomicBoolean();
+    private final boolean growsPastCore;
+
+    /** Whether an idle worker may be staying only because there is a backlog. */
+    private volatile boolean workerKept;
+
     private volatile Limits limits;
 
-    Demand(Control control, BlockingQueue<Runnable> queue, Limits limits, @Nullable Occupancy occupancy) {
+    Demand(Control control, BlockingQueue<Runnable> queue, Limits limits, @Nullable Occupancy occupancy, boolean growsPastCore) {
+        this.growsPastCore = growsPastCore;
         this.occupancy = occupancy;
         this.control = control;
         this.queue = queue;
@@ -66,15 +70,20 @@ final class Demand {
         return Tasks.hasDueTask(queue) ? forDueTask() : 1;
     }
 
+    /** Returns the size up to which a pool that cannot count its idle workers starts one for each task. */
+    int eagerSize(Limits under) {
+        return growsPastCore ? under.maximum() : under.core();
+    }
+
     /** Returns how many workers there should be while a task is waiting for one. */
     int forDueTask() {
-        long wanted = occupancy == null ? limits().core() : Math.min(occupancy.tasksInHand(), limits().maximum());
+        long wanted = occupancy == null ? eagerSize(limits()) : Math.min(occupancy.tasksInHand(), limits().maximum());
         return (int) Math.max(wanted, 1);
     }
 
-    /** Tells whether the pool is running and within its maximum, so that a worker has no reason to pause. */
+    /** Tells whether the pool is not stopped and is within its maximum, so that a worker has no reason to pause. */
     boolean keepsEveryWorker() {
-        return control.isRunningWithAtMost(limits.maximum());
+        return control.runsBacklogWithAtMost(limits.maximum());
     }
 
     /** Tells whether an idle worker should leave. */
@@ -94,7 +103,7 @@ final class Demand {
     long idleNanos(boolean timedOut) {
         if (timedOut) {
             // This writes and then looks at the queue. Whoever empties the queue does so and then reads the flag.
-            workerKept.set(true);
+            workerKept = true;
             if (hasWork()) {
                 boolean willBeTold = queue instanceof TimerQueue && control.workerCount() == 1;
                 return willBeTold ? Parker.FOREVER : Math.max(limits().keepAliveNanos(), PATIENCE_NANOS);
@@ -103,8 +112,19 @@ final class Demand {
         return limits().keepAliveNanos();
     }
 
-    /** Tells, once, that a worker may be waiting for a backlog that is gone. */
+    /** An idle worker calls this and then looks at the queue. After a shutdown, only the backlog can keep it. */
+    void aboutToWait() {
+        if (!workerKept && !control.isRunning()) {
+            workerKept = true;
+        }
+    }
+
+    /** Tells that a worker may be waiting for a backlog that is gone. The caller then interrupts the idle workers. */
     boolean releasesKeptWorker() {
-        return workerKept.get() && !hasWork() && workerKept.getAndSet(false);
+        if (!workerKept || hasWork()) {
+            return false;
+        }
+        workerKept = false;
+        return true;
     }
 }

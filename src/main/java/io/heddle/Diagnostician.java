@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an {@link Examination} into findings. Each method is one rule. */
@@ -107,14 +106,11 @@ final class Diagnostician {
     }
 
     private static Finding died(Meters.Death death) {
-        String where = Stream.of(death.failure().getStackTrace())
-                .findFirst()
-                .map(frame -> " at " + frame)
-                .orElse("");
+        
         return new Finding(
                 Kind.PERIODIC_TASK_DIED,
                 "A periodic task has died, and will not run again.",
-                death.task() + " threw " + death.failure() + where,
+                death.task() + " threw " + death.failure(),
                 "Fix the cause and schedule it again. To keep a series going, catch its exceptions or build the"
                         + " scheduler with continueAfterFailure().");
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -26,8 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Engine {
     /** What the JDK's superclasses are given. They lend their type, and must never start a thread. */
-    static final ThreadFactory NO_THREADS = worker -> {
-        throw new AssertionError("A method of the JDK's pool was not overridden, and tried to start a thread");
+    @SuppressWarnings("UnnecessaryAnonymousClass") // A JVM's first lambda takes longer than making a pool.
+    static final ThreadFactory NO_THREADS = new ThreadFactory() {
+        @Override
+        public Thread newThread(Runnable worker) {
+            throw new AssertionError("A method of the JDK's pool was not overridden, and tried to start a thread");
+        }
     };
 
     private final ThreadPoolExecutor pool;
@@ -36,7 +41,8 @@ final class Engine {
     private final Spinner resultSpinner = new Spinner(Parker.system);
     private final Roster roster = new Roster();
     private final Vacancies vacancies = new Vacancies();
-    private final Deadlocks deadlocks = new Deadlocks(this);
+    private final CancelledFutures cancelledFutures = new CancelledFutures();
+    private final AtomicInteger workersAwaitingTermination = new AtomicInteger();
     private final Object resizeLock = new Object();
     private final Options options;
     private final Intake intake;
@@ -47,7 +53,13 @@ final class Engine {
     private final WorkerSet workers;
     private final Backlog backlog;
     private final Admission admission;
-    private final Rejector rejector;
+    
+    /** Null unless the pool grows before it queues. */
+    private final @Nullable Occupancy occupancy;
+
+    /** Null unless the pool is from a builder. */
+    private final @Nullable Deadlocks deadlocks;
+
     private volatile ThreadFactory threadFactory;
     private volatile RejectedExecutionHandler handler;
 
@@ -60,22 +72,21 @@ final class Engine {
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler,
             Options options) {
+        Preloading.ensureDone();
         this.pool = pool;
         this.queue = Arguments.notNull(queue, "workQueue");
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
         this.handler = Arguments.notNull(handler, "handler");
         this.options = options;
         meters = new Meters(queue);
-        String label = Objects.requireNonNullElseGet(
-                options.name(),
-                () -> pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool)));
-        observation = new Observation(this, roster, meters, options, label);
+        observation = new Observation(this, roster, meters, options, pool);
         intake = new Intake(this, options);
         unreadFailures = new UnreadFailures(options);
-        Occupancy occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
-        demand = new Demand(control, queue, limits, occupancy);
+        occupancy = options.growsFirst() ? new Occupancy((HeddleQueue<Runnable>) queue, roster) : null;
+        boolean growsPastCore = options.isFromBuilder() && !(queue instanceof TimerQueue);
+        demand = new Demand(control, queue, limits, occupancy, growsPastCore);
         workers = new WorkerSet(control, demand, roster, new WorkerOwner(hooks));
-        backlog = new Backlog(queue, control, workers);
+        backlog = new Backlog(queue, control, demand, workers, vacancies);
         admission = occupancy == null
                 ? new QueueFirstAdmission(control, demand, workers, queue, backlog)
                 : new GrowFirstAdmission(
@@ -86,7 +97,7 @@ final class Engine {
                         backlog,
                         occupancy,
                         options.maxQueueWaitNanos());
-        rejector = new Rejector(this, pool, control, demand, workers, queue, backlog, vacancies);
+        deadlocks = options.isFromBuilder() ? new Deadlocks(options, control, workers, queue, backlog) : null;
     }
 
     Options options() {
@@ -103,9 +114,13 @@ final class Engine {
 
     /** Counts the current task as failed. One that runs on another thread, as a rejected one may, is not the pool's. */
     void countFailure() {
-        TaskRunner runner = currentRunner();
-        if (runner != null) {
-            runner.countFailure();
+        try {
+            TaskRunner runner = currentRunner();
+            if (runner != null) {
+                runner.countFailure();
+            }
+        } catch (OutOfMemoryError notAWorker) {
+            // Only a thread that has no runner needs memory to find that out. The future has to complete.
         }
     }
 
@@ -118,7 +133,11 @@ final class Engine {
     }
 
     Deadlocks deadlocks() {
-        return deadlocks;
+        return Objects.requireNonNull(deadlocks);
+    }
+
+    CancelledFutures cancelledFutures() {
+        return cancelledFutures;
     }
 
     /** Returns the current thread's runner, if it is one of this pool's workers. */
@@ -128,8 +147,10 @@ final class Engine {
     }
 
     void execute(Runnable task) {
+        StackRoom.require();
         Runnable queued = intake.toQueue(Arguments.notNull(task, "task"));
-        Verdict verdict = admit(queued);
+        // A worker may not wait in line, so it cannot be asked to wait its turn.
+        Verdict verdict = vacancies.isRoomReserved() && !isShutdown() && currentRunner() == null ? Verdict.FULL : admit(queued);
         if (verdict != Verdict.ADMITTED) {
             reject(queued, verdict);
         }
@@ -138,21 +159,36 @@ final class Engine {
     Verdict admit(Runnable queued) {
         Verdict verdict = admission.tryAdmit(queued);
         boolean mayHelp = verdict == Verdict.FULL || verdict == Verdict.OVERDUE;
-        return mayHelp && backlog.purgeIfCancelled() ? admission.tryAdmit(queued) : verdict;
+        if (mayHelp && cancelledFutures.purgeIfWorthwhile(backlog, queue)) {
+            verdict = admission.tryAdmit(queued);
+        }
+        return noted(queued, verdict);
+    }
+
+    private Verdict noted(Runnable queued, Verdict verdict) {
+        if (deadlocks != null && verdict == Verdict.ADMITTED) {
+            deadlocks.submitted(queued);
+        }
+        return verdict;
     }
 
     void reject(Runnable queued, Verdict verdict) {
-        rejector.reject(queued, verdict, handler);
+        rejector().reject(queued, verdict == Verdict.SHUT_DOWN && !isShutdown() ? Verdict.NO_THREAD : verdict, handler);
+    }
+
+    /** It has no state of its own, and many pools never need one. */
+    private Rejector rejector() {
+        return new Rejector(this, pool, control, demand, workers, queue, backlog, vacancies);
     }
 
     /** For a handler that delegates to {@code blockFor}. The rejection has been counted. */
     void awaitAdmission(Runnable task, long nanos) {
-        rejector.awaitAdmission(intake.toQueue(task), nanos, verdict -> {});
+        rejector().awaitAdmission(intake.toQueue(task), Verdict.FULL, nanos, verdict -> {});
     }
 
     /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
-    <T> boolean confirmQueued(T task, Predicate<? super T> withdraw) {
-        return backlog.confirm(task, withdraw, demand.forDueTask());
+    <T extends Runnable> boolean confirmQueued(T task, Predicate<? super T> withdraw) {
+        return noted(task, backlog.confirm(task, withdraw, demand.forDueTask())) == Verdict.ADMITTED;
     }
 
     void restoreWorkersQuietly() {
@@ -167,42 +203,68 @@ final class Engine {
         return resultSpinner;
     }
 
-    Backlog backlog() {
-        return backlog;
-    }
 
     void shutdown() {
-        shutdown(() -> {});
+        shutdown(null);
     }
 
-    /** Shuts down, and runs the sweep before the pool can terminate. */
-    void shutdown(Runnable sweep) {
-        workers.shutDownAnd(sweep);
-        vacancies.signal();
-        workers.interruptIdle();
-        workers.ensureQuietly(1);
-        workers.workMayBeOver();
+    /** Shuts down, and runs the sweep, under no lock, before the pool can terminate. */
+    void shutdown(@Nullable Runnable sweep) {
+        StackRoom.require();
+        try {
+            workers.beginShutdown(false);
+            if (sweep != null) {
+                sweep.run();
+            }
+        } finally {
+            workers.endShutdown();
+            vacancies.signal();
+            workers.interruptIdle();
+            workers.ensureQuietly(1);
+            workers.workMayBeOver();
+        }
     }
 
     List<Runnable> shutdownNow() {
-        return shutdownNow(() -> Tasks.drain(queue));
+        return shutdownNow(null);
     }
 
-    List<Runnable> shutdownNow(Supplier<List<Runnable>> drain) {
-        List<Runnable> unstarted = workers.stopAnd(drain);
-        vacancies.signal();
-        if (options.isFromBuilder()) {
-            unstarted.forEach(Tasks::abandonQuietly);
-            unstarted.replaceAll(Carrier::original);
-        }
+    /** Stops the pool, and empties the queue, under no lock, before the pool can terminate. */
+    List<Runnable> shutdownNow(@Nullable Supplier<List<Runnable>> drain) {
+        StackRoom.require();
+        List<Runnable> unstarted = null;
         try {
-            workers.workMayBeOver();
-        } catch (Throwable hookFailure) {
-            if (unstarted.isEmpty()) {
-                throw hookFailure;
+            workers.beginShutdown(true);
+            vacancies.signal();
+            unstarted = drain == null ? backlog.drain() : drain.get();
+            return handBack(unstarted);
+        } finally {
+            workers.endShutdown();
+            try {
+                workers.workMayBeOver();
+            } catch (Throwable hookFailure) {
+                if (unstarted != null && unstarted.isEmpty()) {
+                    throw hookFailure;
+                }
+                // Throwing would lose the tasks.
+                Failures.report(hookFailure);
             }
-            // Throwing would lose the tasks.
-            Failures.report(hookFailure);
+        }
+    }
+
+    /** Takes a scheduler's timers out if they are not due within the delay, and returns them as shutdownNow would. */
+    List<Runnable> removeTimersDueAfter(long delayNanos) {
+        return queue instanceof TimerQueue timers ? handBack(timers.removeDueAfter(delayNanos)) : List.of();
+    }
+
+    /** It uses no iterator, so that it needs no memory. */
+    private List<Runnable> handBack(List<Runnable> unstarted) {
+        for (int index = 0; index < unstarted.size(); index++) {
+            Runnable entry = unstarted.get(index);
+            if (options.isFromBuilder()) {
+                Tasks.abandonQuietly(entry);
+            }
+            unstarted.set(index, Carrier.original(entry));
         }
         return unstarted;
     }
@@ -224,7 +286,15 @@ final class Engine {
     }
 
     boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return workers.awaitTermination(Arguments.notNull(unit, "unit").toNanos(timeout));
+        long nanos = Arguments.notNull(unit, "unit").toNanos(timeout);
+        if (nanos > 0 && options.isFromBuilder() && !isTerminated() && currentRunner() != null) {
+            return awaitOtherWorkers(nanos) && OtherWorkers.isCalledByClose();
+        }
+        return workers.awaitTermination(nanos);
+    }
+
+    boolean awaitOtherWorkers(long nanos) throws InterruptedException {
+        return OtherWorkers.await(control, workersAwaitingTermination, nanos);
     }
 
     ThreadFactory threadFactory() {
@@ -253,6 +323,7 @@ final class Engine {
 
     /** Changes the limits in one step, and brings the workers into line with them. */
     void changeLimits(UnaryOperator<Limits> change) {
+        StackRoom.require();
         Limits before = demand.changeLimits(change);
         adjustWorkers(before, change.apply(before));
     }
@@ -269,6 +340,7 @@ final class Engine {
                     + queue.getClass().getName() + "; use resize(core, max)");
         }
         Arguments.atLeast(options.growsFirst() ? 0 : 1, capacity, "resize: capacity");
+        StackRoom.require();
         Limits before;
         // Of two calls at once, one sets all three numbers last.
         synchronized (resizeLock) {
@@ -289,6 +361,7 @@ final class Engine {
     }
 
     boolean prestartCoreThread() {
+        StackRoom.require();
         return workers.startIdle(limits().core());
     }
 
@@ -306,16 +379,15 @@ final class Engine {
     }
 
     boolean remove(Runnable task) {
-        return options.taskDecorator() == null ? backlog.remove(task) : backlog.removeOriginal(task);
+        StackRoom.require();
+        return options.taskDecorator() == null || queue instanceof TimerQueue ? backlog.remove(task) : backlog.removeOriginal(task);
     }
 
     void purge() {
+        StackRoom.require();
         backlog.purge();
     }
 
-    int workerCount() {
-        return control.workerCount();
-    }
 
     boolean everyWorkerIsBusy() {
         return roster.members().stream().allMatch(Worker::isBusy);
@@ -335,7 +407,7 @@ final class Engine {
     }
 
     int poolSize() {
-        return roster.members().size();
+        return roster.size();
     }
 
     int largestPoolSize() {
@@ -371,10 +443,10 @@ final class Engine {
         }
 
         @Override
-        public Worker newWorker(@Nullable Runnable firstTask) {
+        public Worker newWorker(@Nullable Runnable firstTask, boolean spare) {
             var runner =
-                    new TaskRunner(control, hooks, options, meters, new Stopwatch(meters, queue, observation.label()));
-            return new Worker(workers, demand, queue, vacancies, observation, runner, firstTask);
+                    new TaskRunner(control, hooks, options, meters, new Stopwatch(meters, queue, observation), occupancy);
+            return new Worker(workers, demand, queue, vacancies, observation, runner, firstTask, spare);
         }
 
         @Override
@@ -387,14 +459,13 @@ final class Engine {
             return options;
         }
 
-        @Override
-        public void placeReleased() {
-            deadlocks.search();
-        }
 
         @Override
         public void terminated() {
             try {
+                if (deadlocks != null) {
+                    deadlocks.stop();
+                }
                 observation.terminated();
                 unreadFailures.poolTerminated();
             } finally {

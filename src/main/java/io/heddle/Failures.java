@@ -1,6 +1,7 @@
 package io.heddle;
 
 import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
 
 /** Where a failure goes when there is no caller to throw it to. */
 final class Failures {
@@ -8,21 +9,21 @@ final class Failures {
 
     /** Gives a failure to the current thread's uncaught-exception handler, as if the thread had died of it. */
     static void report(Throwable failure) {
-        Thread thread = Thread.currentThread();
         try {
+            Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
         } catch (Throwable ignored) {
             // The JVM too ignores what such a handler throws.
         }
     }
 
-    static void log(Level level, String message, Throwable failure) {
+    static void log(Level level, String message, @Nullable Throwable failure) {
         try {
             // The overload that takes a throwable does not treat the message as a format.
             System.getLogger(Failures.class.getPackageName()).log(level, message, failure);
         } catch (Throwable brokenLogger) {
             // The caller may have a task in hand.
-            report(failure);
+            report(failure != null ? failure : brokenLogger);
         }
     }
 
@@ -34,8 +35,12 @@ final class Failures {
 
     /** Attaches a second failure to the one that is being reported. */
     static void attach(Throwable reported, Throwable second) {
-        if (second != reported) {
-            reported.addSuppressed(second);
+        try {
+            if (second != reported) {
+                reported.addSuppressed(second);
+            }
+        } catch (OutOfMemoryError noRoomForIt) {
+            // The first failure still has to be reported.
         }
     }
 }

@@ -59,17 +59,19 @@ final class FirstSuccess<T extends @Nullable Object> {
 
     private T race(List<Callable<T>> tasks, long nanos)
             throws InterruptedException, ExecutionException, TimeoutException {
-        long deadline = Parker.system.deadline(nanos);
+        var call = new TimedSubmission(executor, nanos);
         Iterator<Callable<T>> unstarted = tasks.iterator();
         for (int unfinished = tasks.size(); ; unfinished--) {
             // A task may finish at once, in the caller say, and then the rest need not start.
             while (finished.isEmpty() && unstarted.hasNext()) {
                 Entry entry = new Entry(newTaskFor.apply(unstarted.next()));
                 entries.add(entry);
-                executor.execute(entry);
+                if (!call.execute(entry)) {
+                    break;
+                }
             }
             try {
-                return resultOf(nextFinished(Parker.system.remaining(nanos, deadline)));
+                return resultOf(nextFinished(call.remaining()));
             } catch (ExecutionException failure) {
                 if (unfinished == 1) {
                     throw failure;
@@ -114,7 +116,7 @@ final class FirstSuccess<T extends @Nullable Object> {
 
         @Override
         protected void set(Boolean result) {
-            if (Tasks.isFailedForeignFuture(inner)) {
+            if (Tasks.isFailedForeignFuture(inner, engine.options())) {
                 engine.countFailure();
             }
             super.set(result);

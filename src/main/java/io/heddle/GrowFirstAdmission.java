@@ -45,12 +45,17 @@ final class GrowFirstAdmission implements Admission {
         if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
             return refuse(Verdict.OVERDUE);
         }
-        if (!queue.offer(task) && !occupancy.offerWithin(task, mostTasksInHand())) {
+        if (!queue.offer(task) && !offerBeyondCapacity(task)) {
             return refuse(Verdict.FULL);
         }
         int onDuty = workers.roster().onDuty();
         boolean enough = onDuty >= demand.limits().maximum() || occupancy.isKnownAtMost(onDuty);
-        return backlog.confirm(task, enough ? 1 : demand.forDueTask()) ? Verdict.ADMITTED : Verdict.SHUT_DOWN;
+        return backlog.confirm(task, enough ? 1 : demand.forDueTask());
+    }
+
+    private boolean offerBeyondCapacity(Runnable task) {
+        return occupancy.offerWithin(task, mostTasksInHand())
+                || (occupancy.countTasksThatAreDone() && occupancy.offerWithin(task, mostTasksInHand()));
     }
 
     /** The backlog may be there for want of threads, and then no later task would get far enough to start one. */

@@ -3,6 +3,7 @@ package io.heddle;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,15 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
 
     private final transient Semaphore unclaimed = new Semaphore(0);
     private final transient HeddleQueue<Runnable> promised;
+    
+    @SuppressWarnings("UnnecessaryAnonymousClass") // A JVM's first lambda takes longer than making a pool.
+    private final transient BooleanSupplier hasPermit = new BooleanSupplier() {
+        @Override
+        public boolean getAsBoolean() {
+            return unclaimed.availablePermits() > 0;
+        }
+    };
+
     private final transient Parker parker;
     private final transient Spinner spinner;
     private final transient Waiters aheadOfWorkers;
@@ -37,13 +47,14 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
     @Override
     public boolean offer(Runnable task) {
         Arguments.notNull(task, "task");
+        StackRoom.require();
         return (unclaimed.tryAcquire() || claimSoon()) && promise(task);
     }
 
     /** A refusal starts a thread, so it is worth a brief wait. Far ahead of the workers, one permit would not last. */
     private boolean claimSoon() {
         if (promised.size() < AMPLE_BACKLOG) {
-            spinner.spin(unclaimed, permits -> permits.availablePermits() > 0, Parker.FOREVER);
+            spinner.spin(hasPermit, Parker.FOREVER);
         } else {
             try {
                 aheadOfWorkers.await(this::haveCaughtUp, () -> haveCaughtUp() ? 1 : 0, CATCH_UP_NANOS);
@@ -74,9 +85,9 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
     private boolean promise(Runnable task) {
         try {
             return promised.add(task);
-        } catch (OutOfMemoryError noSegment) {
+        } catch (Error notAdded) {
             unclaimed.release();
-            throw noSegment;
+            throw notAdded;
         }
     }
 
@@ -110,6 +121,7 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
     @Override
     public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
         long nanos = unit.toNanos(timeout);
+        StackRoom.require();
         unclaimed.release();
         try {
             if (haveCaughtUp()) {
@@ -134,13 +146,17 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
     /** Takes back a permit, or else a task. If there is neither, a producer is between the one and the other. */
     private @Nullable Runnable leave() {
         while (!unclaimed.tryAcquire()) {
-            Runnable task = promised.poll();
+            Runnable task = promised.pollUncontended();
             if (task != null) {
                 return task;
             }
             parker.park(this, ShortPark.REQUESTED_NANOS);
         }
         return null;
+    }
+
+    ArrivalTimes arrivalTimes() {
+        return promised.arrivalTimes();
     }
 
     private Object writeReplace() {

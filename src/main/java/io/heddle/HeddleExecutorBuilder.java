@@ -22,6 +22,8 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     private RejectedExecutionHandler handler = new ExplainingPolicy();
     private @Nullable BlockingQueue<Runnable> queue;
     private boolean queueIsTaken;
+    private boolean hasCoreSize;
+    private boolean hasKeepAlive;
 
     HeddleExecutorBuilder(String name, int processors) {
         super(name);
@@ -34,7 +36,8 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     /**
-     * Gives the pool up to this many threads, which start as they are needed and then stay. The default is the number
+     * Gives the pool up to this many threads, which start as they are needed and then stay, unless there is a {@link
+     * #keepAlive}. The default is the number
      * of processors. {@link PoolSizes} can work out a number.
      *
      * @param threads at least 1
@@ -42,7 +45,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder threads(int threads) {
         Arguments.atLeast(1, threads, "threads");
-        return threads(threads, threads);
+        threads(threads, threads);
+        hasCoreSize = false;
+        return this;
     }
 
     /**
@@ -58,11 +63,13 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         requireFixedSizeFor(queue, core, max);
         give("threads");
         limits = limits.withSizes(core, max);
+        hasCoreSize = true;
         return this;
     }
 
     /**
-     * Says how long a thread beyond the core may be idle before it ends. The default is 60 seconds.
+     * Says how long a thread may be idle before it ends. With {@link #threads(int, int)} it applies to the threads beyond
+     * the core, for which the default is 60 seconds. Otherwise it applies to all of them.
      *
      * @param keepAlive not negative
      * @return this builder
@@ -71,6 +78,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         long nanos = Arguments.notNegative(keepAlive, "keepAlive");
         give("keepAlive");
         limits = limits.withKeepAlive(nanos, TimeUnit.NANOSECONDS);
+        hasKeepAlive = true;
         return this;
     }
 
@@ -137,6 +145,14 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         return super.taskDecorator(taskDecorator);
     }
 
+    private Limits limits() {
+        if (!hasKeepAlive || hasCoreSize) {
+            return limits;
+        }
+        // The JDK's getters cannot show core threads that time out after no time at all.
+        return limits.withKeepAlive(Math.max(limits.keepAliveNanos(), 1), TimeUnit.NANOSECONDS).withCoreTimeOut(true);
+    }
+
     private static void requireFixedSizeFor(@Nullable BlockingQueue<Runnable> queue, int core, int max) {
         if (queue != null && core != max) {
             throw new IllegalStateException("queue cannot be combined with threads(" + core + ", " + max
@@ -168,8 +184,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         queueIsTaken = queue != null;
         Options options = new Options(
                 name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false, observation());
-        var pool = new HeddleExecutor(
-                limits, queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
+        var pool = new HeddleExecutor(limits(), queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
         pool.engine().observation().publish();
         return pool;
     }

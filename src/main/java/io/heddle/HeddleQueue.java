@@ -14,6 +14,7 @@ import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     }
 
     private boolean offerWithin(E element, long limit, long arrivalLimit) {
+        StackRoom.require();
         if (!list.offer(element, limit, arrivalLimit)) {
             return false;
         }
@@ -172,6 +174,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     @Override
     public @Nullable E poll() {
+        StackRoom.require();
         return withdrawn(departed(list.poll()));
     }
 
@@ -190,18 +193,25 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     }
 
     private @Nullable E pollOrWait(long nanos) throws InterruptedException {
+        StackRoom.require();
         throwIfInterrupted();
-        E element = uncontended(list.tryPoll());
+        E element = pollUncontended();
         return element != null ? element : awaitElement(nanos);
     }
 
-    /** Workers call this and {@link #pollUncontended} directly, since what they take is not withdrawn. */
+    /** Workers call this and {@code pollUncontended} directly, since what they take is not withdrawn. */
     @Nullable
     E awaitElement(long nanos) throws InterruptedException {
         return departed(consumers.await(nanos));
     }
 
     /** Takes the first element, unless there is none or another consumer is taking it. */
+    @Nullable
+    E pollUncontended() {
+        return uncontended(list.tryPoll());
+    }
+
+    /** Likewise, for a consumer that keeps a bookmark. */
     @Nullable
     E pollUncontended(SegmentList.Bookmark bookmark) {
         return uncontended(list.tryPoll(bookmark));
@@ -252,6 +262,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
         if (Arguments.notNull(target, "target") == this) {
             throw new IllegalArgumentException("target must not be this queue");
         }
+        StackRoom.require();
         long limit = Math.min(maxElements, list.sizeAtMost());
         int drained = 0;
         while (drained < limit) {
@@ -316,7 +327,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     @Override
     public Spliterator<E> spliterator() {
-        return Spliterators.spliterator(this, Spliterator.CONCURRENT | Spliterator.ORDERED | Spliterator.NONNULL);
+        return new Walk();
     }
 
     // What follows, down to serialization, is what a pool needs to know beyond BlockingQueue.
@@ -341,6 +352,19 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
     boolean offerBefore(E element, long arrivalLimit) {
         return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
+    }
+
+    /** Takes back this very element, even if the heap is full. */
+    boolean withdraw(E element) {
+        return afterRemoval(list.removeNewest(element));
+    }
+
+    private boolean afterRemoval(boolean removed) {
+        if (removed) {
+            countWithdrawal();
+            producers.wakeOne();
+        }
+        return removed;
     }
 
     long sizeWithoutLocking() {
@@ -430,12 +454,30 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
             if (segment == null) {
                 throw new IllegalStateException("remove must follow next");
             }
+            StackRoom.require();
             lastSegment = null;
-            if (!list.remove(segment, lastIndex)) {
+            return afterRemoval(list.remove(segment, lastIndex));
+        }
+    }
+
+    /** Unlike an iterator it need not look ahead, so it never yields an element that left before its turn came. */
+    private final class Walk extends Spliterators.AbstractSpliterator<E> {
+        private final SegmentList<E>.Cursor cursor = list.cursor();
+        private boolean ended;
+
+        Walk() {
+            super(size(), CONCURRENT | ORDERED | NONNULL);
+        }
+
+        @Override
+        public boolean tryAdvance(Consumer<? super E> action) {
+            Arguments.notNull(action, "action");
+            E element = ended ? null : cursor.advance();
+            if (element == null) {
+                ended = true;
                 return false;
             }
-            countWithdrawal();
-            producers.wakeOne();
+            action.accept(element);
             return true;
         }
     }

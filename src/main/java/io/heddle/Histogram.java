@@ -11,7 +11,10 @@ final class Histogram {
     private static final int PRECISION_BITS = 4;
     private static final int BINS = binOf(Long.MAX_VALUE) + 1;
 
-    private final AtomicLongArray counts = new AtomicLongArray(BINS);
+    private static final AtomicLongArray NO_COUNTS = new AtomicLongArray(0);
+
+    /** Made for the first sample, so that a pool that is never used stays small. */
+    private volatile AtomicLongArray counts = NO_COUNTS;
 
     private static int binOf(long nanos) {
         int droppedBits = Math.max(Long.SIZE - 1 - Long.numberOfLeadingZeros(nanos) - PRECISION_BITS, 0);
@@ -26,13 +29,23 @@ final class Histogram {
 
     /** Records a sample that stands for {@code weight} tasks. */
     void record(long nanos, int weight) {
+        if (counts == NO_COUNTS) {
+            makeCounts();
+        }
         counts.addAndGet(binOf(Math.max(nanos, 0)), weight);
     }
 
+    private synchronized void makeCounts() {
+        if (counts == NO_COUNTS) {
+            counts = new AtomicLongArray(BINS);
+        }
+    }
+
     Optional<Distribution> snapshot() {
-        long[] copy = new long[BINS];
-        for (int bin = 0; bin < BINS; bin++) {
-            copy[bin] = counts.get(bin);
+        AtomicLongArray current = counts;
+        long[] copy = new long[current.length()];
+        for (int bin = 0; bin < copy.length; bin++) {
+            copy[bin] = current.get(bin);
         }
         return Distribution.of(copy);
     }

@@ -2,7 +2,7 @@ package io.heddle;
 
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +14,13 @@ final class Meters {
     /** The two distributions. A wait that cannot be known is never recorded. */
     record Timing(Histogram waits, Histogram runs) {}
 
-    /** A periodic task whose failure ended its series. */
-    record Death(String task, Throwable failure) {}
+    /** A periodic task whose failure ended its series. The failure is kept as text, which holds nothing else alive. */
+    record Death(String task, String failure) {}
 
     private static final int DEATHS_KEPT = 8;
 
-    final LongAdder failed = new LongAdder();
-    final LongAdder rejected = new LongAdder();
+    final AtomicLong failed = new AtomicLong();
+    final AtomicLong rejected = new AtomicLong();
 
     private final BlockingQueue<Runnable> queue;
     private volatile @Nullable Timing timing;
@@ -51,14 +51,32 @@ final class Meters {
         }
         Timing current = on ? timingSoFar : null;
         timing = current;
-        if (queue instanceof HeddleQueue<Runnable> own) {
-            own.arrivalTimes().recordIn(current == null ? null : current.waits());
+        ArrivalTimes arrivalTimes = arrivalTimes();
+        if (arrivalTimes != null) {
+            arrivalTimes.recordIn(current == null ? null : current.waits());
         }
     }
 
-    synchronized void periodicTaskDied(String task, Throwable failure) {
+    /** Tells whether the queue notes when tasks arrive. */
+    boolean knowsWaits() {
+        return arrivalTimes() != null;
+    }
+
+    private @Nullable ArrivalTimes arrivalTimes() {
+        if (queue instanceof HeddleQueue<Runnable> own) {
+            return own.arrivalTimes();
+        }
+        return queue instanceof HandOffQueue handOff ? handOff.arrivalTimes() : null;
+    }
+
+    void periodicTaskDied(String task, Throwable failure) {
+        StackTraceElement[] stack = failure.getStackTrace();
+        remember(new Death(task, failure + (stack.length == 0 ? "" : " at " + stack[0])));
+    }
+
+    private synchronized void remember(Death death) {
         Stream<Death> kept = latestDeaths.stream().skip(latestDeaths.size() < DEATHS_KEPT ? 0 : 1);
-        latestDeaths = Stream.concat(kept, Stream.of(new Death(task, failure))).toList();
+        latestDeaths = Stream.concat(kept, Stream.of(death)).toList();
     }
 
     List<Death> latestDeaths() {

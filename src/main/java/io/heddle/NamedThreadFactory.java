@@ -29,14 +29,33 @@ final class NamedThreadFactory implements ThreadFactory {
     @Override
     @SuppressWarnings("removal") // Called only on releases that have it.
     public Thread newThread(Runnable worker) {
-        return INHERITS_ACCESS_CONTEXT
-                ? AccessController.doPrivileged((PrivilegedAction<Thread>) () -> create(worker))
-                : create(worker);
+        if (!INHERITS_ACCESS_CONTEXT) {
+            return create(worker);
+        }
+        // Not a lambda, since a JVM's first one takes longer than making a pool.
+        return AccessController.doPrivileged(new PrivilegedAction<Thread>() {
+            @Override
+            public Thread run() {
+                return create(worker);
+            }
+        });
+    }
+
+    /** Before Java 19 a group can be destroyed, as a daemon group is when its last thread ends. Its parent then serves. */
+    private static Thread newThreadIn(@Nullable ThreadGroup group, Runnable worker, String name) {
+        try {
+            return new Thread(group, worker, name, 0, false);
+        } catch (IllegalThreadStateException destroyed) {
+            if (group == null) {
+                throw destroyed;
+            }
+            return newThreadIn(group.getParent(), worker, name);
+        }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // This undoes an inherited priority.
     private Thread create(Runnable worker) {
-        Thread thread = new Thread(group, worker, name + "-" + made.incrementAndGet(), 0, false);
+        Thread thread = newThreadIn(group, worker, name + "-" + made.incrementAndGet());
         thread.setDaemon(daemon);
         thread.setPriority(Thread.NORM_PRIORITY);
         thread.setContextClassLoader(contextClassLoader);

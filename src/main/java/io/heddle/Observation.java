@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -29,20 +30,21 @@ final class Observation {
     private final Roster roster;
     private final Meters meters;
     private final Options options;
-    private final String label;
-    private final Diagnostician diagnostician;
+    private final Object pool;
     private final @Nullable Watchdog watchdog;
+    @GuardedBy("this")
+    private @Nullable Diagnostician diagnostician;
+
     private volatile @Nullable Runnable unregistration;
     private volatile @Nullable PoolStats lastEmitted;
 
-    /** The label is what the recorder's events call the pool. */
-    Observation(Engine engine, Roster roster, Meters meters, Options options, String label) {
+    
+    Observation(Engine engine, Roster roster, Meters meters, Options options, Object pool) {
         this.engine = engine;
         this.roster = roster;
         this.meters = meters;
         this.options = options;
-        this.label = label;
-        diagnostician = new Diagnostician(engine, roster);
+        this.pool = pool;
         Consumer<? super StuckTask> listener = options.observation().stuckTaskListener();
         watchdog = listener == null ? null : new Watchdog(listener, options, roster);
         if (options.observation().timing()) {
@@ -56,19 +58,32 @@ final class Observation {
             if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
                 throw new IllegalStateException("jmx needs the java.management module, which this runtime lacks");
             }
-            unregistration = ManagedPool.register(this, engine, label);
+            unregistration = ManagedPool.register(this, engine, label());
         }
     }
 
+    /** Returns what the recorder's events call the pool. */
     String label() {
-        return label;
+        String name = options.name();
+        return name != null ? name : pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+    }
+
+    /** Notes that watching the pool went wrong, which must not harm a task. With the heap full it does not even log. */
+    void failed(Throwable failure) {
+        try {
+            if (!(failure instanceof VirtualMachineError)) {
+                Failures.log(Level.DEBUG, options.title() + " could not record an event", failure);
+            }
+        } catch (VirtualMachineError noRoomToSaySo) {
+            // The caller may have a task in hand.
+        }
     }
 
     PoolStats stats() {
         TaskCounts counts = roster.counts();
         var levels = new PoolStats.Levels(
                 engine.limits(),
-                roster.members().size(),
+                roster.size(),
                 counts.active(),
                 roster.largestSize(),
                 Tasks.sizeWithoutLocking(engine.queue()),
@@ -77,8 +92,8 @@ final class Observation {
         var totals = new PoolStats.Totals(
                 Parker.system.nanoTime() - created,
                 counts.completed(),
-                meters.failed.sum(),
-                meters.rejected.sum(),
+                meters.failed.get(),
+                meters.rejected.get(),
                 timing.flatMap(histograms -> histograms.waits().snapshot()),
                 timing.flatMap(histograms -> histograms.runs().snapshot()));
         return new PoolStats(identity, options.name(), levels, totals, meters.timing() != null, false);
@@ -93,20 +108,31 @@ final class Observation {
     }
 
     private List<Finding> diagnose(long stuckAfterNanos) {
-        return diagnostician.diagnose(Examination.of(engine, this), stuckAfterNanos);
+        return diagnostician().diagnose(Examination.of(engine, this), stuckAfterNanos);
+    }
+
+    private synchronized Diagnostician diagnostician() {
+        if (diagnostician == null) {
+            diagnostician = new Diagnostician(engine, roster);
+        }
+        return diagnostician;
     }
 
     void emitStatistics() {
         PoolStats previous = lastEmitted;
         PoolStats now = stats();
         lastEmitted = now;
-        FlightEvents.statistics(label, now, previous == null ? now : now.minus(previous));
+        FlightEvents.statistics(label(), now, previous == null ? now : now.minus(previous));
     }
 
     void rejected(Runnable task, Admission.Verdict verdict) {
-        meters.rejected.increment();
-        if (Flight.isOn()) {
-            FlightEvents.rejected(label, task, verdict);
+        meters.rejected.incrementAndGet();
+        try {
+            if (Flight.isOn()) {
+                FlightEvents.rejected(label(), task, verdict);
+            }
+        } catch (Throwable failure) {
+            failed(failure);
         }
     }
 
@@ -117,26 +143,30 @@ final class Observation {
                 FlightStatistics.workerStarted(this);
             }
             if (Flight.isOn()) {
-                FlightEvents.workerStarted(label);
+                FlightEvents.workerStarted(label());
             }
         } catch (Throwable failure) {
             // A security manager may forbid it, say. The worker has tasks to run all the same.
-            Failures.log(System.Logger.Level.DEBUG, options.title() + " cannot use the Flight Recorder", failure);
+            failed(failure);
         }
     }
 
     void workerBecameBusy() {
         if (watchdog != null) {
-            watchdog.workerBecameBusy();
+            watchdog.ensureRunning();
         }
     }
 
     void workerStopped(long completed) {
-        if (Flight.isOn()) {
-            FlightEvents.workerStopped(label, completed);
-        }
-        if (Flight.AVAILABLE) {
-            FlightStatistics.workerStopped(this);
+        try {
+            if (Flight.AVAILABLE) {
+                FlightStatistics.workerStopped(this);
+            }
+            if (Flight.isOn()) {
+                FlightEvents.workerStopped(label(), completed);
+            }
+        } catch (Throwable failure) {
+            failed(failure);
         }
     }
 

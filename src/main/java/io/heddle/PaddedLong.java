@@ -11,6 +11,13 @@ import java.lang.invoke.VarHandle;
 final class PaddedLong extends PaddedWord {
     private long after1, after2, after3, after4, after5, after6, after7, after8;
     private long after9, after10, after11, after12, after13, after14, after15;
+
+    static {
+        // A handle's first call needs memory, so each is made here and not while a thread has a task in hand.
+        PaddedLong trial = new PaddedLong();
+        trial.setOpaque(trial.getOpaque());
+        trial.setRelease(trial.getAcquire());
+    }
 }
 
 @SuppressWarnings({"unused", "MultiVariableDeclaration"})

@@ -1,8 +1,5 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.concurrent.locks.LockSupport;
 
 /** The seam for waiting and for time. Tests and model checkers put a subclass in its place. */
@@ -11,10 +8,15 @@ class Parker {
     static final long FOREVER = Long.MAX_VALUE;
 
     private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
-    private static final MethodHandle IS_VIRTUAL = findIsVirtual();
 
     /** The real thing. The model checker replaces it before it makes any pool, and nothing else may. */
     static Parker system = new Parker();
+
+    static {
+        // The first use of a JDK class from here needs memory, which the first real wake-up may not have.
+        LockSupport.unpark(null);
+        isVirtual(Thread.currentThread());
+    }
 
     long nanoTime() {
         return System.nanoTime();
@@ -44,13 +46,7 @@ class Parker {
 
     /** Tells whether the current thread could spin without holding up the thread that it waits for. */
     boolean maySpin() {
-        try {
-            return MULTIPROCESSOR && !(boolean) IS_VIRTUAL.invokeExact(Thread.currentThread());
-        } catch (RuntimeException | Error unchecked) {
-            throw unchecked;
-        } catch (Throwable checked) {
-            throw new LinkageError("Thread.isVirtual declares no exception", checked);
-        }
+        return MULTIPROCESSOR && !isVirtual(Thread.currentThread());
     }
 
     /** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */
@@ -63,12 +59,9 @@ class Parker {
         return nanos == FOREVER ? FOREVER : deadline - nanoTime();
     }
 
-    private static MethodHandle findIsVirtual() {
-        try {
-            return MethodHandles.publicLookup()
-                    .findVirtual(Thread.class, "isVirtual", MethodType.methodType(boolean.class));
-        } catch (ReflectiveOperationException beforeVirtualThreads) {
-            return MethodHandles.dropArguments(MethodHandles.constant(boolean.class, false), 0, Thread.class);
-        }
+    /** Java 17 has no {@code Thread.isVirtual}, and a method handle for it would double the time to a first task. */
+    private static boolean isVirtual(Thread thread) {
+        Class<?> type = thread.getClass();
+        return type.getName().endsWith("VirtualThread") && type.getModule() == Thread.class.getModule();
     }
 }

@@ -19,39 +19,36 @@ final class QueueFirstAdmission implements Admission {
         this.backlog = backlog;
     }
 
+
     @Override
     public Verdict tryAdmit(Runnable task) {
-        return admits(task) ? Verdict.ADMITTED : control.isRunning() ? Verdict.FULL : Verdict.SHUT_DOWN;
-    }
-
-    private boolean admits(Runnable task) {
         Limits limits = demand.limits();
-        boolean reserved =
-                control.workerCount() < limits.core() && mayOvertake(limits) && workers.reservePlace(limits.core());
+        int eagerSize = demand.eagerSize(limits);
+        boolean reserved = control.workerCount() < eagerSize && mayOvertake(limits) && workers.reservePlace(eagerSize);
         if (reserved && workers.fillPlace(task)) {
-            return true;
+            return Verdict.ADMITTED;
         }
         if (!control.isRunning()) {
-            return false;
+            return Verdict.SHUT_DOWN;
         }
-        if (queue.offer(task)) {
+        if (backlog.offer(task)) {
             // If the core looked complete, a worker may have retired since. If not, the factory has had its turn.
             return backlog.confirm(task, reserved ? 1 : demand.forDueTask());
         }
-        if (mayOvertake(limits)) {
-            return workers.reservePlace(demand.limits().maximum()) && workers.fillPlace(task);
+        if (!mayOvertake(limits)) {
+            workers.ensure(1);
+        } else if (workers.reservePlace(demand.limits().maximum()) && workers.fillPlace(task)) {
+            return Verdict.ADMITTED;
         }
-        workers.ensure(1);
-        return false;
+        return control.isRunning() ? Verdict.FULL : Verdict.SHUT_DOWN;
     }
 
     @Override
     public void adjustTo(Limits before, Limits after) {
-        if (after.core() > before.core()) {
-            int wanted = Math.min(after.core() - before.core(), queue.size());
-            while (wanted > 0 && workers.startIdle(demand.limits().core()) && !queue.isEmpty()) {
-                wanted--;
-            }
+        int increase = demand.eagerSize(after) - demand.eagerSize(before);
+        int wanted = increase > 0 ? Math.min(increase, queue.size()) : 0;
+        while (wanted > 0 && workers.startIdle(demand.eagerSize(demand.limits())) && !queue.isEmpty()) {
+            wanted--;
         }
     }
 

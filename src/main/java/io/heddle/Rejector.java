@@ -49,10 +49,7 @@ final class Rejector {
     void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
         Runnable task = Carrier.original(queued);
         if (handler instanceof BlockingPolicy blocking) {
-            awaitAdmission(
-                    queued,
-                    blocking.nanos(),
-                    lastVerdict -> engine.observation().rejected(task, lastVerdict));
+            awaitAdmission(queued, verdict, blocking.nanos(), lastVerdict -> engine.observation().rejected(task, lastVerdict));
             return;
         }
         engine.observation().rejected(task, verdict);
@@ -73,8 +70,9 @@ final class Rejector {
     }
 
     /** Repeats the whole of admission until it succeeds, or throws. */
-    void awaitAdmission(Runnable queued, long nanos, Consumer<Verdict> beforeThrowing) {
-        var verdict = new AtomicReference<>(Verdict.FULL);
+    void awaitAdmission(Runnable queued, Verdict refusal, long longestNanos, Consumer<Verdict> beforeThrowing) {
+        long nanos = TimedSubmission.limit(pool, longestNanos);
+        var verdict = new AtomicReference<>(refusal);
         BooleanSupplier attempt = () -> {
             verdict.set(engine.admit(queued));
             return verdict.get() == Verdict.ADMITTED;
@@ -178,12 +176,15 @@ final class Rejector {
 
     /** Names the pool, the reason and the numbers. The circumstance, unless it is empty, says what became of an attempt to wait. */
     private RejectedExecutionException explain(Runnable task, Verdict verdict, String circumstance) {
-        String reason = engine.isShutdown()
-                ? "it is shut down"
-                : verdict == Verdict.OVERDUE
-                        ? "the oldest queued task has waited longer than the maxQueueWait of "
-                                + Text.duration(engine.options().maxQueueWaitNanos())
-                        : "it is full";
+        String reason = "it is full";
+        if (engine.isShutdown()) {
+            reason = "it is shut down";
+        } else if (verdict == Verdict.NO_THREAD) {
+            reason = "it has no thread, and its thread factory returned null";
+        } else if (verdict == Verdict.OVERDUE) {
+            reason = "the oldest queued task has waited longer than the maxQueueWait of "
+                    + Text.duration(engine.options().maxQueueWaitNanos());
+        }
         return new RejectedExecutionException(
                 engine.options().title() + " rejected " + task + ": " + reason + circumstance + " (" + numbers() + ")");
     }

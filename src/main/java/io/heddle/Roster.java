@@ -1,94 +1,135 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The workers of a pool, and the counts that outlive them.
+ * The workers of a pool, newest first, and the counts that outlive them. The workers themselves are the links, so
+ * joining and leaving take constant time and need no memory.
  *
- * <p>It changes only under the {@link WorkerSet}'s lock, and is read without one, so that watching a pool never holds
- * it up. A worker leaves the members and its tasks join the total in one write, so no reader counts them twice or not
- * at all.
+ * <p>It changes only under the {@link WorkerSet}'s lock, and is read without it, so that watching a pool does not hold
+ * it up. A worker that leaves keeps its link to the older ones, so a reader that stands on it goes on. Its tasks join
+ * the total as it leaves, and {@code version} tells a reader whether it may have counted them twice or not at all.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // Only the monitor's holder writes.
 final class Roster {
-    private record Snapshot(List<Worker> members, int largestSize, long completedByFormerMembers) {
-        Snapshot with(Worker worker) {
-            List<Worker> more = new ArrayList<>(members);
-            more.add(worker);
-            return new Snapshot(
-                    more,
-                    Math.max(largestSize, more.size()),
-                    completedByFormerMembers - worker.runner.counts().completed());
+    private static final int ATTEMPTS_WITHOUT_LOCKING = 4;
+
+    private final AtomicInteger onDuty = new AtomicInteger();
+
+    /** Odd while the members are changing, which they do under this object's monitor. */
+    private volatile int version;
+
+    private volatile @Nullable Worker newest;
+    private volatile int size;
+    private volatile int largestSize;
+    private volatile long completedByFormerMembers;
+
+    synchronized void add(Worker worker) {
+        version++;
+        link(worker);
+        size++;
+        largestSize = Math.max(largestSize, size);
+        version++;
+    }
+
+    synchronized void remove(Worker worker) {
+        version++;
+        unlink(worker);
+        size--;
+        version++;
+    }
+
+    synchronized void replace(Worker leaving, Worker joining) {
+        version++;
+        unlink(leaving);
+        link(joining);
+        version++;
+    }
+
+    private void link(Worker worker) {
+        Worker older = newest;
+        worker.older = older;
+        if (older != null) {
+            older.newer = worker;
         }
+        newest = worker;
+        completedByFormerMembers -= worker.runner.completed();
+    }
 
-        Snapshot without(Worker worker) {
-            List<Worker> fewer = new ArrayList<>(members);
-            fewer.remove(worker);
-            return new Snapshot(
-                    fewer,
-                    largestSize,
-                    completedByFormerMembers + worker.runner.counts().completed());
+    private void unlink(Worker worker) {
+        Worker older = worker.older;
+        Worker newer = worker.newer;
+        if (older != null) {
+            older.newer = newer;
         }
+        if (newer != null) {
+            newer.older = older;
+        } else {
+            newest = older;
+        }
+        worker.newer = null;
+        completedByFormerMembers += worker.runner.completed();
     }
 
-    private static final VarHandle ON_DUTY = Handles.field(MethodHandles.lookup(), "onDuty", int.class);
-
-    private volatile int onDuty;
-    private volatile Snapshot snapshot = new Snapshot(List.of(), 0, 0);
-
-    void add(Worker worker) {
-        Snapshot before = snapshot;
-        snapshot = before.with(worker);
-    }
-
-    void remove(Worker worker) {
-        Snapshot before = snapshot;
-        snapshot = before.without(worker);
-    }
-
-    void replace(Worker leaving, Worker joining) {
-        Snapshot before = snapshot;
-        snapshot = before.without(leaving).with(joining);
+    synchronized boolean contains(Worker worker) {
+        return worker.newer != null || worker == newest;
     }
 
     /** Counts a member whose thread is running, and will look at the queue before it leaves. */
     void goOnDuty() {
-        ON_DUTY.getAndAdd(this, 1);
+        onDuty.incrementAndGet();
     }
 
     void goOffDuty() {
-        ON_DUTY.getAndAdd(this, -1);
+        onDuty.decrementAndGet();
     }
 
     int onDuty() {
-        return onDuty;
+        return onDuty.get();
     }
 
-    /** Returns the members at this moment. The list must not be changed. */
+    /** Returns the first member. The others follow through {@link Worker#older}. */
+    @Nullable
+    Worker newest() {
+        return newest;
+    }
+
+    /** Returns all who are members throughout the call, newest first, and perhaps some who come or go. */
     List<Worker> members() {
-        return snapshot.members();
+        List<Worker> members = new ArrayList<>();
+        for (Worker worker = newest; worker != null; worker = worker.older) {
+            members.add(worker);
+        }
+        return members;
+    }
+
+    int size() {
+        return size;
     }
 
     int largestSize() {
-        return snapshot.largestSize();
-    }
-
-    /** Returns how many tasks are completed or settled. */
-    long finished() {
-        Snapshot current = snapshot;
-        long total = current.completedByFormerMembers();
-        for (Worker worker : current.members()) {
-            total += worker.runner.finished();
-        }
-        return total;
+        return largestSize;
     }
 
     TaskCounts counts() {
-        Snapshot current = snapshot;
-        TaskCounts total = new TaskCounts(0, current.completedByFormerMembers());
-        for (Worker worker : current.members()) {
+        for (int attempt = 0; attempt < ATTEMPTS_WITHOUT_LOCKING; attempt++) {
+            int before = version;
+            TaskCounts counts = addUp();
+            if ((before & 1) == 0 && version == before) {
+                return counts;
+            }
+        }
+        synchronized (this) {
+            return addUp();
+        }
+    }
+
+    private TaskCounts addUp() {
+        TaskCounts total = new TaskCounts(0, completedByFormerMembers);
+        for (Worker worker = newest; worker != null; worker = worker.older) {
             total = total.plus(worker.runner.counts());
         }
         return total;

@@ -29,7 +29,6 @@ final class Segment {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
-    private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Segment.class);
     private static final VarHandle STAMP = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle STAMPS = Handles.field(MethodHandles.lookup(), "stamps", long[].class);
 
@@ -59,12 +58,18 @@ final class Segment {
     /** Differs with the segment, so that a sample does not fall in step with a pattern in the load. */
     private final int sampleOffset;
 
-    /** Null in the first segment. Guarded by the list's lock. */
-    @Nullable
+    /** Null in the first segment. Written under the list's lock. */
+    volatile @Nullable
     Segment previous;
 
     /** How many elements were removed, as opposed to polled. Guarded by the list's lock. */
     int removals;
+
+    static {
+        // A handle's first call needs memory, so these are made here and not halfway through taking an element.
+        Segment trial = new Segment(0, 1, null);
+        trial.replace(0, trial.get(0), TAKEN);
+    }
 
     Segment(long start, int length, @Nullable Segment previous) {
         this.start = start;
@@ -144,10 +149,4 @@ final class Segment {
         return current == null ? 0 : (long) STAMP.getOpaque(current, index);
     }
 
-    /** Appends a segment, unless another thread has. */
-    void ensureNext() {
-        if (next == null) {
-            NEXT.compareAndSet(this, (Segment) null, new Segment(end(), slots.length, this));
-        }
-    }
 }

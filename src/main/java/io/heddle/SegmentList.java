@@ -1,9 +1,6 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,27 +18,35 @@ import org.jspecify.annotations.Nullable;
  * <p>The size is {@code back - departures}, where {@code departures = front + holes}. Departures only grow, so a
  * producer may test the capacity against an old value, and looks at the consumers' end only when that says "full".
  *
- * <p>The lock covers what is rare: making a hole, moving the front over holes, and dropping a segment. Each of those
- * changes {@code holes} along with the slots or links, and the lock lets a reader see both or neither. It is held
- * briefly and for no caller's code, but a poll that needs it, as one in each segment does, can block.
+ * <p>The list's monitor is its lock, since waiting for a monitor needs no memory. It covers what is rare: making a hole,
+ * moving the front over holes, and adding or dropping a segment. Those change {@code holes} along with the slots or
+ * links, and {@code version} tells a reader whether it saw both or neither. The lock is held briefly and for no caller's
+ * code, but an offer or a poll that needs it, as one in each segment does, can block.
  */
 final class SegmentList<E> {
     /** What {@link #tryPoll} returns when another consumer took the front first. */
     static final Object LOST_RACE = new Object();
 
-    private static final VarHandle TAIL = Handles.field(MethodHandles.lookup(), "tail", Segment.class);
     private static final int SIZE_ATTEMPTS = 8;
 
-    private final PaddedLong backHint = new PaddedLong();
-    private final PaddedLong knownDepartures = new PaddedLong();
-    private final PaddedLong frontHint = new PaddedLong();
+    /** Stands in for the three padded words until the first element arrives. Nothing writes to it. */
+    private static final PaddedLong ZERO = new PaddedLong();
+
+    // Plain: they are set before the first segment with slots is linked, and only a thread that has one writes to them.
+    private PaddedLong backHint = ZERO;
+    private PaddedLong knownDepartures = ZERO;
+    private PaddedLong frontHint = ZERO;
+
+    private final int segmentLength;
     private final ArrivalTimes arrivalTimes;
-    private final StampedLock lock = new StampedLock();
+    
+    /** Odd while the holes or the front are changing under the lock. */
+    private volatile int version;
 
     /** Consumers enter a segment only through this field. Written under the lock. */
     private volatile Segment head;
 
-    /** Producers enter a segment only through this field. Never a segment that has left the list. */
+    /** The last segment. Producers enter a segment only through this field. Written under the lock. */
     private volatile Segment tail;
 
     /** Holes at or after the front, including those of segments that were dropped whole. Changed under the lock. */
@@ -49,7 +54,9 @@ final class SegmentList<E> {
 
     SegmentList(int segmentLength, ArrivalTimes arrivalTimes) {
         this.arrivalTimes = arrivalTimes;
-        Segment first = new Segment(0, segmentLength, null);
+        this.segmentLength = segmentLength;
+        // It has no slots, so that a list that is never used stays small.
+        Segment first = new Segment(0, 0, null);
         head = first;
         tail = first;
     }
@@ -71,9 +78,27 @@ final class SegmentList<E> {
                 }
                 index = segment.skipFilled(index + 1);
             }
-            segment.ensureNext();
-            TAIL.compareAndSet(this, segment, segment.next);
+            appendAfter(segment);
         }
+    }
+
+    /** Adds a segment, unless another thread has. If there is no memory for it, the list is as it was. */
+    private synchronized void appendAfter(Segment last) {
+        if (tail != last) {
+            return;
+        }
+        Segment next = new Segment(last.end(), segmentLength, last);
+        if (last.length() > 0) {
+            last.next = next;
+        } else {
+            backHint = new PaddedLong();
+            knownDepartures = new PaddedLong();
+            frontHint = new PaddedLong();
+            head = next;
+            unlink(last, next);
+        }
+        // Last, so that no element arrives where consumers cannot yet find it.
+        tail = next;
     }
 
     private boolean hasRoom(long position, long capacity) {
@@ -208,8 +233,8 @@ final class SegmentList<E> {
     }
 
     /** Moves the front over the holes that it has reached, and on to the next segment if this one is used up. */
-    private void moveFront() {
-        long stamp = lock.writeLock();
+    private synchronized void moveFront() {
+        changeVersion();
         try {
             Segment segment = head;
             int index = frontIndex(segment);
@@ -224,13 +249,13 @@ final class SegmentList<E> {
                 unlink(segment, next);
             }
         } finally {
-            lock.unlockWrite(stamp);
+            changeVersion();
         }
     }
 
     /** Removes the element in a slot, and tells whether it was still there. */
-    boolean remove(Segment segment, int index) {
-        long stamp = lock.writeLock();
+    synchronized boolean remove(Segment segment, int index) {
+        changeVersion();
         try {
             Object content = segment.get(index);
             if (!Segment.isElement(content) || !segment.replace(index, content, Segment.HOLE)) {
@@ -243,7 +268,36 @@ final class SegmentList<E> {
             dropIfAllHoles(segment);
             return true;
         } finally {
-            lock.unlockWrite(stamp);
+            changeVersion();
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
+    private void changeVersion() {
+        version++;
+    }
+
+    /** Removes the newest occurrence of this very object. It needs no memory, and is quick for a recent arrival. */
+    boolean removeNewest(Object element) {
+        Segment segment = tail;
+        long below = segment.end();
+        while (true) {
+            for (int index = segment.indexOf(below) - 1; index >= 0; index--) {
+                Object content = segment.get(index);
+                if (content == Segment.TAKEN) {
+                    return false;
+                }
+                if (content == element && remove(segment, index)) {
+                    return true;
+                }
+            }
+            below = Math.min(below, segment.start);
+            if (below <= head.start) {
+                return false;
+            }
+            Segment previous = segment.previous;
+            // A segment that was dropped meanwhile has no link back, so the search finds its way again from the end.
+            segment = previous != null ? previous : tail;
         }
     }
 
@@ -260,7 +314,7 @@ final class SegmentList<E> {
     }
 
     private void unlink(Segment segment, Segment next) {
-        TAIL.compareAndSet(this, segment, next);
+        
         next.previous = segment.previous;
         segment.previous = null;
         segment.next = segment;
@@ -268,16 +322,13 @@ final class SegmentList<E> {
 
     /** Returns how many elements have ever been polled or removed. */
     long departures() {
-        long stamp = lock.tryOptimisticRead();
+        int before = version;
         long departures = front() + holes.get();
-        if (lock.validate(stamp)) {
+        if ((before & 1) == 0 && version == before) {
             return departures;
         }
-        stamp = lock.readLock();
-        try {
+        synchronized (this) {
             return front() + holes.get();
-        } finally {
-            lock.unlockRead(stamp);
         }
     }
 
@@ -336,9 +387,7 @@ final class SegmentList<E> {
      * front, and a consumer that has the list to itself need not look for it. For use by one thread.
      */
     static final class Bookmark {
-        private static final Segment NOWHERE = new Segment(0, 0, null);
-
-        private Segment segment = NOWHERE;
+        private Segment segment = new Segment(0, 0, null);
         private int index;
     }
 

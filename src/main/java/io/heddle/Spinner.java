@@ -1,6 +1,6 @@
 package io.heddle;
 
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 
 /**
  * Spins before a thread parks: briefly while that has lately paid, and otherwise hardly at all.
@@ -40,15 +40,15 @@ final class Spinner {
         this.parker = parker;
     }
 
-    /** Spins until the subject is ready, for {@code limitNanos} at most, and returns the time spent. */
-    <T> long spin(T subject, Predicate<T> isReady, long limitNanos) {
+    /** Spins until the condition holds, for {@code limitNanos} at most, and returns the time spent. */
+    long spin(BooleanSupplier isReady, long limitNanos) {
         long budget = limitNanos > 0 && parker.maySpin() ? Math.min(nextSpinNanos(), limitNanos) : 0;
         if (budget == 0) {
             return 0;
         }
         long start = parker.nanoTime();
         long elapsed = 0;
-        while (!isReady.test(subject)) {
+        while (!isReady.getAsBoolean()) {
             Thread.onSpinWait();
             elapsed = parker.nanoTime() - start;
             if (elapsed >= budget) {

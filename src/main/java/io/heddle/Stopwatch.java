@@ -16,7 +16,7 @@ final class Stopwatch {
     private final Parker clock = Parker.system;
     private final Meters meters;
     private final BlockingQueue<Runnable> queue;
-    private final String poolLabel;
+    private final Observation observation;
     private final Sampler sampler;
 
     /** The number of the next task to time, and how many it stands for. */
@@ -30,10 +30,10 @@ final class Stopwatch {
 
     private volatile long startTime = clock.nanoTime();
 
-    Stopwatch(Meters meters, BlockingQueue<Runnable> queue, String poolLabel) {
+    Stopwatch(Meters meters, BlockingQueue<Runnable> queue, Observation observation) {
         this.meters = meters;
         this.queue = queue;
-        this.poolLabel = poolLabel;
+        this.observation = observation;
         sampler = new Sampler(startTime);
     }
 
@@ -61,7 +61,7 @@ final class Stopwatch {
             Meters.Timing timing = meters.timing();
             if (timing != null && queue instanceof TimerQueue && task instanceof Delayed timer) {
                 timing.waits().record(-timer.getDelay(TimeUnit.NANOSECONDS), weight);
-            } else if (timing != null && startedTheWorker && queue instanceof HeddleQueue) {
+            } else if (timing != null && startedTheWorker && meters.knowsWaits()) {
                 timing.waits().record(startTime - previousStart, 1);
             }
             if (Flight.isOn()) {
@@ -72,28 +72,28 @@ final class Stopwatch {
         }
     }
 
-    /** The recorder or a decorated task may throw. The task must run and be counted all the same. */
+    /** The recorder or a decorated task may throw, or the heap be full. The task must run and be counted all the same. */
     private void lostSample(Throwable failure) {
-        Failures.log(System.Logger.Level.DEBUG, poolLabel + " could not time a task", failure);
+        observation.failed(failure);
     }
 
     void stop(long taskNumber, Runnable task) {
-        long now = clock.nanoTime();
-        Meters.Timing timing = meters.timing();
-        if (timing != null) {
-            timing.runs().record(now - startTime, weight);
-        }
-        sampler.sampled(now);
-        weight = 1 << sampler.shift();
-        nextTask = taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
         Object event = flightEvent;
-        if (event != null) {
-            flightEvent = null;
-            try {
-                FlightEvents.endTask(event, poolLabel, task);
-            } catch (Throwable failure) {
-                lostSample(failure);
+        flightEvent = null;
+        try {
+            long now = clock.nanoTime();
+            Meters.Timing timing = meters.timing();
+            if (timing != null) {
+                timing.runs().record(now - startTime, weight);
             }
+            sampler.sampled(now);
+            weight = 1 << sampler.shift();
+            nextTask = taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
+            if (event != null) {
+                FlightEvents.endTask(event, observation.label(), task);
+            }
+        } catch (Throwable failure) {
+            lostSample(failure);
         }
     }
 

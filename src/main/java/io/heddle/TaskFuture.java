@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,15 +45,30 @@ class TaskFuture<V extends @Nullable Object> extends FutureTask<V> {
     /** Returns the time spent. */
     private long spin(long limitNanos) {
         Engine owner = engine;
-        return owner == null || isDone() ? 0 : owner.resultSpinner().spin(this, TaskFuture::isDone, limitNanos);
+        return owner == null || isDone() ? 0 : owner.resultSpinner().spin(new Completion(), limitNanos);
+    }
+
+    /** Not a method reference, since a JVM's first lambda takes longer than making a pool. */
+    private final class Completion implements BooleanSupplier {
+        @Override
+        public boolean getAsBoolean() {
+            return isDone();
+        }
     }
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         Engine owner = engine;
-        return owner == null
-                ? super.cancel(mayInterruptIfRunning)
-                : owner.backlog().noteCancellation(() -> super.cancel(mayInterruptIfRunning));
+        if (owner == null) {
+            return super.cancel(mayInterruptIfRunning);
+        }
+        StackRoom.require();
+        owner.cancelledFutures().cancellationBegins();
+        try {
+            return super.cancel(mayInterruptIfRunning);
+        } finally {
+            owner.cancelledFutures().cancellationEnds();
+        }
     }
 
     /** Cancels a future that takes up no room in the queue, and so gives the pool no reason to purge. */

@@ -1,19 +1,15 @@
 package io.heddle;
 
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one worker's tasks between the pool's hooks, and counts them.
- *
- * <p>The count is one word that only the worker writes, so workers share nothing: the number of completed tasks, above
- * two bits for the task in hand. A task is <em>settled</em> from the moment that its future is about to complete. It
- * still counts as running, but no longer as a reason to grow the pool or to refuse a task, so a caller that submits
- * again as soon as {@code get} returns finds the worker free.
+ * Runs one worker's tasks between the pool's hooks, and counts them. The count is one word that only the worker writes,
+ * so workers share nothing: the number of completed tasks, above one bit that says whether a task is running.
  */
 final class TaskRunner {
     private static final int RUNNING = 1;
-    private static final int SETTLED = 2;
-    private static final int STATE_BITS = 2;
+    private static final int STATE_BITS = 1;
 
     private static final ThreadLocal<TaskRunner> CURRENT = new ThreadLocal<>();
 
@@ -24,7 +20,18 @@ final class TaskRunner {
     private final Stopwatch stopwatch;
     private final PaddedLong progress = new PaddedLong();
 
+    
+    // Both are null unless the pool grows before it queues.
+    private final @Nullable Occupancy occupancy;
+    private final FinishedTasks.@Nullable Counter finished;
+
+    /** The latest task that the task in hand has submitted to this pool, if that is from a builder. */
+    volatile @Nullable Subtask subtasks;
+
     private @Nullable ClassLoader contextClassLoader;
+
+    /** The number of the latest task to have been counted as finished before it ended. */
+    private long latestSettledTask = -1;
 
     /** The number of the latest task to be counted as failed. Several layers may notice one failure. */
     private long latestFailedTask = -1;
@@ -32,7 +39,9 @@ final class TaskRunner {
     /** Whether the next future that this thread runs is the task in hand, and not one that the task runs itself. */
     private boolean nextFutureIsTheTask;
 
-    TaskRunner(Control control, Hooks hooks, Options options, Meters meters, Stopwatch stopwatch) {
+    TaskRunner(Control control, Hooks hooks, Options options, Meters meters, Stopwatch stopwatch, @Nullable Occupancy occupancy) {
+        this.occupancy = occupancy;
+        finished = occupancy == null ? null : occupancy.newCounter();
         this.meters = meters;
         this.stopwatch = stopwatch;
         this.control = control;
@@ -49,6 +58,9 @@ final class TaskRunner {
     void attachToThread() {
         CURRENT.set(this);
         contextClassLoader = Thread.currentThread().getContextClassLoader();
+        if (finished != null) {
+            finished.workerStarted();
+        }
     }
 
     boolean isCurrent() {
@@ -57,6 +69,9 @@ final class TaskRunner {
 
     void detachFromThread() {
         CURRENT.remove();
+        if (finished != null) {
+            finished.workerStopped();
+        }
     }
 
     void countStart() {
@@ -79,11 +94,11 @@ final class TaskRunner {
                 stopwatch.start(number, task, startedTheWorker);
             }
             if (options.isFromBuilder()) {
-                runGuarded(thread, task);
+                runGuarded(thread, task, startedTheWorker);
             } else {
-                runBetweenHooks(thread, task);
+                runBetweenHooks(thread, Carrier.original(task));
             }
-            if (Tasks.isFailedForeignFuture(Carrier.original(task))) {
+            if (Tasks.isFailedForeignFuture(Carrier.original(task), options)) {
                 countFailure();
             }
         } catch (Throwable failure) {
@@ -94,7 +109,7 @@ final class TaskRunner {
                 stopwatch.stop(number, task);
             }
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
-            progress.setRelease((progress.getOpaque() | RUNNING | SETTLED) + 1);
+            progress.setRelease((progress.getOpaque() | RUNNING) + 1);
         }
     }
 
@@ -119,7 +134,13 @@ final class TaskRunner {
     }
 
     /** A pool from a builder is of no subclass, so its hooks do nothing. */
-    private void runGuarded(Thread thread, Runnable task) {
+    private void runGuarded(Thread thread, Runnable task, boolean startedTheWorker) {
+        if (startedTheWorker) {
+            // It did not come from the queue, or the queue counts it as withdrawn.
+            latestSettledTask = taskNumber();
+        } else if (occupancy != null && occupancy.watchesForeignFutures()) {
+            watchForeignFuture(task);
+        }
         boolean isFuture = isOwnFuture(task) || (task instanceof Carrier carrier && carrier.inner() != null);
         if (nextFutureIsTheTask != isFuture) {
             nextFutureIsTheTask = isFuture;
@@ -133,9 +154,26 @@ final class TaskRunner {
             countFailure();
             options.reportFailure(failure);
         } finally {
+            if (finished != null && latestSettledTask != taskNumber()) {
+                finished.taskFinished();
+            }
+            if (subtasks != null) {
+                subtasks = null;
+            }
             if (thread.getContextClassLoader() != contextClassLoader) {
                 thread.setContextClassLoader(contextClassLoader);
             }
+        }
+    }
+
+    private void watchForeignFuture(Runnable task) {
+        try {
+            Future<?> future = Tasks.foreignFutureOf(task);
+            if (future != null && finished != null) {
+                finished.watch(future);
+            }
+        } catch (Throwable notWatched) {
+            // The task must run all the same. It then counts as finished when it ends.
         }
     }
 
@@ -148,7 +186,7 @@ final class TaskRunner {
     void countFailure() {
         if (latestFailedTask != taskNumber()) {
             latestFailedTask = taskNumber();
-            meters.failed.increment();
+            meters.failed.incrementAndGet();
         }
     }
 
@@ -191,16 +229,27 @@ final class TaskRunner {
         return claimed;
     }
 
+    /**
+     * Counts the task in hand as finished, since its future is about to complete. It is still running, but no longer a
+     * reason to grow the pool or to refuse a task.
+     */
     void settle() {
-        // Opaque: the volatile write that completes the future comes next, and publishes this.
-        progress.setOpaque(progress.getOpaque() | SETTLED);
+        if (finished != null && latestSettledTask != taskNumber()) {
+            latestSettledTask = taskNumber();
+            finished.taskFinished();
+        }
     }
 
-    /** Returns how many tasks are completed or settled. It only grows. */
-    long finished() {
+    /** Likewise, for another's future that is done. Any thread may call this. */
+    void finishIfDone() {
+        if (finished != null) {
+            finished.countIfDone();
+        }
+    }
+
+    long completed() {
         // Acquire pairs with the release in run.
-        long current = progress.getAcquire();
-        return (current >> STATE_BITS) + ((current & SETTLED) == 0 ? 0 : 1);
+        return progress.getAcquire() >> STATE_BITS;
     }
 
     TaskCounts counts() {

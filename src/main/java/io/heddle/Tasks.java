@@ -1,10 +1,10 @@
 package io.heddle;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -20,22 +20,42 @@ final class Tasks {
     private Tasks() {}
 
     /**
-     * Releases whoever waits for a task that will never run. A completion service's wrapper is left alone: cancelling
-     * it would publish its inner future unfinished, and the thread that took that future would block on it.
+     * Releases whoever waits for a task that will never run. Cancelling a completion service's wrapper publishes the
+     * future inside it, so that is done only if the inner future is known and can be cancelled first.
      */
     static void abandon(Runnable queued) {
         Runnable task = queued instanceof Carrier ? futureIn(queued) : queued;
         if (task instanceof TaskFuture<?> own) {
             own.cancelOutsideQueue();
         } else if (task instanceof Future<?> future && !isCompletionServiceWrapper(task)) {
+            if (Stages.isStageTask(task)) {
+                Stages.fail(task, new CancellationException("The pool dropped this stage's task without running it"));
+            }
             future.cancel(false);
         }
+        if (queued instanceof Carrier carrier && carrier.inner() != null && carrier.original() instanceof Future<?> wrapper) {
+            wrapper.cancel(false);
+        }
+    }
+
+    /** Returns the future that a caller holds for a task that has not started, unless that is the pool's own. */
+    static @Nullable Future<?> foreignFutureOf(Runnable queued) {
+        Runnable task = futureIn(queued);
+        if (task instanceof TaskFuture || !(task instanceof Future<?> future)) {
+            return null;
+        }
+        return Stages.isStageTask(task) ? Stages.of(task) : future;
     }
 
     /** Returns the innermost task that an entry of the queue is known to run. */
     static Runnable futureIn(Runnable entry) {
         Runnable task = entry instanceof ExecutedTimer<?> timer ? timer.executed() : entry;
         return task instanceof Carrier carrier ? Objects.requireNonNullElse(carrier.inner(), carrier.original()) : task;
+    }
+
+    /** Returns what was given to {@code execute}, if that is how the entry came into the queue. */
+    static Runnable executed(Runnable entry) {
+        return Carrier.original(entry instanceof ExecutedTimer<?> timer ? timer.executed() : entry);
     }
 
     /** Abandons one of many tasks, so that a callback that throws does not keep the others hanging. */
@@ -70,16 +90,28 @@ final class Tasks {
         return (int) Math.min(size, Integer.MAX_VALUE);
     }
 
-    /** Tells whether a task that has run is a future of another's making that holds a failure. */
-    static boolean isFailedForeignFuture(Runnable task) {
-        // Classes first: before Java 23, threads that test an object for two interfaces in turn fight over a cache
-        // line.
-        if (task instanceof ForkJoinTask<?> forked) {
-            return forked.isCompletedAbnormally() && !forked.isCancelled();
-        }
-        if (task instanceof TaskFuture || task instanceof Timer || !(task instanceof Future<?> future)) {
+    /** Tells whether a task that has run is a future of another's making that holds a failure. It never throws. */
+    static boolean isFailedForeignFuture(Runnable task, Options options) {
+        try {
+            // Classes first: before Java 23, threads that test an object for two interfaces in turn fight over a
+            // cache line.
+            if (task instanceof ForkJoinTask<?> forked) {
+                return forked.isCompletedAbnormally() && !forked.isCancelled();
+            }
+            if (task instanceof TaskFuture || !(task instanceof Future<?> future) || task instanceof Timer) {
+                return false;
+            }
+            return (options.isFromBuilder() || PlainFutures.runsOnlyJdkCode(future)) && hasFailed(future);
+        } catch (Throwable noAnswer) {
             return false;
         }
+    }
+
+    static boolean isFailedForeignFuture(Runnable task) {
+        return isFailedForeignFuture(task, Options.DROP_IN);
+    }
+
+    private static boolean hasFailed(Future<?> future) throws InterruptedException, TimeoutException {
         // Guava's get throws for an interrupt even when the future is done.
         boolean interrupted = Thread.interrupted();
         try {
@@ -89,8 +121,6 @@ final class Tasks {
             return false;
         } catch (ExecutionException failed) {
             return true;
-        } catch (InterruptedException | TimeoutException | RuntimeException noAnswer) {
-            return false;
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -104,9 +134,15 @@ final class Tasks {
      */
     @SuppressWarnings("CollectionIncompatibleType") // Collection.remove asks its argument what it equals.
     static boolean withdraw(BlockingQueue<Runnable> queue, Runnable task) {
+        if (queue instanceof HeddleQueue<Runnable> own) {
+            return own.withdraw(task);
+        }
+        if (queue instanceof TimerQueue && task instanceof Timer) {
+            return queue.remove(task);
+        }
         try {
             return queue.remove(new Identity(task)) || (holds(queue, task) && queue.remove(task));
-        } catch (ClassCastException queueWantsATask) {
+        } catch (ClassCastException | OutOfMemoryError queueWantsATaskOrHeapIsFull) {
             return queue.remove(task);
         }
     }
@@ -116,8 +152,7 @@ final class Tasks {
     }
 
     /** Empties a queue, including the entries that {@code drainTo} leaves because they are not due. */
-    static List<Runnable> drain(BlockingQueue<Runnable> queue) {
-        List<Runnable> tasks = new ArrayList<>();
+    static void drain(BlockingQueue<Runnable> queue, List<Runnable> tasks) {
         queue.drainTo(tasks);
         if (!queue.isEmpty()) {
             for (Runnable task : List.copyOf(queue)) {
@@ -126,7 +161,6 @@ final class Tasks {
                 }
             }
         }
-        return tasks;
     }
 
     static boolean isCancelled(Runnable task) {

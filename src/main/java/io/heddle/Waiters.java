@@ -1,7 +1,6 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * provides the thing calls {@link #wakeOne}, which wakes a sleeper only if nobody is searching. So a flood costs one
  * wake-up at a time and not one for each element. No wake-up is lost, because a searcher always looks again
  * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for its successors.
+ * <p>A searcher that leaves wakes one successor and no more, so threads wake only as fast as processors take them on.
+ * Waking faster fills the system's run queue when there are more threads than processors. Tasks that are half done
+ * then wait there behind all the others, which multiplies a server's worst response times.
  *
  * <p>The provider writes and then reads the counts, and the searcher writes the counts and then looks. All of these
  * accesses are volatile, so at least one of the two sees the other.
@@ -25,30 +27,18 @@ final class Waiters {
         private Place newer = this;
     }
 
-    /** With two, the time to wake a whole pool for a backlog grows with the logarithm of its size. */
-    private static final int SUCCESSORS = 2;
 
     private static final int MOST_SPARE_PLACES = 64;
-    private static final long WAKE_UP_NANOS = 50_000;
-    private static final int MOST_DOUBLINGS = 10;
-    private static final int LOOKS_PER_WAKE_UP = 32;
     private static final long SEARCHER = 1;
     private static final long SLEEPER = 1L << Integer.SIZE;
-    private static final VarHandle COUNTS = Handles.field(MethodHandles.lookup(), "counts", long.class);
-    private static final VarHandle WAKING = Handles.field(MethodHandles.lookup(), "waking", int.class);
 
     private final Parker parker;
     private final boolean wakesNewest;
 
     /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
-    private volatile long counts;
+    private final AtomicLong counts = new AtomicLong();
 
-    /** How many of the searchers have been woken and have yet to notice. */
-    private volatile int waking;
 
-    // Plain, and pair with nothing: a race costs an extra wake-up or a longer wait for a late thread.
-    private long lastWakeUp;
-    private int looksLeft;
 
     /** The anchor of a circular list of sleepers. */
     @GuardedBy("this")
@@ -81,34 +71,15 @@ final class Waiters {
         return lacksSearchers(1) && wakeIfSearchersBelow(1);
     }
 
-    /**
-     * Like {@link #wakeOne}, but does not go on counting on searchers that were woken and have yet to run. They may be
-     * in line for a busy processor while another is idle.
-     */
-    boolean wakeOneMoreIfLate() {
-        long current = counts;
-        int searchers = (int) current;
-        return current >= SLEEPER
-                && (searchers == 0 || (searchers <= waking && areLate(searchers)))
-                && wakeIfSearchersBelow(searchers + 1);
-    }
 
-    /** Each late thread doubles the patience. A flood soon uses up the looks, since more threads would only slow it. */
-    private boolean areLate(int threads) {
-        if (looksLeft <= 0) {
-            return false;
-        }
-        looksLeft--;
-        return parker.nanoTime() - lastWakeUp > WAKE_UP_NANOS << Math.min(threads - 1, MOST_DOUBLINGS);
-    }
 
     private boolean lacksSearchers(long wanted) {
-        long current = counts;
+        long current = counts.get();
         return current >= SLEEPER && (int) current < wanted;
     }
 
     private void count(long change) {
-        COUNTS.getAndAdd(this, change);
+        counts.addAndGet(change);
     }
 
     private boolean wakeIfSearchersBelow(long wanted) {
@@ -119,9 +90,6 @@ final class Waiters {
             }
             Place place = wakesNewest ? ring.older : ring.newer;
             thread = place.owner;
-            lastWakeUp = parker.nanoTime();
-            looksLeft = LOOKS_PER_WAKE_UP;
-            WAKING.getAndAdd(this, 1);
             release(place);
         }
         if (thread != null) {
@@ -161,12 +129,11 @@ final class Waiters {
         count(SEARCHER);
     }
 
-    /** Gives up the searcher's role, and wakes successors if there is more to be had than the searchers can take. */
+    /** Gives up the searcher's role, and wakes a successor if there is more to be had than the searchers can take. */
     void stopSearching(LongSupplier available) {
-        count(-SEARCHER);
-        if (counts >= SLEEPER) {
+        if (counts.addAndGet(-SEARCHER) >= SLEEPER) {
             long wanted = available.getAsLong();
-            for (int successor = 0; successor < SUCCESSORS && lacksSearchers(wanted); successor++) {
+            if (lacksSearchers(wanted)) {
                 wakeIfSearchersBelow(wanted);
             }
         }
@@ -219,11 +186,9 @@ final class Waiters {
             synchronized (this) {
                 if (place.owner == thread) {
                     release(place);
-                    return;
                 }
             }
         }
-        WAKING.getAndAdd(this, -1);
     }
 
     @GuardedBy("this")

@@ -1,10 +1,9 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +13,16 @@ import org.jspecify.annotations.Nullable;
  * interrupter first moves the worker from {@code IDLE} to {@code INTERRUPTING}, the worker cannot become {@code BUSY}
  * until that is over, and it clears the interrupt before each task. It becomes {@code IDLE} <em>before</em> it reads
  * the run state and the limits, so either it sees a change or the thread that made the change sees it idle.
+ *
+ * <p>A full heap never ends a worker. One that cannot wait for a task in the ordinary way pauses and looks again, and one
+ * whose task throws carries on if no thread can replace it. Nothing between taking a task and running it may throw.
  */
 final class Worker implements Runnable {
     private static final int BUSY = 0;
     private static final int IDLE = 1;
     private static final int INTERRUPTING = 2;
-    private static final VarHandle MODE = Handles.field(MethodHandles.lookup(), "mode", int.class);
+    /** How long a worker waits before it tries again what failed for want of memory. */
+    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
 
     final TaskRunner runner;
 
@@ -30,8 +33,15 @@ final class Worker implements Runnable {
     private final Observation observation;
     private final SegmentList.Bookmark bookmark = new SegmentList.Bookmark();
 
-    private volatile int mode = BUSY;
+    private final AtomicInteger mode = new AtomicInteger(BUSY);
     private @Nullable Runnable firstTask;
+
+    /** Whether this worker was started beyond the pool's limits, and has yet to offer to leave. */
+    private boolean spare;
+
+    // The roster's links. It writes both under its monitor, and reads only the first without.
+    volatile @Nullable Worker older;
+    @Nullable Worker newer;
 
     /** Null until the worker has checked in, which it does under the worker set's lock. */
     volatile @Nullable Thread thread;
@@ -43,7 +53,9 @@ final class Worker implements Runnable {
             Vacancies vacancies,
             Observation observation,
             TaskRunner runner,
-            @Nullable Runnable firstTask) {
+            @Nullable Runnable firstTask,
+ boolean spare) {
+        this.spare = spare;
         this.workers = workers;
         this.demand = demand;
         this.queue = queue;
@@ -59,15 +71,32 @@ final class Worker implements Runnable {
     @Override
     public void run() {
         if (workers.checkIn(this)) {
-            runner.attachToThread();
+            attachRunner();
             observation.workerStarted();
             try {
                 workUntilRetiredOrReplaced();
             } finally {
                 runner.detachFromThread();
-                observation.workerStopped(runner.counts().completed());
+                observation.workerStopped(runner.completed());
             }
         }
+    }
+
+    private void attachRunner() {
+        while (true) {
+            try {
+                runner.attachToThread();
+                return;
+            } catch (OutOfMemoryError heapIsFull) {
+                waitForMemory();
+            }
+        }
+    }
+
+    /** An interrupt can be cleared here, since the worker reads the run state again before it waits or runs a task. */
+    private void waitForMemory() {
+        Thread.interrupted();
+        Parker.system.park(this, FULL_HEAP_PAUSE_NANOS);
     }
 
     private void workUntilRetiredOrReplaced() {
@@ -86,7 +115,7 @@ final class Worker implements Runnable {
             }
         }
         Thread.interrupted();
-        workers.placeReleased();
+        workers.workMayBeOver();
     }
 
     private void work() {
@@ -116,8 +145,15 @@ final class Worker implements Runnable {
 
     /** Returns the next task, or null once this worker has retired. */
     private @Nullable Runnable nextTask() {
-        Runnable task = demand.keepsEveryWorker() ? pollStraightAway() : null;
-        return task != null ? task : awaitTask();
+        while (true) {
+            try {
+                Runnable task = !spare && demand.keepsEveryWorker() ? pollStraightAway() : null;
+                return task != null ? task : awaitTask();
+            } catch (OutOfMemoryError heapIsFull) {
+                becomeBusy();
+                waitForMemory();
+            }
+        }
     }
 
     /** Not going idle saves two atomic writes. A queue of any other class may override take, so it is asked that way. */
@@ -129,10 +165,16 @@ final class Worker implements Runnable {
     }
 
     private @Nullable Runnable awaitTask() {
-        mode = IDLE;
+        mode.set(IDLE);
         vacancies.signal();
-        boolean timedOut = false;
-        while (!workers.tryRetire(this, timedOut)) {
+        // A spare worker leaves as one whose keep-alive has run out does.
+        boolean timedOut = spare;
+        while (true) {
+            demand.aboutToWait();
+            if (workers.tryRetire(this, timedOut)) {
+                return null;
+            }
+            spare = false;
             try {
                 Runnable task = take(timedOut);
                 if (task != null) {
@@ -144,7 +186,6 @@ final class Worker implements Runnable {
                 timedOut = false;
             }
         }
-        return null;
     }
 
     private @Nullable Runnable take(boolean timedOut) throws InterruptedException {
@@ -159,7 +200,7 @@ final class Worker implements Runnable {
     }
 
     private void becomeBusy() {
-        while ((int) MODE.compareAndExchange(this, IDLE, BUSY) == INTERRUPTING) {
+        while (!mode.compareAndSet(IDLE, BUSY) && mode.get() != BUSY) {
             workers.awaitChangeInProgress();
         }
         observation.workerBecameBusy();
@@ -167,20 +208,18 @@ final class Worker implements Runnable {
 
     /** Tells whether this worker is running a task, or is between two with no wait for work. */
     boolean isBusy() {
-        return mode == BUSY;
+        return mode.get() == BUSY;
     }
 
     /** Interrupts this worker if it is waiting for a task. The caller holds the worker set's lock. */
-    boolean interruptIfIdle() {
-        if (!MODE.compareAndSet(this, IDLE, INTERRUPTING)) {
-            return false;
+    void interruptIfIdle() {
+        if (mode.compareAndSet(IDLE, INTERRUPTING)) {
+            try {
+                interrupt();
+            } finally {
+                mode.set(IDLE);
+            }
         }
-        try {
-            interrupt();
-        } finally {
-            mode = IDLE;
-        }
-        return true;
     }
 
     /** Interrupts this worker. One that has not checked in needs no interrupt: it has yet to read the run state. */

@@ -4,9 +4,8 @@ import java.lang.System.Logger.Level;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A worker starts in three steps: its place is reserved in the {@link Control} word, it joins the {@link Roster},
  * and its thread checks in and goes on duty. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
  * outside the lock, and places are released only under it.
+ * <p>Only making a worker and its thread needs memory. Every other step can be taken, or undone, with the heap full.
  *
  * <p>Unless threads cannot be started at all, an accepted task always has a worker, because each side writes and then reads:
  *
@@ -29,26 +29,28 @@ final class WorkerSet {
     /** Bounds the time that one caller spends on a failing factory for others. The next submitter tries afresh. */
     private static final int MOST_ATTEMPTS_FOR_OTHERS = 3;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private final ReentrantLock lock = new HeapSafeLock();
     private final CountDownLatch termination = new CountDownLatch(1);
     private final Control control;
     private final Demand demand;
     private final Roster roster;
     private final Owner owner;
-    private final AtomicBoolean startsAreFailing = new AtomicBoolean();
+    private final AtomicInteger failedStartsInARow = new AtomicInteger();
 
     @GuardedBy("lock")
     private boolean reservationReliedOn;
 
+    /** How many calls that shut the pool down are still clearing its queue. It does not terminate before they end. */
+    @GuardedBy("lock")
+    private int shutdownsInProgress;
+
     /** What the set needs from the rest of the engine. None of it is called under the lock. */
     interface Owner {
-        Worker newWorker(@Nullable Runnable firstTask);
+        Worker newWorker(@Nullable Runnable firstTask, boolean spare);
 
         ThreadFactory threadFactory();
 
         Options options();
-
-        void placeReleased();
 
         void terminated();
     }
@@ -95,6 +97,16 @@ final class WorkerSet {
         }
     }
 
+    /** Starts a worker beyond the limits, which leaves after this one task unless the pool needs it by then. */
+    boolean startSpare(Runnable task) {
+        return control.tryReserveWorker(Integer.MAX_VALUE, true) && fillPlace(task, true);
+    }
+
+    /** Tells whether the pool has no thread and none is starting, in a pool that then refuses tasks. */
+    boolean refusesForWantOfThreads() {
+        return owner.options().isFromBuilder() && control.workerCount() == 0;
+    }
+
     private boolean reserveOrRely(int wanted) {
         lock.lock();
         try {
@@ -113,9 +125,13 @@ final class WorkerSet {
      * A shutdown since the reservation does not undo it.
      */
     boolean fillPlace(@Nullable Runnable firstTask) {
+        return fillPlace(firstTask, false);
+    }
+
+    private boolean fillPlace(@Nullable Runnable firstTask, boolean spare) {
         try {
-            if (launch(firstTask, null)) {
-                startsAreFailing.set(false);
+            if (launch(owner.newWorker(firstTask, spare), null)) {
+                failedStartsInARow.set(0);
                 return true;
             }
         } catch (Throwable failure) {
@@ -127,7 +143,9 @@ final class WorkerSet {
             return false;
         }
         giveUpPlace();
-        relyOnOthers();
+        if (relyOnOthers() && owner.options().isFromBuilder() && !control.isStopped()) {
+            warnOnce(new IllegalStateException("The thread factory returned null"));
+        }
         return false;
     }
 
@@ -145,7 +163,7 @@ final class WorkerSet {
 
     /** A pool from a builder makes do with the workers that it has, and says so once until a thread starts again. */
     private void warnOnce(Throwable failure) {
-        if (!startsAreFailing.getAndSet(true)) {
+        if (failedStartsInARow.getAndIncrement() == 0) {
             String message = owner.options().title() + " could not start a thread, and carries on with those it has";
             Failures.log(Level.WARNING, message, failure);
         }
@@ -154,14 +172,14 @@ final class WorkerSet {
     private void giveUpPlace() {
         for (int attempt = 0; !releasePlace(attempt < MOST_ATTEMPTS_FOR_OTHERS); attempt++) {
             try {
-                if (launch(null, null)) {
+                if (launch(owner.newWorker(null, false), null)) {
                     return;
                 }
             } catch (Throwable failure) {
                 Failures.report(failure);
             }
         }
-        placeReleased();
+        workMayBeOver();
     }
 
     /** Releases a place that has no thread, unless it may be kept and is the last hope of another submitter. */
@@ -180,8 +198,7 @@ final class WorkerSet {
     }
 
     /** Gives a reserved place a new thread. Unless this returns true, the roster is as it was. */
-    private boolean launch(@Nullable Runnable firstTask, @Nullable Worker predecessor) {
-        Worker worker = owner.newWorker(firstTask);
+    private boolean launch(Worker worker, @Nullable Worker predecessor) {
         Thread thread = owner.threadFactory().newThread(worker);
         if (thread == null) {
             return false;
@@ -244,7 +261,7 @@ final class WorkerSet {
     boolean checkIn(Worker worker) {
         lock.lock();
         try {
-            if (worker.thread != null || !roster.members().contains(worker)) {
+            if (worker.thread != null || !roster.contains(worker)) {
                 return false;
             }
             worker.thread = Thread.currentThread();
@@ -270,9 +287,9 @@ final class WorkerSet {
         try {
             gone = tryRetire(worker, false);
             if (gone) {
-                placeReleased();
+                workMayBeOver();
             } else {
-                gone = launch(null, worker);
+                gone = launch(owner.newWorker(null, false), worker);
             }
         } catch (Throwable second) {
             Failures.attach(failure, second);
@@ -280,7 +297,7 @@ final class WorkerSet {
         return gone;
     }
 
-    /** Retires the worker if it is surplus. The caller then calls {@link #placeReleased}. */
+    /** Retires the worker if it is surplus. The caller then calls {@link #workMayBeOver}. */
     boolean tryRetire(Worker worker, boolean timedOut) {
         if (!demand.isSurplus(timedOut)) {
             return false;
@@ -310,55 +327,59 @@ final class WorkerSet {
         }
     }
 
-    void placeReleased() {
-        owner.placeReleased();
-        workMayBeOver();
-    }
 
     /** Makes each idle worker look at the run state and the limits again. */
     void interruptIdle() {
         lock.lock();
         try {
-            roster.members().forEach(Worker::interruptIfIdle);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Shuts the pool down, and runs the action before the pool can terminate. */
-    void shutDownAnd(Runnable action) {
-        lock.lock();
-        try {
-            control.shutDown();
-            action.run();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Stops the pool, and runs the action before the pool can terminate. */
-    <T> T stopAnd(Supplier<T> action) {
-        lock.lock();
-        try {
-            control.stop();
-            roster.members().forEach(Worker::interrupt);
-            return action.get();
+            for (Worker worker = roster.newest(); worker != null; worker = worker.older) {
+                worker.interruptIfIdle();
+            }
         } finally {
             lock.unlock();
         }
     }
 
     /**
-     * Call this after anything that may have left the pool without work or without workers. A running pool lets go of
-     * a worker that it kept only for the backlog. One that is shut down terminates, or if it has idle workers wakes
-     * one, which retires and calls this in its turn.
+     * Shuts the pool down, or with {@code now} stops it and interrupts every worker. It does not terminate before the
+     * caller has called {@link #endShutdown}, which it must do even if this throws.
+     */
+    void beginShutdown(boolean now) {
+        lock.lock();
+        try {
+            shutdownsInProgress++;
+            if (now) {
+                control.stop();
+                for (Worker worker = roster.newest(); worker != null; worker = worker.older) {
+                    worker.interrupt();
+                }
+            } else {
+                control.shutDown();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The caller then calls {@link #workMayBeOver}. */
+    void endShutdown() {
+        lock.lock();
+        try {
+            shutdownsInProgress--;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Call this after anything that may have left the pool without work or without workers. It lets go of the workers
+     * that stayed only for the backlog. The last of them to retire calls this in its turn, and terminates the pool.
      */
     void workMayBeOver() {
-        if (control.isRunning()) {
-            if (demand.releasesKeptWorker()) {
-                interruptIdle();
-            }
-        } else if (tryTidy()) {
+        if (demand.releasesKeptWorker()) {
+            interruptIdle();
+        }
+        if (!control.isRunning() && control.workerCount() == 0 && tryTidy()) {
             terminate();
         }
     }
@@ -373,21 +394,9 @@ final class WorkerSet {
     }
 
     private boolean tryTidy() {
-        if (lock.isHeldByCurrentThread()) {
-            // The queue is reporting removals by a shutdown, whose caller tries again once the lock is free.
-            return false;
-        }
         lock.lock();
         try {
-            if (demand.hasWork()) {
-                return false;
-            }
-            for (Worker worker : roster.members()) {
-                if (worker.interruptIfIdle()) {
-                    break;
-                }
-            }
-            return control.tryTidy();
+            return shutdownsInProgress == 0 && !demand.hasWork() && control.tryTidy();
         } finally {
             lock.unlock();
         }

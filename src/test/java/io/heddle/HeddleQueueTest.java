@@ -162,4 +162,31 @@ class HeddleQueueTest {
 
         assertThat(copy.element()[0]).isSameAs(copy);
     }
+
+    @Test
+    void aSpliteratorDoesNotYieldAnElementThatWasRemovedAheadOfIt() {
+        var letters = new HeddleQueue<>(List.of("a", "b", "c"));
+        List<String> seen = new ArrayList<>();
+        Spliterator<String> spliterator = letters.spliterator();
+        spliterator.tryAdvance(seen::add);
+
+        letters.remove("b");
+        spliterator.forEachRemaining(seen::add);
+
+        assertThat(seen).containsExactly("a", "c");
+    }
+
+    @Test
+    void aPoolWithdrawsTheNewestOccurrenceOfItsVeryElementAcrossDroppedSegments() {
+        var tasks = new HeddleQueue<List<Integer>>(Integer.MAX_VALUE, 2);
+        List<Integer> mine = new ArrayList<>();
+        List<Integer> equal = new ArrayList<>();
+        tasks.addAll(List.of(mine, List.of(1), mine, List.of(2), List.of(3), List.of(3), equal));
+        tasks.removeIf(List.of(3)::equals);
+
+        assertThat(tasks.withdraw(mine)).isTrue();
+        assertThat(tasks.poll()).isSameAs(mine);
+        assertThat(tasks.withdraw(mine)).isFalse();
+        assertThat(tasks).containsExactly(List.of(1), List.of(2), equal);
+    }
 }

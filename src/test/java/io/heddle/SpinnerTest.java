@@ -18,7 +18,8 @@ class SpinnerTest {
 
     /** Waits for something that takes the given time, and returns the time spent spinning. */
     private long waitFor(long nanos) {
-        return spinner.spin(clock.now + nanos, readyAt -> clock.now >= readyAt, Parker.FOREVER);
+        long readyAt = clock.now + nanos;
+        return spinner.spin(() -> clock.now >= readyAt, Parker.FOREVER);
     }
 
     private double meanSpin(int waits, long nanos) {
@@ -68,8 +69,8 @@ class SpinnerTest {
 
     @Test
     void keepsWithinTheCallersTimeLimit() {
-        assertThat(spinner.spin(this, never -> false, 500)).isEqualTo(500);
-        assertThat(spinner.spin(this, never -> false, 0)).isZero();
+        assertThat(spinner.spin(() -> false, 500)).isEqualTo(500);
+        assertThat(spinner.spin(() -> false, 0)).isZero();
     }
 
     @Test

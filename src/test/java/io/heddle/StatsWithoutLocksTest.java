@@ -9,7 +9,6 @@ import io.heddle.testing.Probe;
 import io.heddle.testing.Reachability;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.StampedLock;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +25,7 @@ class StatsWithoutLocksTest extends PoolFixture {
         List.of(removed, NOTHING, NOTHING).forEach(pool::execute);
         pool.remove(removed);
 
-        assertThat(statsWithEveryLockHeld(pool, StampedLock.class).queueSize()).isEqualTo(2);
+        assertThat(statsWithEveryLockHeld(pool, SegmentList.class).queueSize()).isEqualTo(2);
     }
 
     @Test
@@ -45,7 +44,7 @@ class StatsWithoutLocksTest extends PoolFixture {
 
     private PoolStats statsWithEveryLockHeld(HeddlePool pool, Class<?> queueLock) {
         List<Object> parts = List.copyOf(Reachability.objectsReachableFrom(pool));
-        assertThat(parts.stream().<Class<?>>map(Object::getClass)).contains(ReentrantLock.class, queueLock);
+        assertThat(parts.stream().<Class<?>>map(Object::getClass)).contains(HeapSafeLock.class, queueLock);
         return holding(parts, () -> cleanup.inBackground(pool::stats).result());
     }
 
@@ -73,10 +72,7 @@ class StatsWithoutLocksTest extends PoolFixture {
             lock.lock();
             return lock::unlock;
         }
-        if (part instanceof StampedLock lock) {
-            long stamp = lock.writeLock();
-            return () -> lock.unlockWrite(stamp);
-        }
+        
         if (part instanceof BriefLock lock) {
             lock.lock();
             return lock::unlock;

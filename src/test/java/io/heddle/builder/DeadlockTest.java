@@ -1,246 +1,379 @@
 package io.heddle.builder;
 
+import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.await;
-import static io.heddle.testing.Waits.awaitParked;
+import static io.heddle.testing.Waits.awaitCompleted;
+import static io.heddle.testing.Waits.awaitPoolSize;
 import static io.heddle.testing.Waits.awaitTermination;
+import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import io.heddle.HeddlePool;
-import io.heddle.testing.Caller;
+import io.heddle.testing.FactoryFault;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
+import io.heddle.testing.Reachability;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import io.heddle.testing.Waits;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** When every worker waits for a task that only a worker could run, the future that was awaited last fails. */
+/** When every worker is blocked and one waits for a queued task of its own pool, that task runs on a spare thread. */
 class DeadlockTest extends BuilderFixture {
     private static final String DEADLOCK = "deadlock";
     private static final String RESULT = "result";
 
+    @RegisterExtension
+    final PoolLog log = new PoolLog();
+
+    @Override
+    String name() {
+        return log.poolName();
+    }
+
+    /** The ways in which a task can wait for a subtask without naming a future of the pool. */
+    enum IndirectWait {
+        JOIN,
+        PIPELINE,
+        ALL_OF,
+        COMPLETED_BY_A_TASK,
+        INVOKE_ANY,
+        COMPLETION_SERVICE,
+        GUAVA;
+
+        String await(ExecutorService pool) throws Exception {
+            return switch (this) {
+                case JOIN -> CompletableFuture.supplyAsync(() -> RESULT, pool).join();
+                case PIPELINE -> CompletableFuture.supplyAsync(() -> "res", pool)
+                        .thenApplyAsync(start -> start + "ult", pool)
+                        .get();
+                case ALL_OF -> {
+                    var first = CompletableFuture.supplyAsync(() -> "res", pool);
+                    var second = CompletableFuture.supplyAsync(() -> "ult", pool);
+                    CompletableFuture.allOf(first, second).join();
+                    yield first.join() + second.join();
+                }
+                case COMPLETED_BY_A_TASK -> {
+                    var result = new CompletableFuture<String>();
+                    pool.execute(() -> result.complete(RESULT));
+                    yield result.join();
+                }
+                case INVOKE_ANY -> pool.<String>invokeAny(List.of(() -> RESULT, () -> RESULT));
+                case COMPLETION_SERVICE -> {
+                    var service = new ExecutorCompletionService<String>(pool);
+                    service.submit(() -> RESULT);
+                    yield service.take().get();
+                }
+                case GUAVA -> MoreExecutors.listeningDecorator(pool).submit(() -> RESULT).get();
+            };
+        }
+    }
+
     /** Waits without a limit, and turns the failure that names a deadlock into a word. */
-    private static String outcomeOf(Future<String> future) throws InterruptedException {
+    private String outcomeOf(Future<String> future) throws InterruptedException {
         try {
             return future.get();
         } catch (ExecutionException failed) {
-            assertThat(failed.getCause()).hasMessageContainingAll("\"orders\"", "deadlock");
+            assertThat(failed.getCause()).hasMessageContainingAll(name(), "deadlock");
             return DEADLOCK;
         }
     }
 
-    private static Callable<String> parent(ExecutorService pool) {
+    private Callable<String> parent(ExecutorService pool) {
         return () -> outcomeOf(pool.submit(() -> RESULT));
     }
 
-    /** A task on a worker, which stays at the gate and then makes the call. */
-    private record Held(Gate gate, Future<String> future, CountDownLatch through) {
-        /** Opens the gate, and waits until the call blocks. */
-        void proceedUntilBlocked() {
-            gate.open();
-            await(through);
-            awaitParked(gate.awaitArrival());
-        }
-
-        String finish() {
-            gate.open();
-            return resultOf(future);
-        }
+    private String descend(ExecutorService pool, int depth) throws InterruptedException {
+        return depth == 0 ? RESULT : outcomeOf(pool.submit(() -> descend(pool, depth - 1)));
     }
 
-    private Held hold(ExecutorService pool, Callable<String> call) {
-        Gate gate = cleanup.gate();
-        var through = new CountDownLatch(1);
-        Future<String> future = pool.submit(() -> {
-            gate.run();
-            through.countDown();
-            return call.call();
-        });
-        gate.awaitArrival();
-        return new Held(gate, future, through);
+    /** Returns once a pool that deadlocks only now has been rescued twice, so that an earlier one has had its time. */
+    private void outwaitARescue() {
+        for (int round = 0; round < 2; round++) {
+            var clock = pool(Kind.POOL, 1);
+            assertThat(resultOf(clock.submit(() -> IndirectWait.JOIN.await(clock)))).isEqualTo(RESULT);
+        }
     }
 
     @ShowsJdkFault
     void theJdksWorkerWaitsForEver() {
         var pool = pool(Subject.JDK, 1, 1).build();
-        Held parent = hold(pool, parent(pool));
 
-        parent.proceedUntilBlocked();
+        Future<String> parent = pool.submit(parent(pool));
 
         awaitQueued(pool, 1);
-        assertThat(parent.future()).isNotDone();
+        threads.awaitAllParked();
+        assertThat(parent).isNotDone();
     }
 
     @OnBothKinds
-    void theOnlyWorkersSubtaskFailsWithoutRunningAndThePoolCarriesOn(Kind kind) {
+    void theSubtaskRunsOnceAndThePoolReturnsToItsSizeWithOneWarning(Kind kind) {
         var pool = pool(kind, 1);
         var subtask = new Probe();
 
-        Future<Throwable> parent = pool.submit(() -> catchThrowable(pool.submit(subtask)::get));
+        for (int round = 0; round < 2; round++) {
+            resultOf(pool.submit(() -> pool.submit(subtask).get()));
+        }
 
-        assertThat(resultOf(parent))
-                .isInstanceOf(ExecutionException.class)
-                .cause()
-                .hasMessageContainingAll("\"orders\"", "deadlock");
-        assertThat(resultOf(pool.submit(subtask::runs))).isZero();
-    }
-
-    @OnBothKinds
-    void onlyTheFutureThatWasAwaitedLastFails(Kind kind) {
-        var pool = pool(kind, 3);
-        List<Held> parents =
-                Stream.generate(() -> hold(pool, parent(pool))).limit(3).toList();
-        parents.get(2).proceedUntilBlocked();
-        parents.get(0).proceedUntilBlocked();
-
-        assertThat(parents.get(1).finish()).isEqualTo(DEADLOCK);
-        assertThat(parents.get(0).finish()).isEqualTo(RESULT);
-        assertThat(parents.get(2).finish()).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void aChainOfWaitingTasksFailsAtItsQueuedEnd(Kind kind) {
-        var pool = pool(kind, 3);
-
-        assertThat(resultOf(pool.submit(() -> descend(pool, 5)))).isEqualTo("5 4 3 deadlock");
+        awaitCompleted(pool, 4);
+        awaitPoolSize(pool, 1);
+        assertThat(subtask.runs()).isEqualTo(2);
+        eventually(() -> assertThat(log.records()).hasSize(1));
+        assertThat(log.records().get(0).getMessage()).contains("deadlock");
     }
 
     @Test
-    void aChainFailsOnlyOnceThePoolHasGrownToItsMaximum() {
+    void everyIndirectWaitGetsItsResult() {
+        List<Future<String>> parents = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            for (IndirectWait wait : IndirectWait.values()) {
+                var plain = pool(kind, 1);
+                var decorated = pool(kind, 1, options -> options.taskDecorator(task -> () -> task.run()));
+                parents.add(plain.submit(() -> wait.await(plain)));
+                parents.add(decorated.submit(() -> wait.await(decorated)));
+            }
+        }
+
+        assertThat(parents).map(Waits::resultOf).containsOnly(RESULT);
+    }
+
+    @OnBothKinds
+    void aChainOfWaitingTasksRunsToItsEnd(Kind kind) {
+        var pool = pool(kind, 3);
+
+        assertThat(resultOf(pool.submit(() -> descend(pool, 20)))).isEqualTo(RESULT);
+        awaitPoolSize(pool, 3);
+    }
+
+    @Test
+    void aPoolThatCanGrowNeedsNoSpare() {
         var pool = pool(options -> options.threads(0, 4));
 
-        assertThat(resultOf(pool.submit(() -> descend(pool, 3)))).isEqualTo("3 2 1 result");
-        assertThat(resultOf(pool.submit(() -> descend(pool, 4)))).isEqualTo("4 3 2 1 deadlock");
+        assertThat(resultOf(pool.submit(() -> descend(pool, 3)))).isEqualTo(RESULT);
+        assertThat(pool.getLargestPoolSize()).isEqualTo(4);
+        assertThat(log.records()).isEmpty();
     }
 
-    private static String descend(ExecutorService pool, int depth) throws InterruptedException {
-        return depth == 0 ? RESULT : depth + " " + outcomeOf(pool.submit(() -> descend(pool, depth - 1)));
+    @Test
+    void aChainWithoutEndFailsOnceTheSparesRunOut() {
+        var pool = pool(Kind.POOL, 1);
+
+        assertThat(resultOf(pool.submit(() -> descend(pool, Integer.MAX_VALUE)))).isEqualTo(DEADLOCK);
+        assertThat(pool.getLargestPoolSize()).isLessThan(300);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RETURNS_NULL", "START_THROWS"})
+    void theSubtaskFailsWithoutRunningIfNoSpareCanStart(FactoryFault fault) {
+        var pool = pool(options -> options.threads(1).queueCapacity(1));
+        pool.prestartCoreThread();
+        threads.failWith(fault);
+
+        assertThat(resultOf(pool.submit(parent(pool)))).isEqualTo(DEADLOCK);
+        assertThat(acceptedUntilFull(pool, cleanup.gate())).isEqualTo(2);
     }
 
     @OnBothKinds
-    void theLastToWaitMayBeWaitingForATaskThatIsAlreadyStuck(Kind kind) {
-        var pool = pool(kind, 2);
-        Held inner = hold(pool, parent(pool));
-        Held outer = hold(pool, () -> "outer saw " + outcomeOf(inner.future()));
-        inner.proceedUntilBlocked();
-
-        assertThat(outer.finish()).isEqualTo("outer saw deadlock");
-    }
-
-    @OnBothKinds
-    void twoWorkersMayWaitForOneFuture(Kind kind) {
+    void twoWorkersMayWaitForOneFutureThatNeitherSubmitted(Kind kind) {
         var pool = pool(kind, 2);
         var shared = new CompletableFuture<Future<String>>();
-        Held first = hold(pool, () -> outcomeOf(shared.join()));
-        Held second = hold(pool, () -> outcomeOf(shared.join()));
-        shared.complete(pool.submit(() -> RESULT));
-        first.proceedUntilBlocked();
+        var bothRunning = new CountDownLatch(2);
+        Callable<String> waiter = () -> {
+            bothRunning.countDown();
+            return outcomeOf(shared.join());
+        };
+        List<Future<String>> waiters = List.of(pool.submit(waiter), pool.submit(waiter));
+        await(bothRunning);
 
-        assertThat(List.of(second.finish(), first.finish())).containsOnly(DEADLOCK);
+        shared.complete(pool.submit(() -> RESULT));
+
+        assertThat(waiters).map(Waits::resultOf).containsOnly(RESULT);
     }
 
     @OnBothKinds
-    void invokeAllOnTheOnlyWorkerReturns(Kind kind) {
+    void invokeAllOnTheOnlyWorkerRunsItsTasksOneAtATime(Kind kind) {
         var pool = pool(kind, 1);
-        List<Callable<String>> subtasks = List.of(() -> RESULT, () -> RESULT);
+        var running = new AtomicInteger();
+        Callable<Integer> subtask = () -> {
+            try {
+                return running.incrementAndGet();
+            } finally {
+                running.decrementAndGet();
+            }
+        };
 
-        List<Future<String>> futures = resultOf(pool.submit(() -> pool.invokeAll(subtasks)));
+        List<Future<Integer>> futures = resultOf(pool.submit(() -> pool.invokeAll(Collections.nCopies(100, subtask))));
 
-        assertThat(futures).extracting(DeadlockTest::outcomeOf).containsExactly(DEADLOCK, DEADLOCK);
+        assertThat(futures).map(Waits::resultOf).hasSize(100).containsOnly(1);
     }
 
     @OnBothKinds
     void aShrinkThatRetiresTheLastFreeWorkerIsADeadlockToo(Kind kind) {
         var pool = pool(kind, 2);
         Gate running = occupy(pool);
-        Held parent = hold(pool, parent(pool));
-        parent.proceedUntilBlocked();
+        Future<String> parent = pool.submit(parent(pool));
 
         ((HeddlePool) pool).resize(1, 1);
         running.open();
 
-        assertThat(parent.finish()).isEqualTo(DEADLOCK);
+        assertThat(resultOf(parent)).isEqualTo(RESULT);
     }
 
     @OnBothKinds
     void aPoolThatIsShutDownStillTerminates(Kind kind) {
         var pool = pool(kind, 1);
-        var subtask = new CompletableFuture<Future<String>>();
-        Held parent = hold(pool, () -> outcomeOf(subtask.join()));
-        subtask.complete(pool.submit(() -> RESULT));
-        pool.shutdown();
 
-        assertThat(parent.finish()).isEqualTo(DEADLOCK);
+        Future<String> parent = pool.submit(() -> {
+            Future<String> subtask = pool.submit(() -> RESULT);
+            pool.shutdown();
+            return outcomeOf(subtask);
+        });
+
+        assertThat(resultOf(parent)).isEqualTo(RESULT);
         awaitTermination(pool);
     }
 
     @Test
-    void aDelayedTaskThatTheOnlyWorkerWaitsForFailsAtOnce() {
+    void aDelayedSubtaskRunsOnceItIsDue() {
         var scheduler = scheduler(options -> options.threads(1));
+        var timer = new CompletableFuture<ScheduledFuture<Long>>();
 
-        Future<String> parent = scheduler.submit(() -> outcomeOf(scheduler.schedule(() -> RESULT, 1, HOURS)));
+        Future<Long> parent = scheduler.submit(() -> {
+            timer.complete(scheduler.schedule(() -> timer.join().getDelay(NANOSECONDS), 300, MILLISECONDS));
+            return timer.join().get();
+        });
 
-        assertThat(resultOf(parent)).isEqualTo(DEADLOCK);
-        assertThat(scheduler.getQueue()).isEmpty();
+        assertThat(resultOf(parent)).isNotPositive();
+    }
+
+    @Test
+    void aPeriodicTaskThatTheOnlyWorkerWaitsForGoesOnUntilItEnds() {
+        var scheduler = scheduler(options -> options.threads(1).onFailure(ending -> {}));
+        var runs = new AtomicInteger();
+        Runnable thrice = () -> assertThat(runs.incrementAndGet()).isLessThan(3);
+
+        Future<Throwable> parent =
+                scheduler.submit(() -> catchThrowable(scheduler.scheduleAtFixedRate(thrice, 0, 1, MILLISECONDS)::get));
+
+        assertThat(resultOf(parent)).isInstanceOf(ExecutionException.class);
+        assertThat(runs).hasValue(3);
     }
 
     @Test
     void itIsFoundBehindADecoratorAndInAQueueOfYourOwn() {
-        var pool = pool(options ->
-                options.threads(1).queue(new LinkedBlockingQueue<>()).taskDecorator(task -> () -> task.run()));
+        var pool = pool(options -> options.threads(1).queue(new LinkedBlockingQueue<>()).taskDecorator(task -> () -> task.run()));
 
-        assertThat(resultOf(pool.submit(parent(pool)))).isEqualTo(DEADLOCK);
+        assertThat(resultOf(pool.submit(parent(pool)))).isEqualTo(RESULT);
     }
 
     @OnBothKinds
-    void itIsFoundInsideACompletionServiceWhichThenDeliversTheFailedFuture(Kind kind) throws InterruptedException {
+    void aSubtaskThatAnotherThreadIsRunningGivesItsResult(Kind kind) {
         var pool = pool(kind, 1);
-        var service = new ExecutorCompletionService<String>(pool);
+        Gate inSubtask = cleanup.gate();
 
-        assertThat(resultOf(pool.submit(() -> outcomeOf(service.submit(() -> RESULT)))))
-                .isEqualTo(DEADLOCK);
-        assertThat(outcomeOf(service.take())).isEqualTo(DEADLOCK);
-    }
-
-    @OnBothKinds
-    void aWorkerThatIsAlreadyInterruptedFailsNobody(Kind kind) {
-        var pool = pool(kind, 1);
-
-        Future<Future<String>> parent = pool.submit(() -> {
-            Future<String> subtask = pool.submit(() -> RESULT);
-            Thread.currentThread().interrupt();
-            assertThatThrownBy(subtask::get).isInstanceOf(InterruptedException.class);
-            return subtask;
+        Future<String> parent = pool.submit(() -> {
+            Future<String> subtask = pool.submit(inSubtask.returning(RESULT));
+            cleanup.runInBackground((Runnable) subtask);
+            inSubtask.awaitArrival();
+            return outcomeOf(subtask);
         });
+        inSubtask.awaitArrival();
+        awaitQueued(pool, 0);
+        inSubtask.open();
 
-        assertThat(resultOf(resultOf(parent))).isEqualTo(RESULT);
+        assertThat(resultOf(parent)).isEqualTo(RESULT);
     }
 
     @Test
-    void theFailedTaskGivesItsRoomBack() {
-        var pool = pool(options -> options.threads(1).queueCapacity(1));
-        assertThat(resultOf(pool.submit(parent(pool)))).isEqualTo(DEADLOCK);
+    void poolsThatWaitForSomethingOutsideKeepTheirLimitAndFailNothing() {
+        var outside = new CompletableFuture<String>();
+        var other = pool(Kind.POOL, 1);
+        Gate latch = occupy(other);
+        var queued = new Probe();
+        List<ThreadPoolExecutor> pools = new ArrayList<>();
+        List<Future<?>> futures = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            List<Function<Executor, Object>> tasks = List.of(
+                    pool -> outside.join(),
+                    pool -> {
+                        CompletableFuture.runAsync(queued, pool);
+                        return outside.join();
+                    },
+                    pool -> {
+                        pool.execute(queued);
+                        latch.run();
+                        return RESULT;
+                    },
+                    pool -> {
+                        pool.execute(queued);
+                        return catchThrowable(other.submit(NOTHING)::get);
+                    });
+            for (Function<Executor, Object> task : tasks) {
+                var pool = pool(kind, 1);
+                pools.add(pool);
+                futures.add(pool.submit(() -> task.apply(pool)));
+                futures.add(pool.submit(queued));
+            }
+        }
 
-        assertThat(acceptedUntilFull(pool, cleanup.gate())).isEqualTo(2);
+        outwaitARescue();
+
+        assertThat(queued.runs()).isZero();
+        assertThat(pools).map(ThreadPoolExecutor::getLargestPoolSize).containsOnly(1);
+        outside.complete(RESULT);
+        latch.open();
+        futures.forEach(Waits::resultOf);
+    }
+
+    @Test
+    void aTaskGetsOneSpareAtATimeAndNoneWhileAnotherWorkerRuns() {
+        var blockedSubtasks = pool(Kind.POOL, 1);
+        Gate gate = cleanup.gate();
+        Future<?> parent = blockedSubtasks.submit(() -> CompletableFuture.allOf(
+                        CompletableFuture.runAsync(gate, blockedSubtasks), CompletableFuture.runAsync(gate, blockedSubtasks))
+                .join());
+        var stillRunning = pool(Kind.POOL, 2);
+        var end = new CountDownLatch(1);
+        stillRunning.submit(() -> end.await(1, HOURS));
+        Future<String> patient = stillRunning.submit(parent(stillRunning));
+
+        outwaitARescue();
+
+        gate.awaitArrivals(1);
+        assertThat(stillRunning.getLargestPoolSize()).isEqualTo(2);
+        gate.open();
+        end.countDown();
+        resultOf(parent);
+        assertThat(resultOf(patient)).isEqualTo(RESULT);
     }
 
     @OnBothKinds
@@ -249,80 +382,11 @@ class DeadlockTest extends BuilderFixture {
 
         Future<Future<String>> parent = pool.submit(() -> {
             Future<String> subtask = pool.submit(() -> RESULT);
-            assertThatThrownBy(() -> subtask.get(5, MILLISECONDS)).isInstanceOf(TimeoutException.class);
+            assertThatThrownBy(() -> subtask.get(250, MILLISECONDS)).isInstanceOf(TimeoutException.class);
             return subtask;
         });
 
         assertThat(resultOf(resultOf(parent))).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void aWaitForAnotherPoolsFutureIsNoDeadlock(Kind kind) {
-        var other = pool(kind, 1);
-        Gate otherIsBusy = occupy(other);
-        Held parent = hold(pool(kind, 1), parent(other));
-
-        parent.proceedUntilBlocked();
-        otherIsBusy.open();
-
-        assertThat(parent.finish()).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void thereIsNoDeadlockWhileOneWorkerStillRuns(Kind kind) {
-        var pool = pool(kind, 2);
-        Gate running = occupy(pool);
-        Held parent = hold(pool, parent(pool));
-
-        parent.proceedUntilBlocked();
-        running.open();
-
-        assertThat(parent.finish()).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void callersThatAreNoWorkersDoNotCount(Kind kind) {
-        var pool = pool(kind, 1);
-        Gate running = occupy(pool);
-        Caller<String> outsider = cleanup.inBackground(parent(pool));
-        awaitQueued(pool, 1);
-        awaitParked(outsider.thread());
-
-        running.open();
-
-        assertThat(outsider.result()).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void aWaitThatWasInterruptedNoLongerCounts(Kind kind) {
-        var pool = pool(kind, 2);
-        Gate afterwards = cleanup.gate();
-        Held interrupted = hold(pool, () -> {
-            assertThatThrownBy(parent(pool)::call).isInstanceOf(InterruptedException.class);
-            return afterwards.returning("gave up").call();
-        });
-        Held parent = hold(pool, parent(pool));
-        interrupted.proceedUntilBlocked();
-        interrupted.gate().awaitArrival().interrupt();
-        afterwards.awaitArrival();
-
-        parent.proceedUntilBlocked();
-        afterwards.open();
-
-        assertThat(parent.finish()).isEqualTo(RESULT);
-    }
-
-    @OnBothKinds
-    void oneSpareWorkerIsEnoughHoweverTheWaitsInterleave(Kind kind) {
-        var pool = pool(kind, 4);
-
-        List<Set<String>> outcomes = atOnce(
-                3,
-                () -> Stream.generate(() -> resultOf(pool.submit(parent(pool))))
-                        .limit(500)
-                        .collect(Collectors.toSet()));
-
-        assertThat(outcomes).containsOnly(Set.of(RESULT));
     }
 
     @OnBothKinds
@@ -331,6 +395,25 @@ class DeadlockTest extends BuilderFixture {
 
         List<Future<String>> parents = pool.invokeAll(Collections.nCopies(200, parent(pool)));
 
-        assertThat(parents).map(Waits::resultOf).hasSize(200).isSubsetOf(RESULT, DEADLOCK);
+        assertThat(parents).map(Waits::resultOf).hasSize(200).containsOnly(RESULT);
+    }
+
+    @Test
+    void aLongTaskDoesNotKeepANoteOfEverySubtask() {
+        var pool = pool(Kind.POOL, 2);
+        Gate gate = cleanup.gate();
+        var ran = new Semaphore(0);
+        Runnable subtask = ran::release;
+
+        pool.execute(() -> {
+            for (int round = 0; round < 2_000; round++) {
+                pool.execute(subtask);
+                ran.acquireUninterruptibly();
+            }
+            gate.run();
+        });
+        gate.awaitArrival();
+
+        assertThat(Reachability.objectsReachableFrom(pool)).filteredOn(WeakReference.class::isInstance).hasSizeBetween(1, 200);
     }
 }

@@ -5,6 +5,8 @@ import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.heddle.HeddleExecutor;
+import io.heddle.HeddlePool;
 import io.heddle.testing.FactoryFault;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
@@ -12,8 +14,11 @@ import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.logging.Level;
 import java.util.stream.IntStream;
@@ -62,24 +67,72 @@ class FailedThreadStartTest extends BuilderFixture {
     }
 
     @Test
-    void aPoolThatFilledUpWithoutThreadsRecoversWithItsFactory() {
-        assertARefusalStartsTheBacklog(pool(options -> options.threads(1).queueCapacity(0)));
+    void aPoolThatFilledUpForWantOfThreadsRecoversWithItsFactory() {
+        assertARefusalStartsTheBacklog(pool(options -> options.threads(2).queueCapacity(0)));
+    }
+
+    @OnBothKinds
+    void withNoWorkerAndAFactoryThatGivesNoneTheTaskIsRejectedWithTheReason(Kind kind) {
+        var pool = pool(kind, 2);
+        var task = new Probe();
+        threads.failWith(FactoryFault.RETURNS_NULL);
+
+        assertThatThrownBy(() -> pool.execute(task))
+                .isInstanceOf(RejectedExecutionException.class)
+                .hasMessageContainingAll(name(), "thread factory returned null");
+
+        threads.recover();
+        assertThat(pool.getQueue()).isEmpty();
+        assertThat(resultOf(pool.submit(task::runs))).isZero();
+        assertThat(((HeddlePool) pool).stats().rejected()).isOne();
     }
 
     @Test
-    void aPoolThatFellBehindWithoutThreadsRecoversWithItsFactory() {
-        assertARefusalStartsTheBacklog(pool(options -> options.threads(1).maxQueueWait(Duration.ofNanos(1))));
+    void thatHoldsForAQueueOfYourOwnAndGoesToTheHandler() {
+        var pool = pool(options -> options.queue(new LinkedBlockingQueue<>()).whenFull(new ThreadPoolExecutor.CallerRunsPolicy()));
+        threads.failWith(FactoryFault.RETURNS_NULL);
+
+        assertThat(resultOf(pool.submit(Thread::currentThread))).isSameAs(Thread.currentThread());
+    }
+
+    @OnBothKinds
+    void aFactoryThatGivesNoFurtherThreadIsWarnedOf(Kind kind) {
+        var pool = pool(kind, 2);
+        occupy(pool);
+        threads.failWith(FactoryFault.RETURNS_NULL);
+
+        pool.execute(NOTHING);
+
+        assertThat(log.failures()).singleElement().satisfies(cause -> assertThat(cause).hasMessageContaining("returned null"));
+    }
+
+    @Test
+    @SuppressWarnings("removal") // Only Java 18 and earlier destroy a group, and then the pool must outlive it.
+    void threadsStartAfterTheGroupOfThePoolsCreatorHasGone() throws InterruptedException {
+        var group = new ThreadGroup("short-lived");
+        group.setDaemon(true);
+        var built = new CompletableFuture<ExecutorService>();
+        var creator = new Thread(group, () -> built.complete(HeddleExecutor.builder(name()).build()));
+        creator.start();
+        creator.join();
+
+        assertThat(resultOf(cleanup.manage(resultOf(built)).submit(() -> "ran"))).isEqualTo("ran");
     }
 
     private void assertARefusalStartsTheBacklog(ThreadPoolExecutor pool) {
         pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        occupy(pool);
         threads.failWith(FactoryFault.RETURNS_NULL);
         Future<String> queued = pool.submit(() -> "ran");
         threads.recover();
 
         assertThat(pool.submit(NOTHING)).isCancelled();
-
         assertThat(resultOf(queued)).isEqualTo("ran");
+    }
+
+    @Test
+    void aPoolThatFellBehindForWantOfThreadsRecoversWithItsFactory() {
+        assertARefusalStartsTheBacklog(pool(options -> options.threads(2).maxQueueWait(Duration.ofNanos(1))));
     }
 
     @OnBothKinds

@@ -7,6 +7,7 @@ import static io.heddle.testing.Waits.shutDownAndAwait;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.heddle.HeddleExecutor;
 import io.heddle.testing.Gate;
 import io.heddle.testing.OnBothClasses;
 import io.heddle.testing.OnEveryPool;
@@ -15,6 +16,8 @@ import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import io.heddle.testing.Waits;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
@@ -87,6 +90,71 @@ class ComparableTasksTest extends PoolFixture {
 
         assertThat(caller.result().stream().map(Waits::resultOf)).containsExactly(3, 1, 2);
         assertThat(order).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void executedAndSubmittedTasksRunOnceEachInTheirOrder() {
+        var built = cleanup.manage(HeddleExecutor.builder("jobs").threads(1).queue(new PriorityBlockingQueue<>()).build());
+        for (ThreadPoolExecutor pool : List.of(overAPriorityQueue(Subject.HEDDLE), built)) {
+            order.clear();
+            Gate gate = occupy(pool);
+            var random = new Random(1);
+            for (int job = 0; job < 200; job++) {
+                if (job > 10 && job % 2 == 1) {
+                    pool.submit(callable(random.nextInt(1_000)));
+                } else {
+                    pool.execute(new Ranked(random.nextInt(1_000)));
+                }
+            }
+
+            gate.open();
+            shutDownAndAwait(pool);
+
+            assertThat(order).hasSize(200).isSorted();
+        }
+    }
+
+    @Test
+    void noneIsLostWhileWorkersTakeFromAQueueThatIsBeingMixed() {
+        var pool = pool(Subject.HEDDLE, 2, 2).queue(new PriorityBlockingQueue<>()).build();
+        var submitter = cleanup.runInBackground(() -> IntStream.range(0, 2_000).forEach(rank -> pool.submit(callable(rank))));
+
+        IntStream.range(2_000, 4_000).forEach(rank -> pool.execute(new Ranked(rank)));
+        submitter.result();
+        shutDownAndAwait(pool);
+
+        assertThat(Set.copyOf(order)).hasSize(4_000);
+        assertThat(order).hasSize(4_000);
+    }
+
+    @Test
+    void hooksRemoveAndShutdownNowDealInTheExecutedTaskItself() {
+        var hooked = new CopyOnWriteArrayList<Runnable>();
+        var pool = pool(Subject.HEDDLE, 1, 1)
+                .queue(new PriorityBlockingQueue<>())
+                .beforeExecute((thread, task) -> hooked.add(task))
+                .build();
+        Gate gate = occupy(pool);
+        var removed = new Ranked(2);
+        var handedBack = new Ranked(3);
+        pool.execute(removed);
+        pool.execute(handedBack);
+        assertThat(pool.getQueue()).containsExactly(removed, handedBack);
+        Future<?> future = pool.submit(callable(4));
+
+        assertThat(pool.remove(removed)).isTrue();
+        assertThat(pool.shutdownNow().toArray()).containsExactly(handedBack, future);
+
+        var second = pool(Subject.HEDDLE, 1, 1)
+                .queue(new PriorityBlockingQueue<>())
+                .beforeExecute((thread, task) -> hooked.add(task))
+                .build();
+        gate = occupy(second);
+        second.submit(callable(4));
+        second.execute(handedBack);
+        gate.open();
+        shutDownAndAwait(second);
+        assertThat(hooked).contains(handedBack);
     }
 
     @Test

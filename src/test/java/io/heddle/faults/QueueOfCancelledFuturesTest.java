@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -22,6 +23,9 @@ import java.util.concurrent.ThreadPoolExecutor.DiscardOldestPolicy;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Cancelled futures that the pool made do not keep new tasks out of a bounded queue. */
 class QueueOfCancelledFuturesTest extends PoolFixture {
@@ -168,5 +172,32 @@ class QueueOfCancelledFuturesTest extends PoolFixture {
             inspections.incrementAndGet();
             return super.isCancelled();
         }
+    }
+
+    @Test
+    void aLongQueueIsPurgedOfOneButIsNotReadAgainForEachCancellation() {
+        int length = 20_000;
+        int rounds = 2_000;
+        var purges = new AtomicInteger();
+        var queue = new LinkedBlockingQueue<Runnable>(length) {
+            @Override
+            public boolean removeIf(Predicate<? super Runnable> filter) {
+                purges.incrementAndGet();
+                return super.removeIf(filter);
+            }
+        };
+        var pool = pool(Subject.HEDDLE, 1, 1).queue(queue).handler((task, refusing) -> {}).build();
+        occupy(pool);
+        List<Future<?>> futures = Stream.<Future<?>>generate(() -> pool.submit(NOTHING)).limit(length).toList();
+        futures.get(length - 1).cancel(false);
+        assertThat(queue.contains((Runnable) pool.submit(NOTHING))).isTrue();
+
+        for (Future<?> future : futures.subList(0, rounds)) {
+            future.cancel(false);
+            pool.execute(NOTHING);
+            pool.execute(NOTHING);
+        }
+
+        assertThat(purges.get()).isBetween(2, rounds / 10);
     }
 }

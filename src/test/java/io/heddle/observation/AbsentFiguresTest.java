@@ -1,10 +1,12 @@
 package io.heddle.observation;
 
 import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.awaitCompleted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.Distribution;
 import io.heddle.HeddleExecutor;
+import io.heddle.HeddleExecutors;
 import io.heddle.PoolStats;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -93,5 +95,19 @@ class AbsentFiguresTest extends ObservationFixture {
         assertThat(pool.shutdownNow()).hasSize(5);
 
         assertThat(finalStats(pool).queueWait().map(Distribution::count)).contains(1L);
+    }
+
+    @Test
+    void aCachedPoolKnowsItsWaits() {
+        var cached = (HeddleExecutor) cleanup.manage(HeddleExecutors.newCachedThreadPool(threads));
+        cached.setTiming(true);
+
+        for (int task = 1; task <= 3; task++) {
+            cached.execute(NOTHING);
+            awaitCompleted(cached, task);
+            threads.awaitAllParked();
+        }
+
+        assertThat(cached.stats().queueWait().map(Distribution::count)).contains(3L);
     }
 }

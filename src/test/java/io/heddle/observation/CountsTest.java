@@ -121,14 +121,14 @@ class CountsTest extends ObservationFixture {
     }
 
     @OnEveryFlavour
-    void aFailureInsideAGuavaFutureCounts(Flavour flavour) {
+    void aFailureInsideAGuavaFutureCountsOnlyWhereThePoolMayAskIt(Flavour flavour) {
         var pool = create(flavour, 1);
         var listening = MoreExecutors.listeningDecorator(pool);
 
         assertFails(listening.submit(failing(failure)));
         resultOf(listening.submit(NOTHING));
 
-        assertCounts(finalStats(pool), 2, 1, 0);
+        assertCounts(finalStats(pool), 2, flavour.isBuilt() ? 1 : 0, 0);
     }
 
     @Test

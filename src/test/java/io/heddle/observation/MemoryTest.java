@@ -43,8 +43,8 @@ class MemoryTest extends ObservationFixture {
 
     @Test
     void thePoolIsNoLargerAfterManyThreadsHaveComeAndGoneAndForgetsNoneOfTheirTasks() {
-        // Two, because the queue makes its array of arrival times for the second.
-        comeAndGo(2, NOTHING);
+        // The pool keeps a counter for each of the first 32 threads that it has at once.
+        comeAndGo(32, NOTHING);
         int objects = Reachability.objectsReachableFrom(pool).size();
 
         for (int round = 0; round < 4; round++) {
@@ -52,8 +52,8 @@ class MemoryTest extends ObservationFixture {
         }
 
         assertThat(Reachability.objectsReachableFrom(pool).size()).isEqualTo(objects);
-        assertThat(pool.stats().completed()).isEqualTo(202);
-        assertThat(pool.stats().runTime().map(Distribution::count)).contains(202L);
+        assertThat(pool.stats().completed()).isEqualTo(232);
+        assertThat(pool.stats().runTime().map(Distribution::count)).contains(232L);
     }
 
     @Test

@@ -9,8 +9,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A consumer that was woken, but gets no processor, does not keep the others asleep for long. */
-class LateWakeUpTest {
+/** Consumers wake only as fast as they get a processor, or a busy server would have hundreds of tasks half done. */
+class OneWakeUpAtATimeTest {
     @RegisterExtension
     final Cleanup cleanup = new Cleanup();
 
@@ -62,12 +62,10 @@ class LateWakeUpTest {
     }
 
     @Test
-    void eachLateConsumerDoublesThePatience() {
+    void noOtherIsWokenWhileTheFirstWaitsForAProcessor() {
         assertThat(wakeUpsAfterAnOfferAt(0)).isEqualTo(1);
-        assertThat(wakeUpsAfterAnOfferAt(50_000)).isEqualTo(1);
-        assertThat(wakeUpsAfterAnOfferAt(51_000)).isEqualTo(2);
-        assertThat(wakeUpsAfterAnOfferAt(151_000)).isEqualTo(2);
-        assertThat(wakeUpsAfterAnOfferAt(152_000)).isEqualTo(3);
+        assertThat(wakeUpsAfterAnOfferAt(1_000_000)).isEqualTo(1);
+        assertThat(wakeUpsAfterAnOfferAt(1_000_000_000)).isEqualTo(1);
     }
 
     @Test

@@ -1,0 +1,31 @@
+package io.heddle;
+
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Loads, when a pool is made, the classes that it may first need when the heap or the stack has run out. Loading a class
+ * needs both, and a class whose initializer has failed stays unusable for the life of the JVM.
+ */
+final class Preloading {
+    private static volatile boolean done;
+
+    private Preloading() {}
+
+    static void ensureDone() {
+        if (done) {
+            return;
+        }
+        Class<?>[] needed = {
+            Admission.Verdict.class, Carrier.class, Failures.class, Flight.class, PaddedLong.class, StackRoom.class,
+            TaskFuture.class, TaskRunner.class, Tasks.class, ThreadLocalRandom.class, VirtualMachineError.class
+        };
+        try {
+            for (Class<?> type : needed) {
+                Class.forName(type.getName(), true, Preloading.class.getClassLoader());
+            }
+        } catch (ClassNotFoundException impossible) {
+            throw new LinkageError("A class that is loaded cannot be found by its name", impossible);
+        }
+        done = true;
+    }
+}
