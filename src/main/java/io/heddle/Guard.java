@@ -1,15 +1,19 @@
 package io.heddle;
 
-import java.lang.System.Logger.Level;
 import java.lang.ref.Reference;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a pool from a builder knows about one of its futures, so that it neither hangs in a {@linkplain Deadlocks
- * deadlock} nor fails unseen. A failure is reported when the future is collected, unless somebody has read it by then;
- * so this must never refer to the future.
+ * deadlock} nor fails unseen.
+ *
+ * <p>A failure is added to the pool's {@link UnreadFailures} only after the future has completed, so that nothing that
+ * goes wrong there can stop it from completing. A reader may therefore come first, or at the same time. The lock
+ * decides which of the two takes the failure out again.
  */
 final class Guard {
     /** A future that has a guard. */
@@ -22,8 +26,22 @@ final class Guard {
 
     private volatile boolean onWorker;
     private volatile @Nullable Deadlocks awaitedIn;
-    private volatile @Nullable Throwable failure;
-    private volatile boolean read;
+
+    @GuardedBy("this")
+    private @Nullable Throwable failure;
+
+    @GuardedBy("this")
+    private @Nullable UnreadFailures unreadFailures;
+
+    /** What {@link UnreadFailures#add} returned, while {@code added} is true. */
+    @GuardedBy("this")
+    private FailureLedger.@Nullable Entry entry;
+
+    @GuardedBy("this")
+    private boolean added;
+
+    @GuardedBy("this")
+    private boolean read;
 
     void startedOnWorker() {
         onWorker = true;
@@ -46,43 +64,68 @@ final class Guard {
         }
     }
 
-    /** Call this before the future publishes the failure. */
-    void watch(Future<?> future, Throwable thrown, Options options) {
-        failure = thrown;
-        try {
-            Cleanups.cleaner().register(future, () -> reportUnlessRead(thrown, options));
-        } catch (Throwable noCleaner) {
-            // The future has to complete all the same, and this is the last chance to report.
-            reportUnlessRead(thrown, options);
-        }
-    }
-
-    private void reportUnlessRead(Throwable thrown, Options options) {
-        if (read) {
+    /** Call this once the future has completed, with this failure or by being cancelled. */
+    void watch(Future<?> future, Throwable thrown, UnreadFailures ofPool) {
+        if (future.isCancelled()) {
             return;
         }
-        if (options.failureListener() != null) {
-            options.reportFailure(thrown);
-        } else {
-            Failures.log(Level.ERROR, options.title() + " ran a task that failed, and nobody read its future", thrown);
+        synchronized (this) {
+            failure = thrown;
+            unreadFailures = ofPool;
+        }
+        addUnlessRead(future);
+    }
+
+    private void addUnlessRead(Future<?> future) {
+        Throwable thrown;
+        UnreadFailures ofPool;
+        synchronized (this) {
+            thrown = failure;
+            ofPool = unreadFailures;
+            if (read || added || thrown == null || ofPool == null) {
+                return;
+            }
+        }
+        // This calls the failure's own methods, so the lock is not held.
+        FailureLedger.Entry newEntry = ofPool.add(future, thrown);
+        synchronized (this) {
+            if (read || added) {
+                ofPool.remove(newEntry);
+            } else {
+                entry = newEntry;
+                added = true;
+            }
         }
     }
 
     void setRead(Future<?> future, boolean isRead) {
         try {
-            read = isRead;
+            synchronized (this) {
+                read = isRead;
+                if (isRead && added && unreadFailures != null) {
+                    unreadFailures.remove(entry);
+                    entry = null;
+                    added = false;
+                }
+            }
+            addUnlessRead(future);
         } finally {
+            // Otherwise the future could be collected, and reported, while it is being read.
             Reference.reachabilityFence(future);
         }
     }
 
     /** Does what {@code Future.exceptionNow} does from Java 19, where the JDK's own would read the failure unseen. */
-    Throwable readFailure(Future<?> future) {
-        Throwable thrown = future.isDone() && !future.isCancelled() ? failure : null;
-        if (thrown == null) {
-            throw new IllegalStateException("The task has not failed: " + future);
+    static Throwable readFailure(Future<?> future) {
+        try {
+            if (future.isDone() && !future.isCancelled()) {
+                future.get();
+            }
+        } catch (ExecutionException failed) {
+            return Objects.requireNonNull(failed.getCause());
+        } catch (InterruptedException impossible) {
+            throw new AssertionError("A future that is done made its caller wait", impossible);
         }
-        setRead(future, true);
-        return thrown;
+        throw new IllegalStateException("The task has not failed: " + future);
     }
 }

@@ -41,20 +41,27 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
 
     @Override
     protected void set(V result) {
-        settle();
-        super.set(result);
+        try {
+            settle();
+        } finally {
+            super.set(result);
+        }
     }
 
     @Override
     protected void setException(Throwable failure) {
-        settle();
         Engine owner = engine();
-        if (owner != null) {
-            guard.watch(this, failure, owner.options());
+        try {
+            settle();
+        } finally {
+            super.setException(failure);
+            watch(failure, owner);
         }
-        super.setException(failure);
-        if (isCancelled()) {
-            guard.setRead(this, true);
+    }
+
+    private void watch(Throwable failure, @Nullable Engine owner) {
+        if (owner != null) {
+            guard.watch(this, failure, owner.unreadFailures());
         }
     }
 
@@ -68,10 +75,8 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
     @Override
     public void fail(Throwable failure) {
         Engine owner = engine();
-        if (owner != null) {
-            guard.watch(this, failure, owner.options());
-        }
         failWithoutRunning(failure);
+        watch(failure, owner);
     }
 
     @Override
@@ -106,6 +111,6 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
 
     /** Overrides the method that {@code Future} has from Java 19. */
     public Throwable exceptionNow() {
-        return guard.readFailure(this);
+        return Guard.readFailure(this);
     }
 }

@@ -32,27 +32,42 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
         return current;
     }
 
+    /** A timer has to run and complete even while the heap is full. */
+    private @Nullable Guard guardIfMemoryAllows() {
+        try {
+            return guard();
+        } catch (OutOfMemoryError heapIsFull) {
+            return null;
+        }
+    }
+
     @Override
     public void run() {
-        if (scheduler.engine().currentRunner() != null) {
-            guard().startedOnWorker();
+        // Made before the task runs, in case the task is what fills the heap.
+        Guard current = guardIfMemoryAllows();
+        if (current != null && scheduler.engine().currentRunner() != null) {
+            current.startedOnWorker();
         }
         super.run();
     }
 
     @Override
     protected void setException(Throwable failure) {
-        guard().watch(this, failure, scheduler.engine().options());
         super.setException(failure);
-        if (isCancelled()) {
-            guard().setRead(this, true);
+        watch(failure);
+    }
+
+    private void watch(Throwable failure) {
+        Guard current = guardIfMemoryAllows();
+        if (current != null) {
+            current.watch(this, failure, scheduler.engine().unreadFailures());
         }
     }
 
     @Override
     public void fail(Throwable failure) {
-        guard().watch(this, failure, scheduler.engine().options());
         failWithoutRunning(failure);
+        watch(failure);
     }
 
     @Override
@@ -87,6 +102,6 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
 
     /** Overrides the method that {@code Future} has from Java 19. */
     public Throwable exceptionNow() {
-        return guard().readFailure(this);
+        return Guard.readFailure(this);
     }
 }

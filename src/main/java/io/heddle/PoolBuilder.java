@@ -86,9 +86,15 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     /**
      * Gets each failure that no caller sees. What a periodic task or a task given to {@code execute} throws comes at
      * once, on the worker, in place of going to its uncaught-exception handler. The failure of a future that nobody
-     * read comes when that future is collected, on another thread, in place of being logged.
+     * read comes when that future is collected, in place of being logged. It comes on a daemon thread of this pool's,
+     * so a listener that blocks there holds up only this pool's later reports.
      *
-     * @param listener the listener, which should not block
+     * <p>Unread failures get a limited share of the heap. Those beyond it are counted in a line of the log, as are all
+     * that are unread when the pool terminates; the listener still gets the latter if their futures are collected
+     * within a minute. Where keeping the throwable itself could keep its future or too much memory, the listener may
+     * get a copy, which prints the same class name, message, stack trace and causes.
+     *
+     * @param listener the listener
      * @return this builder
      */
     public B onFailure(Consumer<? super Throwable> listener) {

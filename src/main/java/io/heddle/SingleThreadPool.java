@@ -18,7 +18,7 @@ final class SingleThreadPool extends HeddleExecutor {
     static ExecutorService create(ThreadFactory threadFactory) {
         SingleThreadPool pool = new SingleThreadPool(threadFactory);
         ExecutorService wrapper = Executors.unconfigurableExecutorService(pool);
-        pool.registration = Cleanups.cleaner().register(wrapper, pool::shutdown);
+        pool.registration = Cleanups.cleaner().register(wrapper, new Abandonment(pool));
         return wrapper;
     }
 
@@ -28,6 +28,34 @@ final class SingleThreadPool extends HeddleExecutor {
         Cleaner.Cleanable cleanable = registration;
         if (cleanable != null) {
             cleanable.clean();
+        }
+    }
+
+    /** Shutting down may call the user's thread factory and threads, which the cleaner's own thread must not. */
+    private static final class Abandonment implements Runnable {
+        private final SingleThreadPool pool;
+
+        Abandonment(SingleThreadPool pool) {
+            this.pool = pool;
+        }
+
+        @Override
+        public void run() {
+            if (pool.isShutdown()) {
+                return;
+            }
+            try {
+                if (pool.getLargestPoolSize() == 0 && pool.getQueue().isEmpty()) {
+                    // It has no thread to interrupt, and no task to make one for.
+                    pool.shutdown();
+                } else {
+                    new NamedThreadFactory("shutdown-of-abandoned-pool", true)
+                            .newThread(pool::shutdown)
+                            .start();
+                }
+            } catch (OutOfMemoryError noThread) {
+                Cleanups.afterNextCollection(this);
+            }
         }
     }
 }

@@ -1,24 +1,32 @@
 package io.heddle;
 
 import static io.heddle.testing.Waits.eventually;
+import static io.heddle.testing.Waits.shutDownAndAwait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 
 /** A container that unloads an application must be able to unload the copy of Heddle inside it. */
 class UnloadingTest {
+    private static final InheritableThreadLocal<Object> INHERITED = new InheritableThreadLocal<>();
+
     /** Uses everything that starts a thread or registers itself somewhere. It runs in a loader of its own. */
     public static final class Application implements Callable<AutoCloseable> {
         @Override
@@ -65,6 +73,98 @@ class UnloadingTest {
                     .extracting(Thread::getName)
                     .noneMatch(name -> name.matches(".*(unloaded|Cleaner|pool-).*"));
         });
+    }
+
+    /** Keeps a future that has failed where only its own class leads to it. */
+    public static final class Hoarder implements Callable<Object> {
+        static final List<Future<?>> KEPT = new ArrayList<>();
+
+        @Override
+        public Object call() {
+            throw new IllegalStateException("planted: the task fails");
+        }
+
+        public static void submitTo(ExecutorService pool) {
+            KEPT.add(pool.submit(new Hoarder()));
+        }
+    }
+
+    @Test
+    void anApplicationThatKeepsAFailedFutureOfASharedPoolIsUnloadedInTheEnd() throws Exception {
+        List<Throwable> heard = new CopyOnWriteArrayList<>();
+        var pool = HeddleExecutor.builder("shared").onFailure(heard::add).build();
+        try {
+            WeakReference<ClassLoader> loader = runHoarder(pool);
+
+            eventually(() -> {
+                collectAsIfAnHourHadPassed();
+                assertThat(loader.get()).as("the application's class loader").isNull();
+                assertThat(heard).singleElement().hasToString("java.lang.IllegalStateException: planted: the task fails");
+            });
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private static WeakReference<ClassLoader> runHoarder(ExecutorService pool) throws Exception {
+        try (var loader = new URLClassLoader(new URL[] {locationOf(Hoarder.class)}, ClassLoader.getPlatformClassLoader())) {
+            loader.loadClass(Hoarder.class.getName()).getMethod("submitTo", ExecutorService.class).invoke(null, pool);
+            return new WeakReference<>(loader);
+        }
+    }
+
+    @Test
+    void theListenerOfATerminatedPoolIsLetGoInTheEndEvenIfItLeadsToAFailedFuture() {
+        WeakReference<?> listenersState = terminateWithAListenerThatKeepsAFuture();
+
+        eventually(() -> {
+            collectAsIfAnHourHadPassed();
+            assertThat(listenersState.refersTo(null)).isTrue();
+        });
+    }
+
+    private static WeakReference<?> terminateWithAListenerThatKeepsAFuture() {
+        List<Object> state = new CopyOnWriteArrayList<>();
+        var pool = HeddleExecutor.builder("terminated").onFailure(state::add).build();
+        state.add(pool.submit(new Hoarder()));
+        shutDownAndAwait(pool);
+        return new WeakReference<>(state);
+    }
+
+    private static void collectAsIfAnHourHadPassed() {
+        FailureSweeper.sweepAll(System.nanoTime() + TimeUnit.HOURS.toNanos(1));
+        System.gc();
+    }
+
+    @Test
+    void theCleanersThreadTakesNothingFromTheCallerThatStartsIt() throws Exception {
+        URL[] path = {locationOf(HeddleExecutor.class)};
+        try (var library = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+            WeakReference<ClassLoader> callers = startTheCleaner(library);
+
+            eventually(() -> {
+                System.gc();
+                assertThat(callers.get()).as("the caller's class loader").isNull();
+            });
+            Reference.reachabilityFence(library);
+        }
+    }
+
+    private static WeakReference<ClassLoader> startTheCleaner(ClassLoader library) throws Exception {
+        Method start = library.loadClass(Cleanups.class.getName()).getDeclaredMethod("cleaner");
+        start.setAccessible(true);
+        ClassLoader callers = new ClassLoader() {};
+        Thread thread = Thread.currentThread();
+        ClassLoader own = thread.getContextClassLoader();
+        thread.setContextClassLoader(callers);
+        INHERITED.set(callers);
+        try {
+            start.invoke(null);
+        } finally {
+            thread.setContextClassLoader(own);
+            INHERITED.remove();
+        }
+        return new WeakReference<>(callers);
     }
 
     private static WeakReference<ClassLoader> runApplication() throws Exception {

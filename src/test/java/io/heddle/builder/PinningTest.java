@@ -1,6 +1,7 @@
 package io.heddle.builder;
 
 import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,9 +10,13 @@ import io.heddle.HeddleScheduledExecutor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +80,26 @@ class PinningTest extends BuilderFixture {
         }
     }
 
+    @OnBothKinds
+    void anUnreadFailureThatRefersToItsFutureDoesNotKeepItsLoader(Kind kind) throws Exception {
+        List<Throwable> heard = new CopyOnWriteArrayList<>();
+        var pool = pool(kind, 1, options -> options.onFailure(heard::add));
+
+        Garbage.awaitCollection(failInAGuest(pool));
+
+        eventually(() -> assertThat(heard).singleElement().hasToString(GuestFailure.class.getName() + ": planted"));
+    }
+
+    private static WeakReference<ClassLoader> failInAGuest(ExecutorService pool) throws Exception {
+        var loader = new ThrowAwayLoader();
+        var own = new CompletableFuture<Future<?>>();
+        var constructor = loader.define(GuestFailure.class).asSubclass(Exception.class).getConstructor(Object.class);
+        own.complete(pool.submit(() -> {
+            throw constructor.newInstance(own.get());
+        }));
+        return new WeakReference<>(loader);
+    }
+
     private static WeakReference<ClassLoader> startAWorker(ExecutorService pool, Link link) throws Exception {
         var loader = new ThrowAwayLoader();
         Executor caller = link == Link.CLASS_ON_THE_STACK ? loader.newGuest() : Runnable::run;
@@ -93,12 +118,13 @@ class PinningTest extends BuilderFixture {
 
     private static final class ThrowAwayLoader extends ClassLoader {
         Executor newGuest() throws IOException, ReflectiveOperationException {
-            try (InputStream classFile = Guest.class.getResourceAsStream("Guest.class")) {
+            return define(Guest.class).asSubclass(Executor.class).getConstructor().newInstance();
+        }
+
+        Class<?> define(Class<?> type) throws IOException {
+            try (InputStream classFile = type.getResourceAsStream(type.getSimpleName() + ".class")) {
                 byte[] code = classFile.readAllBytes();
-                return defineClass(Guest.class.getName(), code, 0, code.length)
-                        .asSubclass(Executor.class)
-                        .getConstructor()
-                        .newInstance();
+                return defineClass(type.getName(), code, 0, code.length);
             }
         }
     }

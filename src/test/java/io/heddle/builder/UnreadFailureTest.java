@@ -4,6 +4,7 @@ import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Tasks.failing;
 import static io.heddle.testing.Tasks.sneakyThrow;
 import static io.heddle.testing.Waits.awaitParked;
+import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.shutDownAndAwait;
 import static java.util.concurrent.TimeUnit.HOURS;
@@ -16,16 +17,21 @@ import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.logging.Level;
+import java.util.logging.LogRecord;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -236,11 +242,139 @@ class UnreadFailureTest extends BuilderFixture {
     void itIsLoggedEvenAfterThePoolHasTerminated(Kind kind) throws Exception {
         var pool = pool(kind, 1);
 
-        assertThatItIsLoggedAfterDropping(() -> {
+        Garbage.awaitCollection(whenDone(() -> {
             Future<?> future = failed(pool);
             shutDownAndAwait(pool);
             return future;
+        }));
+
+        eventually(() ->
+                assertThat(log.records()).extracting(LogRecord::getLevel).containsExactly(Level.WARNING, Level.SEVERE));
+        assertThat(log.failures()).containsExactly(failure, failure);
+    }
+
+    @OnBothKinds
+    void oneLineSumsUpWhatIsUnreadAtTerminationAndTheListenerGetsNoneOfIt(Kind kind) {
+        List<Throwable> heard = new CopyOnWriteArrayList<>();
+        var pool = pool(kind, 1, options -> options.onFailure(heard::add));
+        List<Future<?>> kept = List.of(failed(pool), failed(pool), failed(pool));
+        assertThatThrownBy(kept.get(0)::get).hasCause(failure);
+
+        shutDownAndAwait(pool);
+
+        assertThat(log.records()).singleElement().satisfies(line -> {
+            assertThat(line.getMessage()).contains("has terminated with 2 failed tasks");
+            assertThat(line.getThrown()).isSameAs(failure);
         });
+        assertThat(heard).isEmpty();
+        assertThatThrownBy(kept.get(1)::get).hasCause(failure);
+        assertThatThrownBy(kept.get(2)::get).hasCause(failure);
+    }
+
+    @OnBothKinds
+    void theLineAtTerminationIsLoggedEvenIfTheTerminatingThreadIsInterrupted(Kind kind) {
+        var pool = pool(kind, 1);
+        Future<?> kept = failed(pool);
+        occupy(pool);
+
+        pool.shutdownNow();
+        awaitTermination(pool);
+
+        assertThat(log.failures()).containsExactly(failure);
+        assertThatThrownBy(kept::get).hasCause(failure);
+    }
+
+    @OnBothKinds
+    void aFailureThatRefersToItsOwnFutureIsCollectedAndStillReported(Kind kind) {
+        var pool = pool(kind, 1);
+        List<Function<Object, Exception>> ways = List.of(
+                Referring::new,
+                future -> new IOException("planted: by its cause", new Referring(future)),
+                future -> {
+                    var outer = new IOException("planted: by a suppressed one");
+                    outer.addSuppressed(new Referring(future));
+                    return outer;
+                });
+
+        for (Function<Object, Exception> way : ways) {
+            Garbage.awaitCollection(failReferringToItself(pool, way));
+        }
+
+        eventually(() -> assertThat(log.failures()).hasSize(3));
+        String referring = Referring.class.getName() + ": planted: it has a field";
+        assertThat(log.failures().get(0)).hasToString(referring);
+        assertThat(log.failures().get(0).getStackTrace()[0].getClassName()).isEqualTo(getClass().getName());
+        assertThat(log.failures().get(1)).hasToString("java.io.IOException: planted: by its cause");
+        assertThat(log.failures().get(1).getCause()).hasToString(referring);
+        assertThat(log.failures().get(2).getSuppressed()[0]).hasToString(referring);
+    }
+
+    private static WeakReference<?> failReferringToItself(ExecutorService pool, Function<Object, Exception> way) {
+        var own = new CompletableFuture<Future<?>>();
+        Future<?> future = pool.submit(() -> {
+            throw way.apply(own.get());
+        });
+        own.complete(future);
+        return new WeakReference<>(future);
+    }
+
+    @OnBothKinds
+    void aFailureWhoseFieldsLeadNowhereIsReportedItselfHoweverLongItsFutureLived(Kind kind) throws Exception {
+        var pool = pool(kind, 1);
+        var plain = new Detailed(new Detail("order-7", Instant.EPOCH, new int[3]));
+        var kept = new AtomicReference<Future<?>>(pool.submit(failing(plain)));
+        assertThat(loggedAfterDropping(pool, () -> pool.submit(NOTHING))).isEmpty();
+        // Only the pool is left to keep the failure.
+        var weakly = new WeakReference<Throwable>(plain);
+        plain = null;
+        Garbage.collect();
+
+        kept.set(null);
+
+        Garbage.collectUntil("it is logged", () -> log.failures().size() == 2);
+        assertThat(log.failures().get(1)).isInstanceOf(Detailed.class).isSameAs(weakly.get());
+    }
+
+    @OnBothKinds
+    void aFailureWhoseOwnMethodsThrowCompletesItsFutureAndIsCollected(Kind kind) throws Exception {
+        List<Throwable> heard = new CopyOnWriteArrayList<>();
+        var pool = pool(kind, 1, options -> options.onFailure(heard::add));
+
+        Garbage.awaitCollection(whenDone(() -> pool.submit(failing(new Broken()))));
+
+        eventually("it is reported", () -> heard.size() == 1);
+    }
+
+    @SuppressWarnings("serial")
+    private static final class Referring extends Exception {
+        @SuppressWarnings("unused")
+        private final Object anything;
+
+        Referring(Object anything) {
+            super("planted: it has a field");
+            this.anything = anything;
+        }
+    }
+
+    @SuppressWarnings({"unused", "ArrayRecordComponent"})
+    private record Detail(String order, Instant time, int[] codes) {}
+
+    @SuppressWarnings("serial")
+    private static final class Detailed extends Exception {
+        @SuppressWarnings("unused")
+        private final Detail detail;
+
+        Detailed(Detail detail) {
+            this.detail = detail;
+        }
+    }
+
+    @SuppressWarnings("serial")
+    private static final class Broken extends Exception {
+        @Override
+        public String getMessage() {
+            throw new IllegalStateException("planted: there is no message");
+        }
     }
 
     @OnBothKinds
