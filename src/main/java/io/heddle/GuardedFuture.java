@@ -53,10 +53,11 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
         Engine owner = engine();
         try {
             settle();
-        } finally {
             super.setException(failure);
-            watch(failure, owner);
+        } catch (VirtualMachineError noRoomToCount) {
+            failWithoutRunning(failure);
         }
+        watch(failure, owner);
     }
 
     private void watch(Throwable failure, @Nullable Engine owner) {

@@ -53,7 +53,11 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
 
     @Override
     protected void setException(Throwable failure) {
-        super.setException(failure);
+        try {
+            super.setException(failure);
+        } catch (VirtualMachineError noRoomToCount) {
+            failWithoutRunning(failure);
+        }
         watch(failure);
     }
 

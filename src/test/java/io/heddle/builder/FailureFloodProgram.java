@@ -137,20 +137,21 @@ final class FailureFloodProgram {
             fillHeap();
             throw failure;
         });
-        boolean done = future.isDone();
-        LockSupport.parkNanos(1);
+        Future<?> freeing = pool.submit(() -> ballast = null);
+        // This thread has no memory either, so it uses everything once before the heap fills.
+        LockSupport.parkNanos(freeing.isDone() ? 0 : 1);
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(15);
         start.release();
-        while (!done && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(100_000_000);
-            done = future.isDone();
+        while (!freeing.isDone() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(20_000_000);
         }
         ballast = null;
-        System.out.println("completed: " + (done && causeOf(future) == failure));
+        System.out.println("completed: " + future.isDone());
         fail(pool, 1, () -> new IOException("small"), dropped -> {});
         collectUntil(() -> reported.get() > 0);
         terminate(pool);
         System.out.println("afterwards: " + reported + " reported, " + summedUp + " summed up");
+        System.out.println("with its own failure: " + (future.isDone() && causeOf(future) == failure));
     }
 
     private static void fillHeap() {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Unread failures in a heap of 32 MB. */
-@Timeout(90)
+@Timeout(70)
 class FailureFloodTest {
     @TempDir
     Path directory;
@@ -30,7 +30,7 @@ class FailureFloodTest {
 
     @OnBothKinds
     void aTaskThatFailsWithTheHeapFullCompletesItsFutureAndBreaksNothing(Kind kind) throws Exception {
-        assertThat(outputOf(kind, "full")).containsSubsequence("completed: true", "afterwards: 1 reported, 0 summed up");
+        assertThat(outputOf(kind, "full")).containsExactly("completed: true", "afterwards: 1 reported, 1 summed up", "with its own failure: true");
     }
 
     private List<String> outputOf(Kind kind, String scenario) throws Exception {
@@ -48,7 +48,7 @@ class FailureFloodTest {
                 .redirectOutput(output.toFile())
                 .start();
         try {
-            assertThat(process.waitFor(80, SECONDS)).as("the program ends").isTrue();
+            assertThat(process.waitFor(60, SECONDS)).as("the program ends").isTrue();
             assertThat(process.exitValue()).as(Files.readString(output)).isZero();
             // The JVM announces the options that it takes from the environment.
             return Files.readAllLines(output).stream()
