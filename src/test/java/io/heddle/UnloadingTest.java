@@ -99,7 +99,9 @@ class UnloadingTest {
             eventually(() -> {
                 collectAsIfAnHourHadPassed();
                 assertThat(loader.get()).as("the application's class loader").isNull();
-                assertThat(heard).singleElement().hasToString("java.lang.IllegalStateException: planted: the task fails");
+                assertThat(heard)
+                        .singleElement()
+                        .hasToString("java.lang.IllegalStateException: planted: the task fails");
             });
         } finally {
             pool.shutdownNow();
@@ -107,8 +109,11 @@ class UnloadingTest {
     }
 
     private static WeakReference<ClassLoader> runHoarder(ExecutorService pool) throws Exception {
-        try (var loader = new URLClassLoader(new URL[] {locationOf(Hoarder.class)}, ClassLoader.getPlatformClassLoader())) {
-            loader.loadClass(Hoarder.class.getName()).getMethod("submitTo", ExecutorService.class).invoke(null, pool);
+        try (var loader =
+                new URLClassLoader(new URL[] {locationOf(Hoarder.class)}, ClassLoader.getPlatformClassLoader())) {
+            loader.loadClass(Hoarder.class.getName())
+                    .getMethod("submitTo", ExecutorService.class)
+                    .invoke(null, pool);
             return new WeakReference<>(loader);
         }
     }

@@ -1,6 +1,7 @@
 package io.heddle.builder;
 
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -47,7 +48,8 @@ final class FailureFloodProgram {
         program.allRead();
         program.blockedListener();
         program.logged();
-        program.manyPoolsAndABlockedListener();
+        program.morePoolsThanReportingThreads();
+        program.manyPoolsWithLargeFailures();
     }
 
     private boolean count(LogRecord line) {
@@ -112,18 +114,36 @@ final class FailureFloodProgram {
         release.countDown();
     }
 
-    private void manyPoolsAndABlockedListener() throws Exception {
+    private void morePoolsThanReportingThreads() throws Exception {
+        var release = new CountDownLatch(1);
+        var calls = new AtomicLong();
+        for (int i = 0; i < 300; i++) {
+            var pool = pool(failure -> {
+                calls.incrementAndGet();
+                await(release);
+            });
+            fail(pool, 1, () -> new IOException("small"), future -> {});
+            terminate(pool);
+        }
+        collectUntil(() -> calls.get() >= 256);
+        long whileBlocked = calls.get();
+        release.countDown();
+        collectUntil(() -> calls.get() >= 300);
+        System.out.println("many pools: " + whileBlocked + " reported while blocked, " + calls + " in the end");
+    }
+
+    private void manyPoolsWithLargeFailures() throws Exception {
         var never = new CountDownLatch(1);
         long total = 0;
-        for (int i = 0; i < 600; i++) {
+        for (int i = 0; i < 200; i++) {
             var pool = pool(failure -> await(never));
-            fail(pool, 10, () -> new IOException("x".repeat(10_000)), future -> {});
+            List<Future<?>> kept = new ArrayList<>();
+            fail(pool, 20, () -> new IOException("x".repeat(20_000)), kept::add);
             terminate(pool);
-            total++;
+            total += summedUp.get();
+            Reference.reachabilityFence(kept);
         }
-        System.gc();
-        System.out.println("many pools: " + total + " terminated, "
-                + (Thread.getAllStackTraces().size() < 300 ? "limited" : "unlimited") + " threads");
+        System.out.println("many pools, large failures: " + total + " summed up");
     }
 
     /** The first failure of the JVM comes with the heap full, and must break nothing for the second. */

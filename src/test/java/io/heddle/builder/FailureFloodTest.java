@@ -25,12 +25,15 @@ class FailureFloodTest {
                         "all read: 0 reported, 0 summed up",
                         "blocked listener: 1 reported, 30399 summed up",
                         "logged: 100000 in all, few one by one",
-                        "many pools: 600 terminated, limited threads");
+                        "many pools: 256 reported while blocked, 300 in the end",
+                        "many pools, large failures: 4000 summed up");
     }
 
     @OnBothKinds
     void aTaskThatFailsWithTheHeapFullCompletesItsFutureAndBreaksNothing(Kind kind) throws Exception {
-        assertThat(outputOf(kind, "full")).containsExactly("completed: true", "afterwards: 1 reported, 1 summed up", "with its own failure: true");
+        assertThat(outputOf(kind, "full"))
+                .containsExactly(
+                        "completed: true", "afterwards: 1 reported, 1 summed up", "with its own failure: true");
     }
 
     private List<String> outputOf(Kind kind, String scenario) throws Exception {

@@ -50,10 +50,13 @@ class FailureIsolationTest extends BuilderFixture {
     void aListenerThatBlocksHoldsUpNeitherAnotherPoolNorItsOwnTermination(Kind kind) {
         Gate gate = cleanup.gate();
         var reporting = new CompletableFuture<Thread>();
-        var blocked = pool(kind, 1, options -> options.onFailure(thrown -> {
-            reporting.complete(Thread.currentThread());
-            gate.run();
-        }));
+        var blocked = pool(
+                kind,
+                1,
+                options -> options.onFailure(thrown -> {
+                    reporting.complete(Thread.currentThread());
+                    gate.run();
+                }));
         failUnread(blocked);
         Garbage.collectUntil("the listener is called", reporting::isDone);
         failUnread(blocked);
@@ -61,8 +64,9 @@ class FailureIsolationTest extends BuilderFixture {
         assertThatAnotherPoolReports(kind);
         shutDownAndAwait(blocked);
 
-        assertThat(log.records()).singleElement().satisfies(line ->
-                assertThat(line.getMessage()).contains("has terminated with 1 failed task "));
+        assertThat(log.records())
+                .singleElement()
+                .satisfies(line -> assertThat(line.getMessage()).contains("has terminated with 1 failed task "));
         gate.open();
         Garbage.collect();
         gate.awaitArrivals(2);

@@ -93,7 +93,8 @@ class PinningTest extends BuilderFixture {
     private static WeakReference<ClassLoader> failInAGuest(ExecutorService pool) throws Exception {
         var loader = new ThrowAwayLoader();
         var own = new CompletableFuture<Future<?>>();
-        var constructor = loader.define(GuestFailure.class).asSubclass(Exception.class).getConstructor(Object.class);
+        var constructor =
+                loader.define(GuestFailure.class).asSubclass(Exception.class).getConstructor(Object.class);
         own.complete(pool.submit(() -> {
             throw constructor.newInstance(own.get());
         }));
@@ -118,7 +119,10 @@ class PinningTest extends BuilderFixture {
 
     private static final class ThrowAwayLoader extends ClassLoader {
         Executor newGuest() throws IOException, ReflectiveOperationException {
-            return define(Guest.class).asSubclass(Executor.class).getConstructor().newInstance();
+            return define(Guest.class)
+                    .asSubclass(Executor.class)
+                    .getConstructor()
+                    .newInstance();
         }
 
         Class<?> define(Class<?> type) throws IOException {

@@ -288,9 +288,7 @@ class UnreadFailureTest extends BuilderFixture {
     void aFailureThatRefersToItsOwnFutureIsCollectedAndStillReported(Kind kind) {
         var pool = pool(kind, 1);
         List<Function<Object, Exception>> ways = List.of(
-                Referring::new,
-                future -> new IOException("planted: by its cause", new Referring(future)),
-                future -> {
+                Referring::new, future -> new IOException("planted: by its cause", new Referring(future)), future -> {
                     var outer = new IOException("planted: by a suppressed one");
                     outer.addSuppressed(new Referring(future));
                     return outer;
@@ -303,7 +301,8 @@ class UnreadFailureTest extends BuilderFixture {
         eventually(() -> assertThat(log.failures()).hasSize(3));
         String referring = Referring.class.getName() + ": planted: it has a field";
         assertThat(log.failures().get(0)).hasToString(referring);
-        assertThat(log.failures().get(0).getStackTrace()[0].getClassName()).isEqualTo(getClass().getName());
+        assertThat(log.failures().get(0).getStackTrace()[0].getClassName())
+                .isEqualTo(getClass().getName());
         assertThat(log.failures().get(1)).hasToString("java.io.IOException: planted: by its cause");
         assertThat(log.failures().get(1).getCause()).hasToString(referring);
         assertThat(log.failures().get(2).getSuppressed()[0]).hasToString(referring);
