@@ -37,6 +37,7 @@ final class UnreadFailures {
     }
 
     /** Notes an unread failure, and never throws. Returns null if it could only be counted. */
+    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps the compiler from dropping the allocation.
     FailureLedger.@Nullable Entry add(Future<?> future, Throwable failure) {
         try {
             StackRoom.require();
