@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The sentry cannot oversleep. It publishes its wake-up time and then reads the next event again, while a thread
  * that brings the event forward publishes that and then reads the wake-up time.
  */
-final class Alarm {
+final class Alarm implements LongSupplier {
     private final Timetable timetable;
     private final Timeline timeline;
     private final Parker parker;
@@ -20,15 +20,19 @@ final class Alarm {
     private final AtomicReference<@Nullable Thread> sentry = new AtomicReference<>();
     private volatile long wakeTime;
 
-    /** One if an event needs a sentry. A sentry stands down and then looks, so it can be relied on. */
-    private final LongSupplier unattended;
-
     Alarm(Timetable timetable, Timeline timeline, Parker parker) {
         this.timetable = timetable;
         this.timeline = timeline;
         this.parker = parker;
         waiters = Waiters.newestFirst(parker);
-        unattended = () -> sentry.get() == null && timetable.nextEvent() != Timeline.NEVER ? 1 : 0;
+        // The first call in a JVM allocates, which a worker may not be able to.
+        sentry.compareAndSet(null, null);
+    }
+
+    /** Returns one if an event needs a sentry. A sentry stands down and then looks, so this can be relied on. */
+    @Override
+    public long getAsLong() {
+        return sentry.get() == null && timetable.nextEvent() != Timeline.NEVER ? 1 : 0;
     }
 
     void nextEventChanged() {
@@ -56,11 +60,11 @@ final class Alarm {
                     return timer;
                 }
                 if (!standSentry(remaining)) {
-                    waiters.sleepUnless(unattended, remaining);
+                    waiters.sleepUnless(this, remaining);
                 }
             }
         } finally {
-            waiters.stopSearching(unattended);
+            waiters.stopSearching(this);
         }
     }
 

@@ -1,29 +1,30 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A lock for sections that are nearly always a few instructions and that threads seldom meet at, where a monitor's two atomic operations would
  * be most of the cost. It keeps no list of waiters, so unlocking is one write and no wake-up can be lost: a thread that
  * finds it held tries a few times, and then between short parks, in case the holder has been descheduled.
+ *
+ * <p>It is an {@link AtomicInteger} because a {@code VarHandle} needs memory on first use, which may come on a full heap.
  */
-final class BriefLock {
-    private static final VarHandle HELD = Handles.field(MethodHandles.lookup(), "held", boolean.class);
+@SuppressWarnings("serial") // Never serialized.
+final class BriefLock extends AtomicInteger {
+    private static final int FREE = 0;
+    private static final int HELD = 1;
     private static final int SPINS = 128;
 
-    private volatile boolean held;
-
     void lock() {
-        if (!HELD.compareAndSet(this, false, true)) {
+        if (!compareAndSet(FREE, HELD)) {
             lockContended();
         }
     }
 
     private void lockContended() {
-        int spins = Parker.system.maySpin() ? SPINS : 0;
+        int spins = maySpin() ? SPINS : 0;
         boolean interrupted = false;
-        while (held || !HELD.compareAndSet(this, false, true)) {
+        while (get() == HELD || !compareAndSet(FREE, HELD)) {
             if (spins > 0) {
                 spins--;
                 Thread.onSpinWait();
@@ -38,7 +39,15 @@ final class BriefLock {
         }
     }
 
+    private static boolean maySpin() {
+        try {
+            return Parker.system.maySpin();
+        } catch (VirtualMachineError heapIsFull) {
+            return false;
+        }
+    }
+
     void unlock() {
-        held = false;
+        set(FREE);
     }
 }

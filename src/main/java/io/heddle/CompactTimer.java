@@ -1,31 +1,21 @@
 package io.heddle;
 
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A timer that, for a {@link Runnable} as most timeouts are, is one object and not two. With many pending, most of the
  * cost of a timer is the collector's copying it.
  *
- * <p>A {@code FutureTask} runs only a callable, so all of these share one, and pass it the task through the thread.
+ * <p>A {@code FutureTask} runs only a callable, so all of these share their scheduler's {@link TaskRelay}.
  */
 class CompactTimer<V extends @Nullable Object> extends Timer<V> {
-    private static final ThreadLocal<@Nullable Runnable> FIRING = new ThreadLocal<>();
-
-    private static final Callable<?> RUN_FIRING_TASK = Executors.callable(() -> {
-        Runnable firing = FIRING.get();
-        if (firing != null) {
-            firing.run();
-        }
-    });
-
     /** Dropped on completion. Plain: it can be seen as null only if the future is done and will not run. */
     private @Nullable Runnable task;
 
     @SuppressWarnings("unchecked") // The result is null, which is of every type.
     CompactTimer(Scheduler scheduler, Runnable task, long delayNanos) {
-        super(scheduler, (Callable<V>) RUN_FIRING_TASK, delayNanos);
+        super(scheduler, (Callable<V>) scheduler.relay(), delayNanos);
         this.task = task;
     }
 
@@ -35,11 +25,17 @@ class CompactTimer<V extends @Nullable Object> extends Timer<V> {
 
     @Override
     public void run() {
-        FIRING.set(task);
+        if (task == null) {
+            // It has a callable of its own, or is done.
+            super.run();
+            return;
+        }
+        TaskRelay relay = scheduler.relay();
+        boolean wasThreadLocal = relay.handOver(task);
         try {
             super.run();
         } finally {
-            FIRING.set(null);
+            relay.forget(wasThreadLocal);
         }
     }
 
@@ -50,6 +46,6 @@ class CompactTimer<V extends @Nullable Object> extends Timer<V> {
 
     @Override
     public String toString() {
-        return super.toString().replace(RUN_FIRING_TASK.toString(), String.valueOf(task));
+        return super.toString().replace(scheduler.relay().toString(), String.valueOf(task));
     }
 }

@@ -28,8 +28,12 @@ final class ExecutedTimer<V extends @Nullable Object> extends DecorableTimer<V> 
 
     @Override
     protected void set(V result) {
-        if (Tasks.isFailedForeignFuture(Carrier.original(executed))) {
-            scheduler.engine().countFailure();
+        try {
+            if (Tasks.isFailedForeignFuture(Carrier.original(executed))) {
+                countFailure();
+            }
+        } catch (VirtualMachineError heapIsFull) {
+            // The count is lost, but the future has to complete.
         }
         super.set(result);
     }

@@ -1,9 +1,7 @@
 package io.heddle;
 
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * it is first needed. Every method but {@link #addWithinBounds} and {@link #size} needs the {@link Timetable}'s lock.
  */
 final class FarTimers {
-    private static final int STRIPES =
-            Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64);
+    // Both arrays are replaced and never changed, so that they can be read without the lock.
+    private volatile @Nullable TimerStripe[] byThread = new TimerStripe
+            [Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64)];
+    private volatile TimerStripe[] stripes = new TimerStripe[0];
 
-    private final AtomicReferenceArray<@Nullable TimerStripe> byThread = new AtomicReferenceArray<>(STRIPES);
-    private final List<TimerStripe> stripes = new CopyOnWriteArrayList<>();
     private long earliest = Timeline.NEVER;
     private long moveTime = Timeline.NEVER;
 
@@ -30,49 +28,73 @@ final class FarTimers {
     }
 
     boolean addWithinBounds(Timer<?> timer, long delayNanos) {
-        TimerStripe stripe = byThread.get(slotOfCurrentThread());
+        @Nullable TimerStripe[] current = byThread;
+        TimerStripe stripe = current[slotOfCurrentThread(current.length)];
         return stripe != null && stripe.addWithinBounds(timer, delayNanos);
     }
 
     void add(Timer<?> timer, long delayNanos) {
-        int slot = slotOfCurrentThread();
-        TimerStripe stripe = byThread.get(slot);
+        int slot = slotOfCurrentThread(byThread.length);
+        TimerStripe stripe = byThread[slot];
         if (stripe == null) {
-            stripe = new TimerStripe();
-            stripes.add(stripe);
-            byThread.set(slot, stripe);
+            stripe = addStripe(slot);
         }
         stripe.add(timer, delayNanos);
         allowFor(stripe);
     }
 
-    private static int slotOfCurrentThread() {
+    private TimerStripe addStripe(int slot) {
+        TimerStripe stripe = new TimerStripe();
+        TimerStripe[] all = Arrays.copyOf(stripes, stripes.length + 1);
+        @Nullable TimerStripe[] slots = byThread.clone();
+        all[all.length - 1] = stripe;
+        slots[slot] = stripe;
+        stripes = all;
+        byThread = slots;
+        return stripe;
+    }
+
+    private static int slotOfCurrentThread(int slots) {
         // Identifiers count up, so the threads of one pool spread evenly.
-        return (int) Thread.currentThread().getId() & (STRIPES - 1);
+        return (int) Thread.currentThread().getId() & (slots - 1);
     }
 
-    /** Moves a batch of the timers that may be due by {@code time}, or else finds that the bound was stale. */
-    void moveBatchDueBy(long time, TimerHeap heap) {
-        moveBatch(heap, TimerStripe::earliest, TimerBucket::earliest, time);
-    }
-
-    /** Moves a batch of the timers whose time to move has come, or else finds that the bound was stale. */
-    void moveBatchAhead(long now, TimerHeap heap) {
-        moveBatch(heap, TimerStripe::moveTime, TimerBucket::moveTime, now);
-    }
-
-    private void moveBatch(
-            TimerHeap heap, ToLongFunction<TimerStripe> stripeKey, ToLongFunction<TimerBucket> bucketKey, long time) {
-        TimerStripe chosen = stripes.get(0);
+    /**
+     * Moves a batch of timers, or else finds that the bound was stale. If the heap cannot grow, each timer is still in
+     * one store and the bounds still hold.
+     *
+     * @param ahead whether to take those whose time to move has come by {@code time}, or those that may be due by then
+     */
+    void moveBatch(TimerHeap heap, boolean ahead, long time) {
+        TimerStripe chosen = stripes[0];
         for (TimerStripe stripe : stripes) {
-            if (stripeKey.applyAsLong(stripe) < stripeKey.applyAsLong(chosen)) {
+            if (ahead ? stripe.moveTime() < chosen.moveTime() : stripe.earliest() < chosen.earliest()) {
                 chosen = stripe;
             }
         }
-        chosen.moveBatch(heap, bucketKey, time);
+        chosen.moveBatch(heap, ahead, time);
+        tightenBounds();
+    }
+
+    /** Finds the first far timer without moving any, at least if it is due by {@code time}. It needs no memory. */
+    @Nullable
+    Timer<?> search(long time) {
+        Timer<?> first = null;
+        for (TimerStripe stripe : stripes) {
+            if (stripe.earliest() <= time) {
+                first = Timer.earlier(first, stripe.search(time));
+            }
+        }
+        tightenBounds();
+        return first;
+    }
+
+    private void tightenBounds() {
         earliest = Timeline.NEVER;
         moveTime = Timeline.NEVER;
-        stripes.forEach(this::allowFor);
+        for (TimerStripe stripe : stripes) {
+            allowFor(stripe);
+        }
     }
 
     private void allowFor(TimerStripe stripe) {
@@ -81,14 +103,25 @@ final class FarTimers {
     }
 
     boolean isEmpty() {
-        return stripes.stream().allMatch(TimerStripe::isEmpty);
+        for (TimerStripe stripe : stripes) {
+            if (!stripe.isEmpty()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     long size() {
-        return stripes.stream().mapToLong(TimerStripe::size).sum();
+        long size = 0;
+        for (TimerStripe stripe : stripes) {
+            size += stripe.size();
+        }
+        return size;
     }
 
-    void copyTo(List<Timer<?>> target) {
-        stripes.forEach(stripe -> stripe.copyTo(target));
+    void copyTo(List<? super Timer<?>> target) {
+        for (TimerStripe stripe : stripes) {
+            stripe.copyTo(target);
+        }
     }
 }

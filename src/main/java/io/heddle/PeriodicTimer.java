@@ -1,18 +1,24 @@
 package io.heddle;
 
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
 final class PeriodicTimer extends DecorableTimer<Void> {
-    private final long periodNanos;
-    private final boolean fixedRate;
+    /** The link of {@link SpilledTimers}. */
+    @Nullable
+    PeriodicTimer nextSpilled;
+
+    /** Negated for a fixed delay, since a field to say so would make the timer larger. */
+    private final long signedPeriodNanos;
+
     private final String taskClass;
 
     private PeriodicTimer(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos, boolean fixedRate) {
         super(scheduler, Executors.<Void>callable(scheduler.engine().intake().decorate(task), null), initialNanos);
-        this.periodNanos = periodNanos;
-        this.fixedRate = fixedRate;
+        signedPeriodNanos = fixedRate ? periodNanos : -periodNanos;
         taskClass = task.getClass().getName();
+        scheduler.expectRepeats();
     }
 
     static PeriodicTimer atFixedRate(Scheduler scheduler, Runnable task, long initialNanos, long periodNanos) {
@@ -24,7 +30,8 @@ final class PeriodicTimer extends DecorableTimer<Void> {
     }
 
     private long nextDeadline() {
-        if (!fixedRate) {
+        long periodNanos = Math.abs(signedPeriodNanos);
+        if (signedPeriodNanos < 0) {
             return scheduler.timeline().deadlineAfter(periodNanos);
         }
         long lastTick = deadline();
@@ -41,6 +48,7 @@ final class PeriodicTimer extends DecorableTimer<Void> {
 
     @Override
     public void run() {
+        StackRoom.require();
         if (!scheduler.permits(this)) {
             cancel(false);
         } else if (runAndReset() || (continuesAfterFailure() && !isDone())) {
@@ -54,16 +62,24 @@ final class PeriodicTimer extends DecorableTimer<Void> {
 
     @Override
     protected void setException(Throwable failure) {
-        Engine engine = scheduler.engine();
         if (isCancelled()) {
             return;
         }
         if (continuesAfterFailure() && failure instanceof Exception) {
-            engine.countFailure();
+            countFailure();
         } else {
-            engine.meters().periodicTaskDied(taskClass + ", every " + Text.duration(periodNanos) + ",", failure);
+            recordDeath(failure);
             super.setException(failure);
         }
         report(failure);
+    }
+
+    private void recordDeath(Throwable failure) {
+        try {
+            String period = Text.duration(Math.abs(signedPeriodNanos));
+            scheduler.engine().meters().periodicTaskDied(taskClass + ", every " + period + ",", failure);
+        } catch (VirtualMachineError | LinkageError heapIsFull) {
+            // The record is lost, but the future has to complete. Linking code without memory can give either error.
+        }
     }
 }

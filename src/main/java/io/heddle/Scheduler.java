@@ -1,15 +1,18 @@
 package io.heddle;
 
-import io.heddle.Timetable.Unless;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
     private static final long KEEP_ALIVE_MILLIS = 10;
 
+    private static volatile boolean rehearsed;
+
+    private final Callbacks callbacks = new Callbacks();
     private final Timeline timeline;
     private final TimerQueue queue;
     private final Engine engine;
 
+    private volatile @Nullable TaskRelay relay;
     private volatile boolean keepsPeriodicTasks;
     private volatile boolean keepsDelayedTasks = true;
     private volatile boolean removesOnCancel;
@@ -39,8 +46,37 @@ final class Scheduler {
             Options options,
             Parker parker) {
         timeline = new Timeline(parker);
-        queue = new TimerQueue(this, timeline, parker, this::queueMayBeEmpty);
+        queue = new TimerQueue(this, timeline, parker);
         engine = new Engine(pool, hooks, limits, queue, threadFactory, handler, options);
+        if (!rehearsed) {
+            rehearse();
+            rehearsed = true;
+        }
+        if (options.isFromBuilder()) {
+            // A class whose initializer runs out of memory can never be used again, so it runs now.
+            Timer<?> unused = new GuardedTimer<>(this, callbacks, 0);
+        }
+    }
+
+    /** The first mention of a class allocates, even of one of the JDK's. These are needed when memory may be short. */
+    private void rehearse() {
+        Class<?>[] unused = {
+            Arguments.class,
+            Arrays.class,
+            Delayed.class,
+            Exception.class,
+            Future.class,
+            Integer.class,
+            InterruptedException.class,
+            Math.class,
+            Objects.class,
+            Thread.class,
+            TimeUnit.class
+        };
+        StackRoom.require();
+        PaddedLong initialized = new PaddedLong();
+        initialized.setOpaque(initialized.getOpaque());
+        Timer.rehearse(this, callbacks);
     }
 
     /** Returns the limits that the JDK's scheduler reports. */
@@ -56,8 +92,43 @@ final class Scheduler {
         return timeline;
     }
 
-    private void queueMayBeEmpty() {
+    void queueMayBeEmpty() {
         engine.workMayBeOver();
+    }
+
+    /** For a caller that has timers in hand, and would lose them if the pool's {@code terminated} threw at it. */
+    void queueMayBeEmptyQuietly() {
+        try {
+            engine.workMayBeOver();
+        } catch (Throwable failure) {
+            report(failure);
+        }
+    }
+
+    private static void report(Throwable failure) {
+        try {
+            Failures.report(failure);
+        } catch (OutOfMemoryError heapIsFull) {
+            // There is no other way to report it.
+        }
+    }
+
+    TaskRelay relay() {
+        TaskRelay current = relay;
+        return current != null ? current : makeRelay();
+    }
+
+    private synchronized TaskRelay makeRelay() {
+        TaskRelay current = relay;
+        if (current == null) {
+            current = new TaskRelay();
+            relay = current;
+        }
+        return current;
+    }
+
+    void expectRepeats() {
+        queue.expectRepeats();
     }
 
     Timer<Void> newTimer(Runnable task, long delayNanos) {
@@ -82,9 +153,10 @@ final class Scheduler {
 
     /** Queues or rejects a new timer. */
     <V extends @Nullable Object> Timer<V> submit(Timer<V> timer, long delayNanos) {
+        StackRoom.require();
         if (!engine.isShutdown()) {
             queue.addTimer(timer, delayNanos);
-            if (engine.confirmQueued(timer, Scheduler::withdraw)) {
+            if (engine.confirmQueued(timer, callbacks)) {
                 if (timer.isCancelled()) {
                     cancelled(timer);
                 }
@@ -93,10 +165,6 @@ final class Scheduler {
         }
         engine.reject(timer.entry(), Admission.Verdict.SHUT_DOWN);
         return timer;
-    }
-
-    private static boolean withdraw(Timer<?> timer) {
-        return timer.scheduler.queue.removeTimer(timer, Unless.IT_HAS_RUN);
     }
 
     /** Queues a periodic timer for its next run, or cancels it if the series has to end. */
@@ -108,7 +176,7 @@ final class Scheduler {
         queue.reschedule(timer, deadline);
         if (timer.isCancelled()) {
             cancelled(timer);
-        } else if (!permits(timer) && queue.removeTimer(timer, Unless.NOTHING)) {
+        } else if (!permits(timer) && queue.removeTimer(timer, Timetable.ALWAYS)) {
             timer.cancel(false);
         } else {
             engine.restoreWorkersQuietly();
@@ -128,41 +196,60 @@ final class Scheduler {
     }
 
     void cancelled(Timer<?> timer) {
-        queue.removeTimer(timer, removesOnCancel || engine.isShutdown() ? Unless.NOTHING : Unless.IT_MAY_LINGER);
+        queue.removeTimer(
+                timer, removesOnCancel || engine.isShutdown() ? Timetable.ALWAYS : Timetable.UNLESS_IT_MAY_LINGER);
     }
 
+    /** What it allocates comes first, so that without memory it leaves the pool running. */
     void shutdown() {
-        engine.shutdown(() -> forEachTimer(this::dropUnlessItSurvives));
+        StackRoom.require();
+        List<Timer<?>> room = queue.roomForAll();
+        // Not a lambda: one that fails to link for want of memory may stay broken.
+        engine.shutdown(new Runnable() {
+            @Override
+            public void run() {
+                sweep(room);
+            }
+        });
     }
 
-    private void dropUnlessItSurvives(Timer<?> timer) {
-        boolean survives = !timer.isCancelled() && !timer.entry().isCancelled() && survivesShutdown(timer.entry());
-        if (!survives && queue.removeTimer(timer, Unless.NOTHING)) {
-            Tasks.abandon(timer.entry());
+    @SuppressWarnings("ForLoopReplaceableByForEach") // An iterator needs memory.
+    private void sweep(List<Timer<?>> timers) {
+        queue.copyTo(timers);
+        for (int index = 0; index < timers.size(); index++) {
+            Timer<?> timer = timers.get(index);
+            try {
+                if (timer.isCancelled() || timer.entry().isCancelled() || !survivesShutdown(timer.entry())) {
+                    drop(timer);
+                }
+            } catch (Throwable failure) {
+                // A decorated task that throws does not keep the others from their fate.
+                report(failure);
+            }
+        }
+    }
+
+    /** Takes a timer out and cancels its entry, unless another thread has taken it first. */
+    void drop(Timer<?> timer) {
+        if (queue.removeTimer(timer, Timetable.ALWAYS)) {
+            try {
+                timer.entry().cancel(false);
+            } catch (VirtualMachineError entryCouldNot) {
+                timer.cancel(false);
+                throw entryCouldNot;
+            }
         }
     }
 
     List<Runnable> shutdownNow() {
-        return engine.shutdownNow(() -> {
-            List<Runnable> entries = new ArrayList<>();
-            forEachTimer(timer -> {
-                if (queue.removeTimer(timer, Unless.NOTHING)) {
-                    entries.add(timer.entry());
-                }
-            });
-            return entries;
-        });
-    }
-
-    /** A decorated task that throws does not keep the others from their fate. */
-    private void forEachTimer(Consumer<Timer<?>> action) {
-        for (Timer<?> timer : queue.timers()) {
-            try {
-                action.accept(timer);
-            } catch (Throwable failure) {
-                Failures.report(failure);
+        StackRoom.require();
+        List<Runnable> room = queue.roomForAll();
+        return engine.shutdownNow(new Supplier<>() {
+            @Override
+            public List<Runnable> get() {
+                return queue.removeAllInto(room);
             }
-        }
+        });
     }
 
     boolean keepsPeriodicTasks() {
@@ -195,5 +282,20 @@ final class Scheduler {
 
     void setRemovesOnCancel(boolean removes) {
         removesOnCancel = removes;
+    }
+
+    /** Two functions in one class and no lambda, for the sake of start-up time. */
+    private static final class Callbacks implements Predicate<Timer<?>>, Callable<Object> {
+        /** Withdraws a timer that was queued but cannot be accepted. */
+        @Override
+        public boolean test(Timer<?> timer) {
+            return timer.scheduler.queue.removeTimer(timer, Timetable.UNLESS_IT_HAS_RUN);
+        }
+
+        /** The task of a rehearsal. */
+        @Override
+        public Object call() {
+            return this;
+        }
     }
 }

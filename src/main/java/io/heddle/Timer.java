@@ -53,6 +53,24 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
         sequence = now & ~FLAGS;
     }
 
+    /**
+     * Takes timers that are never queued through each step of a timer's life. The first use of a {@link VarHandle} at
+     * each place in the code allocates, in {@link FutureTask} too, and must not be left to a real timer on a full heap.
+     */
+    static void rehearse(Scheduler scheduler, Callable<Object> nothing) {
+        Timer<Object> completed = new Timer<>(scheduler, nothing, 0);
+        completed.setDeadline(completed.deadline());
+        completed.runAndReset();
+        completed.setFlag(TAKEN, true);
+        completed.run();
+        new Timer<>(scheduler, nothing, 0).failWithoutRunning(new Exception("A rehearsal"));
+        new FutureTask<>(nothing).cancel(true);
+    }
+
+    static @Nullable Timer<?> earlier(@Nullable Timer<?> one, @Nullable Timer<?> other) {
+        return one == null || (other != null && other.isDueBefore(one)) ? other : one;
+    }
+
     /** Puts a new timer after the one with the given sequence, and returns its own. A repeat keeps its place. */
     final long follow(long previous) {
         if (hasFlag(NUMBERED)) {
@@ -89,7 +107,8 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     }
 
     final boolean wasSubmittedBefore(Timer<?> other) {
-        return (sequence | FLAGS) < (other.sequence | FLAGS);
+        // One that has no number yet is about to get the highest.
+        return hasFlag(NUMBERED) && (sequence | FLAGS) < (other.sequence | FLAGS);
     }
 
     final boolean isDueBefore(Timer<?> other) {
@@ -138,19 +157,36 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        boolean cancelled = super.cancel(mayInterruptIfRunning);
-        if (cancelled) {
-            scheduler.cancelled(this);
+        // A shutdown has made sure of its stack already, and must be able to cancel a timer that it has taken out.
+        if (store != null || !scheduler.engine().isShutdown()) {
+            StackRoom.require();
         }
-        return cancelled;
+        boolean cancelled = true;
+        try {
+            cancelled = super.cancel(mayInterruptIfRunning);
+            return cancelled;
+        } finally {
+            // A subclass's done() may have thrown, after the future was cancelled.
+            if (cancelled && isCancelled()) {
+                scheduler.cancelled(this);
+            }
+        }
     }
 
     @Override
     protected void setException(Throwable failure) {
         if (!isCancelled()) {
-            scheduler.engine().countFailure();
+            countFailure();
         }
         super.setException(failure);
+    }
+
+    final void countFailure() {
+        try {
+            scheduler.engine().countFailure();
+        } catch (VirtualMachineError heapIsFull) {
+            // The count is lost, but the future has to complete.
+        }
     }
 
     /** Completes the future of a task that no worker ran, and that therefore counts as neither completed nor failed. */
@@ -161,7 +197,11 @@ class Timer<V extends @Nullable Object> extends FutureTask<V> implements Runnabl
     /** Reports a failure that no caller is likely to ask the future for. */
     final void report(Throwable failure) {
         if (!isCancelled()) {
-            scheduler.engine().options().reportFailure(failure);
+            try {
+                scheduler.engine().options().reportFailure(failure);
+            } catch (VirtualMachineError heapIsFull) {
+                // The report is lost, but a series that outlives its failures has to go on.
+            }
         }
     }
 }

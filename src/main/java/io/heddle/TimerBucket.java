@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>They are in a list of small chunks, which suits the collector better than one array or a list of the timers
  * themselves: a new timer is stored into a young object, and survivors can be copied in parallel. Once the chunks are
- * more than half holes, each removal dissolves the chunk that it touched.
+ * more than half holes, each removal dissolves the chunk that it touched, which needs no memory.
  */
 final class TimerBucket {
     /** A bucket smaller than this moves to the heap too quickly to make a timer late. */
@@ -49,28 +49,23 @@ final class TimerBucket {
     }
 
     void add(Timer<?> timer) {
-        place(timer);
+        TimerChunk chunk = newest;
+        if (chunk == null || chunk.isUsedUp()) {
+            chunk = new TimerChunk(this);
+            link(chunk);
+        }
+        chunk.add(timer);
         earliest = Math.min(earliest(), timer.deadline());
         resize(1);
     }
 
-    private void place(Timer<?> timer) {
-        TimerChunk chunk = newest;
-        if (chunk == null || chunk.isUsedUp()) {
-            chunk = addChunk();
-        }
-        chunk.add(timer);
-    }
-
-    private TimerChunk addChunk() {
-        TimerChunk chunk = new TimerChunk(this);
+    private void link(TimerChunk chunk) {
         chunk.older = newest;
         if (newest != null) {
             newest.newer = chunk;
         }
         newest = chunk;
         chunks++;
-        return chunk;
     }
 
     /** Accounts for a timer that has left a chunk. */
@@ -78,9 +73,12 @@ final class TimerBucket {
         resize(-1);
         if (chunk.size() == 0 && chunk.isUsedUp()) {
             unlink(chunk);
-        } else if (chunk != newest && (chunks - 2L) * TimerChunk.LENGTH > 2L * size) {
-            chunk.forEach(this::place);
+        } else if (newest != null && chunk != newest && (chunks - 2L) * TimerChunk.LENGTH > 2L * size) {
+            chunk.pourInto(newest);
             unlink(chunk);
+            if (chunk.size() > 0) {
+                link(chunk);
+            }
         }
     }
 
@@ -106,7 +104,12 @@ final class TimerBucket {
         for (int moved = 0; moved < chunkLimit && newest != null; moved++) {
             TimerChunk chunk = newest;
             heap.makeRoomFor(chunk.size());
-            chunk.forEach(heap::add);
+            for (int index = 0; index < TimerChunk.LENGTH; index++) {
+                Timer<?> timer = chunk.get(index);
+                if (timer != null) {
+                    heap.add(timer);
+                }
+            }
             resize(-chunk.size());
             unlink(chunk);
         }
@@ -117,9 +120,29 @@ final class TimerBucket {
         stripe.resize(change);
     }
 
-    void copyTo(List<Timer<?>> target) {
+    /** Looks at every timer to find the first, and makes the bound exact. */
+    @Nullable
+    Timer<?> search() {
+        Timer<?> first = null;
         for (TimerChunk chunk = newest; chunk != null; chunk = chunk.older) {
-            chunk.forEach(target::add);
+            for (int index = 0; index < TimerChunk.LENGTH; index++) {
+                first = Timer.earlier(first, chunk.get(index));
+            }
+        }
+        if (first != null) {
+            earliest = first.deadline();
+        }
+        return first;
+    }
+
+    void copyTo(List<? super Timer<?>> target) {
+        for (TimerChunk chunk = newest; chunk != null; chunk = chunk.older) {
+            for (int index = 0; index < TimerChunk.LENGTH; index++) {
+                Timer<?> timer = chunk.get(index);
+                if (timer != null) {
+                    target.add(timer);
+                }
+            }
         }
     }
 }

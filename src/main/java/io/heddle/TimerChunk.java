@@ -1,9 +1,8 @@
 package io.heddle;
 
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A few of a {@link TimerBucket}'s timers. Slots are filled in order and once; removal leaves a hole. */
+/** A few of a {@link TimerBucket}'s timers. Slots are filled in order; removal leaves a hole. */
 final class TimerChunk implements TimerStore {
     static final int LENGTH = 64;
 
@@ -48,10 +47,27 @@ final class TimerChunk implements TimerStore {
         return bucket.stripe.size() == 0;
     }
 
-    void forEach(Consumer<Timer<?>> action) {
-        for (Timer<?> timer : slots) {
+    @Override
+    public BriefLock stripeLock() {
+        return bucket.stripe.lock;
+    }
+
+    /** Returns null for a hole. */
+    @Nullable
+    Timer<?> get(int index) {
+        return slots[index];
+    }
+
+    /** Moves as many timers as fit into the other chunk, and closes the holes among the rest. */
+    void pourInto(TimerChunk other) {
+        int end = used;
+        used = 0;
+        size = 0;
+        for (int index = 0; index < end; index++) {
+            Timer<?> timer = slots[index];
             if (timer != null) {
-                action.accept(timer);
+                slots[index] = null;
+                (other.isUsedUp() ? this : other).add(timer);
             }
         }
     }

@@ -1,7 +1,5 @@
 package io.heddle;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -10,27 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Timers in exact order, in a binary heap. The {@link Timetable}'s lock guards it.
  *
- * <p>Each change first finds where a timer belongs and only then moves anything. So if a decorated task's {@code
- * compareTo} throws, the heap is as it was.
+ * <p>Only {@link #makeRoomFor} can fail for want of memory, and it then changes nothing.
  */
 final class TimerHeap implements TimerStore {
-    private static final VarHandle SIZE = Handles.field(MethodHandles.lookup(), "size", int.class);
-    private static final int LEAST_CAPACITY = 16;
+    static final int LEAST_CAPACITY = 16;
 
-    private final boolean decorated;
-    private @Nullable Timer<?>[] timers = new Timer<?>[LEAST_CAPACITY];
+    private @Nullable Timer<?>[] timers = new Timer<?>[0];
     private int size;
 
-    /** Decorated tasks order themselves, and may assume that they meet only their own kind. */
-    TimerHeap(boolean decorated) {
-        this.decorated = decorated;
-    }
+    /** Slots that are kept free for timers that may have to be put back. */
+    private int reserved;
 
-    int sizeOpaque() {
-        // Opaque, and pairs with nothing: a reader without the lock gets a recent value.
-        return (int) SIZE.getOpaque(this);
-    }
+    private int shrinkBelow;
 
+    /** Exact under the lock. Without it the read is plain, pairs with nothing, and gives a recent value. */
     int size() {
         return size;
     }
@@ -40,47 +31,73 @@ final class TimerHeap implements TimerStore {
         return size == 0 ? null : get(0);
     }
 
+    boolean hasRoomFor(int more) {
+        return size + reserved + more <= timers.length;
+    }
+
     void makeRoomFor(int more) {
-        if (size + more > timers.length) {
-            timers = Arrays.copyOf(timers, size + Math.max(more, size / 2));
+        if (!hasRoomFor(more)) {
+            resize(Math.max(size + reserved + Math.max(more, size / 2), LEAST_CAPACITY));
         }
     }
 
-    void add(Timer<?> timer) {
-        int last = size;
-        int target = highestPlace(timer, last);
+    int reserved() {
+        return reserved;
+    }
+
+    void reserveSlot() {
         makeRoomFor(1);
-        size++;
-        rise(timer, last, target);
+        reserved++;
+    }
+
+    void releaseSlot() {
+        reserved--;
+    }
+
+    /** The caller has made room, or has a slot reserved. */
+    void add(Timer<?> timer) {
+        rise(timer, size++);
         timer.store = this;
     }
 
     @Override
     public void remove(Timer<?> timer) {
         int gap = timer.index;
-        int last = size - 1;
-        if (gap < last) {
-            Timer<?> filler = get(last);
-            int target = lowestPlace(filler, gap, last);
-            if (target > gap) {
-                sink(filler, gap, target);
-            } else {
-                rise(filler, gap, highestPlace(filler, gap));
+        Timer<?> filler = get(--size);
+        timers[size] = null;
+        if (gap < size) {
+            sink(filler, gap);
+            if (filler.index == gap) {
+                rise(filler, gap);
             }
         }
-        timers[--size] = null;
         timer.store = null;
-        if (size < timers.length / 4 && timers.length > LEAST_CAPACITY) {
-            timers = Arrays.copyOf(timers, timers.length / 2);
+        if (size + reserved < shrinkBelow) {
+            shrink();
         }
+    }
+
+    private void shrink() {
+        try {
+            resize(Math.max(2 * shrinkBelow, LEAST_CAPACITY));
+        } catch (OutOfMemoryError heapIsFull) {
+            // Each attempt costs a full collection, so the next waits until half of the timers have gone.
+            shrinkBelow /= 2;
+        }
+    }
+
+    private void resize(int capacity) {
+        timers = Arrays.copyOf(timers, capacity);
+        shrinkBelow = capacity > LEAST_CAPACITY ? capacity / 4 : 0;
     }
 
     @Override
     public boolean seemsEmpty() {
-        return sizeOpaque() == 0;
+        return size == 0;
     }
 
-    void copyTo(List<Timer<?>> target) {
+    /** Copies the last first, so that removing them in turn needs no comparisons. */
+    void copyTo(List<? super Timer<?>> target) {
         for (int index = size - 1; index >= 0; index--) {
             target.add(get(index));
         }
@@ -95,57 +112,32 @@ final class TimerHeap implements TimerStore {
         timer.index = index;
     }
 
-    private int highestPlace(Timer<?> timer, int from) {
-        int place = from;
-        while (place > 0 && precedes(timer, get(parentOf(place)))) {
+    private void rise(Timer<?> timer, int gap) {
+        int place = gap;
+        while (place > 0 && timer.isDueBefore(get(parentOf(place)))) {
+            put(place, get(parentOf(place)));
             place = parentOf(place);
         }
-        return place;
+        put(place, timer);
     }
 
-    private int lowestPlace(Timer<?> timer, int from, int end) {
-        int place = from;
-        while (place < end / 2) {
+    private void sink(Timer<?> timer, int gap) {
+        int place = gap;
+        while (place < size / 2) {
             int child = 2 * place + 1;
-            if (child + 1 < end && precedes(get(child + 1), get(child))) {
+            if (child + 1 < size && get(child + 1).isDueBefore(get(child))) {
                 child++;
             }
-            if (!precedes(get(child), timer)) {
+            if (!get(child).isDueBefore(timer)) {
                 break;
             }
+            put(place, get(child));
             place = child;
         }
-        return place;
+        put(place, timer);
     }
 
-    /** Puts the timer at {@code target}, and moves each on the way there from the gap down one level. */
-    private void rise(Timer<?> timer, int gap, int target) {
-        for (int place = gap; place > target; place = parentOf(place)) {
-            put(place, get(parentOf(place)));
-        }
-        put(target, timer);
-    }
-
-    /** Puts the timer at {@code target}, and moves each on the way there from the gap up one level. */
-    private void sink(Timer<?> timer, int gap, int target) {
-        Timer<?> carried = timer;
-        for (int place = target; place > gap; place = parentOf(place)) {
-            Timer<?> displaced = get(place);
-            put(place, carried);
-            carried = displaced;
-        }
-        put(gap, carried);
-    }
-
-    private boolean precedes(Timer<?> one, Timer<?> other) {
-        if (!decorated) {
-            return one.isDueBefore(other);
-        }
-        int order = one.entry().compareTo(other.entry());
-        return order < 0 || (order == 0 && one.wasSubmittedBefore(other));
-    }
-
-    private static int parentOf(int place) {
+    static int parentOf(int place) {
         return (place - 1) >>> 1;
     }
 }

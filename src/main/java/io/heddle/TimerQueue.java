@@ -1,6 +1,5 @@
 package io.heddle;
 
-import io.heddle.Timetable.Unless;
 import java.util.AbstractQueue;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -17,19 +17,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * The scheduler's queue, as its workers and {@code getQueue} see it: the entries of the timers in a {@link Timetable}.
  * It has one rule to keep: whenever a caller that is not waiting brings the next event forward, the {@link Alarm} is told.
+ *
+ * <p>An operation makes sure of its stack and its memory before it changes anything, and nothing throws between taking a
+ * timer and returning it.
  */
 final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
+    /** Room for the timers that other threads add between the sizing of a list and its filling. */
+    private static final int SLACK = 64;
+
     private final Scheduler scheduler;
     private final Timetable timetable;
     private final Alarm alarm;
-    private final Runnable whenMaybeEmpty;
 
-    /** The callback runs whenever the last entry may have gone. */
-    TimerQueue(Scheduler scheduler, Timeline timeline, Parker parker, Runnable whenMaybeEmpty) {
+    /** Whether one of the scheduler's own timers was ever queued as the entry of another. */
+    private volatile boolean carriesOwnTimers;
+
+    TimerQueue(Scheduler scheduler, Timeline timeline, Parker parker) {
         this.scheduler = scheduler;
-        this.whenMaybeEmpty = whenMaybeEmpty;
-        timetable = new Timetable(timeline, whenMaybeEmpty);
+        timetable = new Timetable(scheduler, timeline);
         alarm = new Alarm(timetable, timeline, parker);
+    }
+
+    void expectRepeats() {
+        timetable.expectRepeats();
     }
 
     void addTimer(Timer<?> timer, long delayNanos) {
@@ -44,37 +54,65 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         }
     }
 
-    boolean removeTimer(Timer<?> timer, Unless unless) {
-        return timetable.remove(timer, unless);
+    boolean removeTimer(Timer<?> timer, int condition) {
+        return timetable.remove(timer, condition);
     }
 
     private boolean removeTimer(Timer<?> timer) {
-        return timetable.remove(timer, Unless.NOTHING);
+        return timetable.remove(timer, Timetable.ALWAYS);
     }
 
     long sizeWithoutLocking() {
         return timetable.sizeWithoutLocking();
     }
 
-    List<Timer<?>> timers() {
-        return timetable.snapshot();
+    /** Returns an empty list with room for all the timers. */
+    <T> List<T> roomForAll() {
+        return new ArrayList<>((int) Math.min(timetable.size() + SLACK, Integer.MAX_VALUE));
+    }
+
+    void copyTo(List<? super Timer<?>> target) {
+        timetable.copyTo(target);
+    }
+
+    private List<Timer<?>> timers() {
+        List<Timer<?>> timers = roomForAll();
+        copyTo(timers);
+        return timers;
+    }
+
+    /** Removes every timer, and leaves their entries in the empty list. If it throws, it has removed none. */
+    List<Runnable> removeAllInto(List<Runnable> room) {
+        copyTo(room);
+        return replaceWithRemovedEntries(room);
     }
 
     /** Removes the entries that are not due within the delay, and returns them without cancelling them. */
     List<Runnable> removeDueAfter(long delayNanos) {
-        List<Timer<?>> late = new ArrayList<>();
+        StackRoom.require();
+        List<Runnable> late = new ArrayList<>();
         for (Timer<?> timer : timers()) {
             if (timer.entry().getDelay(TimeUnit.NANOSECONDS) > delayNanos) {
                 late.add(timer);
             }
         }
-        List<Runnable> removed = new ArrayList<>(late.size());
-        for (Timer<?> timer : late) {
-            if (removeTimer(timer)) {
-                removed.add(timer.entry());
+        return replaceWithRemovedEntries(late);
+    }
+
+    /** Works in place, so that there is room for whatever it removes. */
+    private List<Runnable> replaceWithRemovedEntries(List<Runnable> timers) {
+        int removed = 0;
+        for (int index = 0; index < timers.size(); index++) {
+            Timer<?> timer = (Timer<?>) timers.get(index);
+            if (timetable.removeWithoutNotice(timer)) {
+                timers.set(removed++, timer.entry());
             }
         }
-        return removed;
+        while (timers.size() > removed) {
+            timers.remove(timers.size() - 1);
+        }
+        scheduler.queueMayBeEmptyQuietly();
+        return timers;
     }
 
     /** Unlike a peek, this leaves far timers where they are. */
@@ -88,11 +126,15 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             throw new ClassCastException("task must be a RunnableScheduledFuture, but is a "
                     + task.getClass().getName());
         }
+        StackRoom.require();
         Timer<?> own = asOwnTimer(entry);
-        if (own != null && own.store == null) {
+        if (own != null && !own.isDecorated() && own.store == null) {
             reschedule(own, own.deadline());
         } else {
-            DecorableTimer<?> carrier = new DecorableTimer<>(scheduler, () -> entry, 0);
+            if (own != null) {
+                carriesOwnTimers = true;
+            }
+            DecorableTimer<?> carrier = new DecorableTimer<>(scheduler, Executors.callable(entry), 0);
             carrier.showAs(entry);
             addTimer(carrier, 0);
         }
@@ -100,7 +142,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     }
 
     private @Nullable Timer<?> asOwnTimer(@Nullable Object entry) {
-        return entry instanceof Timer<?> timer && timer.scheduler == scheduler && !timer.isDecorated() ? timer : null;
+        return entry instanceof Timer<?> timer && timer.scheduler == scheduler ? timer : null;
     }
 
     @Override
@@ -115,12 +157,14 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     @Override
     public @Nullable Runnable peek() {
+        StackRoom.require();
         Timer<?> first = timetable.peek();
         return first == null ? null : first.entry();
     }
 
     @Override
     public @Nullable Runnable poll() {
+        StackRoom.require();
         Timer<?> timer = timetable.pollDue();
         alarm.nextEventChanged();
         return handOut(timer);
@@ -128,11 +172,13 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     @Override
     public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        StackRoom.require();
         return handOut(alarm.await(Arguments.notNull(unit, "unit").toNanos(timeout)));
     }
 
     @Override
     public Runnable take() throws InterruptedException {
+        StackRoom.require();
         Runnable entry = null;
         while (entry == null) {
             entry = handOut(alarm.await(Parker.FOREVER));
@@ -144,7 +190,9 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         if (timer == null) {
             return null;
         }
-        whenMaybeEmpty.run();
+        if (timetable.mayBeEmpty()) {
+            scheduler.queueMayBeEmptyQuietly();
+        }
         return timer.entry();
     }
 
@@ -158,27 +206,38 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         if (Arguments.notNull(target, "target") == this) {
             throw new IllegalArgumentException("target must not be this queue");
         }
+        StackRoom.require();
         int drained = 0;
-        while (drained < maxElements) {
-            Timer<?> timer = timetable.pollDue();
-            if (timer == null) {
-                break;
+        timetable.reserveSlot();
+        try {
+            while (drained < maxElements && drainOne(target)) {
+                drained++;
             }
-            try {
-                target.add(timer.entry());
-            } catch (Throwable refusal) {
-                reschedule(timer, timer.deadline());
-                throw refusal;
-            }
-            drained++;
+        } finally {
+            timetable.releaseSlot();
+            alarm.nextEventChanged();
         }
-        alarm.nextEventChanged();
-        whenMaybeEmpty.run();
+        scheduler.queueMayBeEmpty();
         return drained;
+    }
+
+    private boolean drainOne(Collection<? super Runnable> target) {
+        Timer<?> timer = timetable.pollDue();
+        if (timer == null) {
+            return false;
+        }
+        try {
+            target.add(timer.entry());
+            return true;
+        } catch (Throwable refusal) {
+            timetable.putBack(timer);
+            throw refusal;
+        }
     }
 
     @Override
     public int size() {
+        StackRoom.require();
         return (int) Math.min(timetable.size(), Integer.MAX_VALUE);
     }
 
@@ -194,23 +253,52 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     @Override
     public boolean contains(@Nullable Object entry) {
-        Timer<?> own = asOwnTimer(entry);
-        return own != null ? own.store != null : super.contains(entry);
+        StackRoom.require();
+        return entry != null && find(entry) != null;
     }
 
     @Override
     public boolean remove(@Nullable Object entry) {
+        StackRoom.require();
+        if (entry == null) {
+            return false;
+        }
+        for (Timer<?> timer = find(entry); timer != null; timer = find(entry)) {
+            if (removeTimer(timer)) {
+                if (timer.isDecorated()) {
+                    timetable.tidyDecorated();
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes constant time for the scheduler's own timers. Any other entry has to be searched for. */
+    private @Nullable Timer<?> find(Object entry) {
         Timer<?> own = asOwnTimer(entry);
         if (own != null) {
-            return removeTimer(own);
+            if (!own.isDecorated() && own.store != null) {
+                return own;
+            }
+            return carriesOwnTimers ? timetable.findDecorated(own) : null;
         }
-        return entry != null
-                && timetable.snapshot().stream().anyMatch(timer -> entry.equals(timer.entry()) && removeTimer(timer));
+        Timer<?> same = timetable.findDecorated(entry);
+        if (same != null) {
+            return same;
+        }
+        for (Timer<?> timer : timers()) {
+            if (entry.equals(timer.entry())) {
+                return timer;
+            }
+        }
+        return null;
     }
 
     @Override
     public boolean removeIf(Predicate<? super Runnable> filter) {
         Arguments.notNull(filter, "filter");
+        StackRoom.require();
         boolean removed = false;
         for (Timer<?> timer : timers()) {
             removed |= filter.test(timer.entry()) && removeTimer(timer);
@@ -220,17 +308,20 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     @Override
     public void clear() {
-        timers().forEach(this::removeTimer);
+        StackRoom.require();
+        removeAllInto(roomForAll());
     }
 
     @Override
     public Spliterator<Runnable> spliterator() {
+        StackRoom.require();
         return Spliterators.spliterator(this, Spliterator.CONCURRENT | Spliterator.NONNULL);
     }
 
     @Override
     public Iterator<Runnable> iterator() {
-        Iterator<Timer<?>> snapshot = timetable.snapshot().iterator();
+        StackRoom.require();
+        Iterator<Timer<?>> snapshot = timers().iterator();
         return new Iterator<>() {
             private @Nullable Timer<?> last;
 
@@ -251,6 +342,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
                 if (last == null) {
                     throw new IllegalStateException("remove must follow next");
                 }
+                StackRoom.require();
                 removeTimer(last);
                 last = null;
             }

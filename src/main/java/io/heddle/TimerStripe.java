@@ -1,7 +1,6 @@
 package io.heddle;
 
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimerStripe {
     /** Timers go to a bucket from a delay of 2 to this power, or about 17 ms. */
-    private static final int LEAST_MAGNITUDE = 24;
+    static final int LEAST_MAGNITUDE = 24;
 
     /** Few enough that moving them holds the locks for some tens of microseconds. */
     private static final int BATCH_CHUNKS = 4;
+
+    static final int BATCH_TIMERS = BATCH_CHUNKS * TimerChunk.LENGTH;
 
     private static final int WIDTH_SHIFT = 3;
 
@@ -36,8 +37,9 @@ final class TimerStripe {
     private final PaddedLong size = new PaddedLong();
     private long lastSequence;
 
-    static boolean isFar(long delayNanos) {
-        return delayNanos >= 1L << LEAST_MAGNITUDE;
+    TimerStripe() {
+        // The first access to the size allocates, which must not happen halfway through adding a timer.
+        resize(0);
     }
 
     long earliest() {
@@ -90,19 +92,41 @@ final class TimerStripe {
     }
 
     /** Moves a batch from the bucket with the least key, unless that is after {@code time}. */
-    void moveBatch(TimerHeap heap, ToLongFunction<TimerBucket> key, long time) {
+    void moveBatch(TimerHeap heap, boolean ahead, long time) {
         lock.lock();
         try {
             TimerBucket chosen = null;
             for (TimerBucket bucket : buckets) {
-                if (bucket != null && (chosen == null || key.applyAsLong(bucket) < key.applyAsLong(chosen))) {
+                if (bucket != null && (chosen == null || key(bucket, ahead) < key(chosen, ahead))) {
                     chosen = bucket;
                 }
             }
-            if (chosen != null && key.applyAsLong(chosen) <= time) {
+            if (chosen != null && key(chosen, ahead) <= time) {
                 chosen.moveTo(heap, BATCH_CHUNKS);
             }
             tightenBounds();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static long key(TimerBucket bucket, boolean ahead) {
+        return ahead ? bucket.moveTime() : bucket.earliest();
+    }
+
+    /** Returns the first timer of the buckets that may have one due by {@code time}. */
+    @Nullable
+    Timer<?> search(long time) {
+        lock.lock();
+        try {
+            Timer<?> first = null;
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null && bucket.earliest() <= time) {
+                    first = Timer.earlier(first, bucket.search());
+                }
+            }
+            tightenBounds();
+            return first;
         } finally {
             lock.unlock();
         }
@@ -145,7 +169,7 @@ final class TimerStripe {
         }
     }
 
-    void copyTo(List<Timer<?>> target) {
+    void copyTo(List<? super Timer<?>> target) {
         lock.lock();
         try {
             for (TimerBucket bucket : buckets) {

@@ -1,39 +1,54 @@
 package io.heddle;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every pending timer, and which of them is next. It never waits for a deadline.
  *
- * <p>Near timers are in a heap, and decorated ones in another, under one lock. Far ones are in {@link FarTimers}, where
- * adding and removing take constant time and a stripe's lock alone, and move to the heap as their time approaches. The
- * order is exact all the same, because a timer leaves a heap only if it is due before the bound on all far timers.
+ * <p>Near timers are in a heap, and decorated ones in {@link DecoratedTimers}, under one lock. Far ones are in {@link
+ * FarTimers}, where adding and removing take constant time and a stripe's lock alone, and move to the heap as their time
+ * approaches. The order is exact all the same, because a timer leaves a heap only if it is due before the bound on all
+ * far timers.
  *
  * <p>The lock is taken before a stripe's, and timers move only under both. So whoever holds the lock finds each timer
- * once, and whoever holds the lock of a timer's store can remove it.
+ * once, and whoever holds the lock of a timer's store can remove it. No user code runs under either.
+ *
+ * <p>Adding a new timer allocates first and changes things second. Nothing else needs memory: if the heap cannot grow,
+ * far timers are taken straight from their buckets, and periodic ones wait among the {@link SpilledTimers}.
  */
 final class Timetable {
     /** The most cancelled timers that stay in the queue when remove-on-cancel is off. */
     static final int MOST_LINGERING = 512;
 
+    // What spares a timer from removal. Not an enum, which the first cancellation would need memory to initialize.
+    static final int ALWAYS = 0;
+
+    /** It is cancelled, and few enough others linger that it can stay until it is due. */
+    static final int UNLESS_IT_MAY_LINGER = 1;
+
+    /** It is periodic and has been taken for a run, so it is too late to say that it was never accepted. */
+    static final int UNLESS_IT_HAS_RUN = 2;
+
     /** Long enough for a thread that waits for the lock to wake up and take it. */
     private static final long COURTESY_NANOS = 50_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    /** An allocation that fails costs a full collection. The next waits this long, plus a multiple of that cost. */
+    private static final long LEAST_RETRY_NANOS = 50_000_000;
+
+    private static final int RETRY_MULTIPLE = 4;
+
+    private final HeapSafeLock lock = new HeapSafeLock();
     private final AtomicInteger lingering = new AtomicInteger();
+    private final Scheduler scheduler;
     private final Timeline timeline;
-    private final Runnable whenMaybeEmpty;
+    private final TimerHeap near = new TimerHeap();
 
-    private final TimerHeap near = new TimerHeap(false);
-
-    private final TimerHeap decorated = new TimerHeap(true);
-
-    private final FarTimers far = new FarTimers();
+    // Each is made under the lock when it is first needed, so that an unused scheduler is small.
+    private volatile @Nullable FarTimers far;
+    private volatile @Nullable DecoratedTimers decorated;
+    private volatile @Nullable SpilledTimers spilled;
 
     /** A time that has passed. Timers that are due by it need no reading of the clock. */
     @GuardedBy("lock")
@@ -42,13 +57,20 @@ final class Timetable {
     @GuardedBy("lock")
     private long lastSequence;
 
+    /** When the decorated timers next need a look. */
+    @GuardedBy("lock")
+    private long decoratedEvent = Timeline.NEVER;
+
+    /** Until this time, memory is taken to be short, and what can be done without it is. */
+    @GuardedBy("lock")
+    private long retryTime;
+
     /** Written under the lock. */
     private volatile long nextEvent = Timeline.NEVER;
 
-    /** The callback runs, under no lock, after each {@link #remove} that may have taken the last timer. */
-    Timetable(Timeline timeline, Runnable whenMaybeEmpty) {
+    Timetable(Scheduler scheduler, Timeline timeline) {
+        this.scheduler = scheduler;
         this.timeline = timeline;
-        this.whenMaybeEmpty = whenMaybeEmpty;
     }
 
     /** Returns a time before which {@link #pollDue} has nothing to do. */
@@ -56,9 +78,13 @@ final class Timetable {
         return nextEvent;
     }
 
-    /** Adds a new timer, and tells whether that may have brought the next event forward. */
+    /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
     boolean add(Timer<?> timer, long delayNanos) {
-        if (goesToBucket(timer, delayNanos) && far.addWithinBounds(timer, delayNanos)) {
+        if (timer.isDecorated()) {
+            return addDecorated(timer, true);
+        }
+        FarTimers buckets = far;
+        if (buckets != null && isFar(delayNanos) && buckets.addWithinBounds(timer, delayNanos)) {
             return false;
         }
         lock.lock();
@@ -69,36 +95,136 @@ final class Timetable {
         }
     }
 
-    /** Like {@link #add}, for a timer that others can reach, and that may therefore be here already. */
+    private static boolean isFar(long delayNanos) {
+        return delayNanos >= 1L << TimerStripe.LEAST_MAGNITUDE;
+    }
+
+    /** Call this before a periodic timer is added, since there may be no memory when it comes back. */
+    void expectRepeats() {
+        if (spilled == null) {
+            lock.lock();
+            try {
+                if (spilled == null) {
+                    spilled = new SpilledTimers();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /**
+     * Like {@link #add}, for a timer that others can reach, and that may therefore be here already. For a periodic timer
+     * that a worker has run, it needs no memory.
+     */
     boolean reschedule(Timer<?> timer, long deadline) {
         lock.lock();
         try {
-            takeOut(timer, Unless.NOTHING);
+            withdrawForReuse(timer);
             timer.setDeadline(deadline);
-            return insert(timer, deadline - timeline.now());
+            if (!timer.isDecorated()) {
+                return timer.isPeriodic() ? insertRepeat(timer) : insert(timer, deadline - timeline.now());
+            }
+        } finally {
+            lock.unlock();
+        }
+        return addDecorated(timer, false);
+    }
+
+    /** Makes sure, until {@link #releaseSlot}, that the caller can {@link #putBack} a timer that it has taken. */
+    void reserveSlot() {
+        lock.lock();
+        try {
+            if (decorated != null) {
+                decorated.makeRoom();
+            }
+            near.reserveSlot();
         } finally {
             lock.unlock();
         }
     }
 
-    private static boolean goesToBucket(Timer<?> timer, long delayNanos) {
-        return TimerStripe.isFar(delayNanos) && !timer.isDecorated();
+    void releaseSlot() {
+        lock.lock();
+        try {
+            near.releaseSlot();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Like {@link #reschedule} with the same deadline. It uses the caller's slot, which the caller releases next. */
+    boolean putBack(Timer<?> timer) {
+        lock.lock();
+        try {
+            withdrawForReuse(timer);
+            if (!timer.isDecorated()) {
+                return insertNear(timer);
+            }
+        } finally {
+            lock.unlock();
+        }
+        return addDecorated(timer, false);
+    }
+
+    @GuardedBy("lock")
+    private void withdrawForReuse(Timer<?> timer) {
+        takeOut(timer, ALWAYS);
+        if (!timer.isPeriodic()) {
+            timer.setFlag(Timer.TAKEN, false);
+        }
     }
 
     @GuardedBy("lock")
     private boolean insert(Timer<?> timer, long delayNanos) {
-        if (!timer.isPeriodic()) {
-            timer.setFlag(Timer.TAKEN, false);
+        if (!isFar(delayNanos)) {
+            near.makeRoomFor(1);
+            return insertNear(timer);
         }
-        long event;
-        if (goesToBucket(timer, delayNanos)) {
-            far.add(timer, delayNanos);
-            event = far.moveTime();
-        } else {
-            event = dueTime(timer);
-            lastSequence = timer.follow(lastSequence);
-            (timer.isDecorated() ? decorated : near).add(timer);
+        FarTimers buckets = far;
+        if (buckets == null) {
+            buckets = new FarTimers();
+            far = buckets;
         }
+        buckets.add(timer, delayNanos);
+        return bringForward(nextMove(0));
+    }
+
+    @GuardedBy("lock")
+    private boolean insertNear(Timer<?> timer) {
+        long deadline = timer.deadline();
+        lastSequence = timer.follow(lastSequence);
+        near.add(timer);
+        return bringForward(deadline);
+    }
+
+    @GuardedBy("lock")
+    private boolean insertRepeat(Timer<?> timer) {
+        long now = timeline.now();
+        if (now >= retryTime) {
+            try {
+                return insert(timer, timer.deadline() - now);
+            } catch (OutOfMemoryError heapIsFull) {
+                backOff(now);
+            }
+        }
+        SpilledTimers list = spilled;
+        if (list == null || near.hasRoomFor(1)) {
+            near.makeRoomFor(1);
+            return insertNear(timer);
+        }
+        list.add((PeriodicTimer) timer);
+        return bringForward(timer.deadline());
+    }
+
+    @GuardedBy("lock")
+    private void backOff(long attemptBegan) {
+        long now = timeline.now();
+        retryTime = Timeline.after(now, LEAST_RETRY_NANOS + RETRY_MULTIPLE * (now - attemptBegan));
+    }
+
+    @GuardedBy("lock")
+    private boolean bringForward(long event) {
         if (event >= nextEvent) {
             return false;
         }
@@ -106,33 +232,89 @@ final class Timetable {
         return true;
     }
 
-    /** What spares a timer from removal. */
-    enum Unless {
-        NOTHING,
-        /** It is cancelled, and few enough others linger that it can stay until it is due. */
-        IT_MAY_LINGER,
-        /** It is periodic and has been taken for a run, so it is too late to say that it was never accepted. */
-        IT_HAS_RUN
+    /** Never waits for a thread that is in user code: if one is comparing entries, the next poll sorts this one in. */
+    private boolean addDecorated(Timer<?> timer, boolean isNew) {
+        DecoratedTimers timers = decoratedTimers();
+        if (!timers.tryLockOrder()) {
+            return insertDecorated(timers, timer, isNew, DecoratedTimers.UNPLACED, 0);
+        }
+        try {
+            long due = 0;
+            int place = DecoratedTimers.UNPLACED;
+            try {
+                due = timers.dueTime(timer);
+                place = timers.findPlace(timer);
+            } catch (Throwable failure) {
+                if (isNew) {
+                    throw failure;
+                }
+                // This timer was accepted long ago. It is added unsorted, and the next poll tries again.
+            }
+            return insertDecorated(timers, timer, isNew, place, due);
+        } finally {
+            timers.orderLock.unlock();
+        }
     }
 
-    /** Removes a timer, and tells whether it was this call that did. */
-    boolean remove(Timer<?> timer, Unless unless) {
-        TimerStore store = takeOut(timer, unless);
+    private boolean insertDecorated(DecoratedTimers timers, Timer<?> timer, boolean isNew, int place, long due) {
+        lock.lock();
+        try {
+            // Two threads that run one periodic timer may both bring it back, and the place may be for the other's
+            // deadline.
+            boolean wasHere = takeOut(timer, ALWAYS) != null;
+            if (isNew) {
+                timers.makeRoom();
+            }
+            lastSequence = timer.follow(lastSequence);
+            decoratedEvent =
+                    timers.add(timer, wasHere ? DecoratedTimers.UNPLACED : place) ? Math.min(decoratedEvent, due) : 0;
+            return bringForward(decoratedEvent);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private DecoratedTimers decoratedTimers() {
+        DecoratedTimers timers = decorated;
+        if (timers != null) {
+            return timers;
+        }
+        lock.lock();
+        try {
+            timers = decorated;
+            if (timers == null) {
+                timers = new DecoratedTimers(scheduler, lock, near);
+                decorated = timers;
+            }
+            return timers;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Removes a timer, and tells whether it was this call that did. It needs no memory. */
+    boolean remove(Timer<?> timer, int condition) {
+        TimerStore store = takeOut(timer, condition);
         if (store != null && store.seemsEmpty()) {
-            whenMaybeEmpty.run();
+            scheduler.queueMayBeEmpty();
         }
         return store != null;
     }
 
+    /** Likewise, for a caller that goes on to say that the queue may be empty. */
+    boolean removeWithoutNotice(Timer<?> timer) {
+        return takeOut(timer, ALWAYS) != null;
+    }
+
     /** Returns the store that this call took the timer from, if it did. */
-    private @Nullable TimerStore takeOut(Timer<?> timer, Unless unless) {
+    private @Nullable TimerStore takeOut(Timer<?> timer, int condition) {
         for (TimerStore store = timer.store; store != null; store = timer.store) {
-            if (store instanceof TimerChunk chunk) {
-                BriefLock stripeLock = chunk.bucket.stripe.lock;
+            BriefLock stripeLock = store.stripeLock();
+            if (stripeLock != null) {
                 stripeLock.lock();
                 try {
                     if (timer.store == store) {
-                        return takeOutOf(store, timer, unless);
+                        return takeOutOf(store, timer, condition);
                     }
                 } finally {
                     stripeLock.unlock();
@@ -141,7 +323,7 @@ final class Timetable {
                 lock.lock();
                 try {
                     if (timer.store == store) {
-                        return takeOutOf(store, timer, unless);
+                        return takeOutOf(store, timer, condition);
                     }
                 } finally {
                     lock.unlock();
@@ -152,11 +334,11 @@ final class Timetable {
     }
 
     /** The caller holds the store's lock. */
-    private @Nullable TimerStore takeOutOf(TimerStore store, Timer<?> timer, Unless unless) {
-        if (unless == Unless.IT_HAS_RUN && timer.hasFlag(Timer.TAKEN)) {
+    private @Nullable TimerStore takeOutOf(TimerStore store, Timer<?> timer, int condition) {
+        if (condition == UNLESS_IT_HAS_RUN && timer.hasFlag(Timer.TAKEN)) {
             return null;
         }
-        if (unless == Unless.IT_MAY_LINGER && (timer.hasFlag(Timer.LINGERING) || tryLinger(timer))) {
+        if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(Timer.LINGERING) || tryLinger(timer))) {
             return null;
         }
         boolean lingered = timer.hasFlag(Timer.LINGERING);
@@ -181,48 +363,21 @@ final class Timetable {
     /** Takes the first timer if it is due. If none is, it spends a moment on moving far timers that soon will be. */
     @Nullable
     Timer<?> pollDue() {
-        lock.lock();
-        try {
-            Timer<?> first = firstInHeaps();
-            long due = dueTime(first);
-            if (due > knownPast) {
-                knownPast = timeline.now();
+        if (decoratedSize() == 0) {
+            lock.lock();
+            try {
+                if (decoratedSize() == 0) {
+                    decoratedEvent = Timeline.NEVER;
+                    if (deadlineOf(firstNear()) > knownPast) {
+                        knownPast = timeline.now();
+                    }
+                    return takeFirst(knownPast, null, Timeline.NEVER, false);
+                }
+            } finally {
+                lock.unlock();
             }
-            while (far.earliest() <= Math.min(due, knownPast)) {
-                far.moveBatchDueBy(Math.min(due, knownPast), near);
-                first = firstInHeaps();
-                due = dueTime(first);
-            }
-            if (first == null || due > knownPast) {
-                moveAhead();
-                return null;
-            }
-            takeOutOf(first.isDecorated() ? decorated : near, first, Unless.NOTHING);
-            first.setFlag(Timer.TAKEN, true);
-            publishNextEventAfterRemoval();
-            return first;
-        } finally {
-            lock.unlock();
         }
-    }
-
-    @GuardedBy("lock")
-    private void publishNextEventAfterRemoval() {
-        // Asking a decorated task might throw, and lose the timer in hand. The next poll will ask.
-        nextEvent = decorated.size() > 0 ? 0 : Math.min(dueTime(near.first()), far.moveTime());
-    }
-
-    @GuardedBy("lock")
-    private void moveAhead() {
-        if (far.moveTime() <= knownPast) {
-            far.moveBatchAhead(knownPast, near);
-        }
-        long nextMove = far.moveTime();
-        if (lock.hasQueuedThreads()) {
-            // The lock is not fair, and moving a large bucket in one go would shut everyone else out.
-            nextMove = Math.min(Math.max(nextMove, knownPast + COURTESY_NANOS), far.earliest());
-        }
-        nextEvent = Math.min(dueTime(firstInHeaps()), nextMove);
+        return firstAmongDecorated(true);
     }
 
     /** Returns the first timer, due or not. */
@@ -230,47 +385,192 @@ final class Timetable {
     Timer<?> peek() {
         lock.lock();
         try {
-            while (true) {
-                Timer<?> first = firstInHeaps();
-                long due = Math.min(dueTime(first), Timeline.LATEST);
-                if (due < far.earliest()) {
-                    return first;
-                }
-                far.moveBatchDueBy(due, near);
+            if (decoratedSize() == 0) {
+                return firstPlain(Timeline.LATEST);
             }
+        } finally {
+            lock.unlock();
+        }
+        return firstAmongDecorated(false);
+    }
+
+    /** Polls or peeks. The first decorated entry is asked for its delay, and then it is checked to be still first. */
+    private @Nullable Timer<?> firstAmongDecorated(boolean takes) {
+        DecoratedTimers timers = decoratedTimers();
+        timers.orderLock.lock();
+        try {
+            while (true) {
+                long began = timeline.now();
+                Timer<?> rival = timers.first();
+                long due = rival == null ? Timeline.NEVER : timers.dueTime(rival);
+                lock.lock();
+                try {
+                    if (!timers.isFirst(rival)) {
+                        continue;
+                    }
+                    if (!takes) {
+                        Timer<?> plain = firstPlain(Math.min(due, Timeline.LATEST));
+                        return plain != null && precedes(plain, rival, due) ? plain : rival;
+                    }
+                    // An unsorted arrival may precede whatever has fallen due since the sorting began.
+                    boolean unsorted = timers.hasArrivals();
+                    boolean isDue =
+                            rival != null && timers.wasDue() && (!unsorted || due < began || due != rival.deadline());
+                    long past = unsorted ? began - 1 : began;
+                    knownPast = Math.max(knownPast, began);
+                    decoratedEvent = unsorted ? 0 : due;
+                    return takeFirst(isDue ? due : Math.min(past, due - 1), rival, due, isDue);
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } finally {
+            timers.orderLock.unlock();
+        }
+    }
+
+    /** Takes the first plain timer that is due by the limit, unless the first decorated one, its rival, precedes it. */
+    @GuardedBy("lock")
+    private @Nullable Timer<?> takeFirst(long limit, @Nullable Timer<?> rival, long rivalDue, boolean rivalIsDue) {
+        while (true) {
+            Timer<?> first = firstPlain(limit);
+            if (rivalIsDue && (first == null || !precedes(first, rival, rivalDue))) {
+                first = rival;
+                // Nothing may throw once a timer is in hand, so it is the next poll that asks the next entry.
+                decoratedEvent = decoratedSize() > 1 ? 0 : Timeline.NEVER;
+            }
+            if (first == null) {
+                moveAhead();
+                return null;
+            }
+            // One that is still in its bucket may have been cancelled since it was found.
+            if ((first.store == near ? takeOutOf(near, first, ALWAYS) : takeOut(first, ALWAYS)) != null) {
+                first.setFlag(Timer.TAKEN, true);
+                publishNextEvent(0);
+                return first;
+            }
+        }
+    }
+
+    private static boolean precedes(Timer<?> plain, @Nullable Timer<?> rival, long rivalDue) {
+        return rival == null
+                || plain.deadline() < rivalDue
+                || (plain.deadline() == rivalDue && plain.wasSubmittedBefore(rival));
+    }
+
+    /** Returns the first timer that is not decorated, if it is due by the limit. */
+    @GuardedBy("lock")
+    private @Nullable Timer<?> firstPlain(long limit) {
+        FarTimers buckets = far;
+        Timer<?> first = firstNear();
+        while (buckets != null && buckets.earliest() <= Math.min(deadlineOf(first), limit)) {
+            long bound = Math.min(deadlineOf(first), limit);
+            if (!tryMoveBatch(buckets, false, bound)) {
+                first = Timer.earlier(firstNear(), buckets.search(bound));
+                break;
+            }
+            first = firstNear();
+        }
+        return deadlineOf(first) <= limit ? first : null;
+    }
+
+    @GuardedBy("lock")
+    private @Nullable Timer<?> firstNear() {
+        SpilledTimers list = spilled;
+        return list == null ? near.first() : Timer.earlier(near.first(), list.first());
+    }
+
+    private static long deadlineOf(@Nullable Timer<?> timer) {
+        return timer == null ? Timeline.NEVER : timer.deadline();
+    }
+
+    @GuardedBy("lock")
+    private boolean tryMoveBatch(FarTimers buckets, boolean ahead, long time) {
+        long now = timeline.now();
+        if (now < retryTime && !near.hasRoomFor(TimerStripe.BATCH_TIMERS)) {
+            return false;
+        }
+        try {
+            buckets.moveBatch(near, ahead, time);
+            return true;
+        } catch (OutOfMemoryError heapIsFull) {
+            backOff(now);
+            return false;
+        }
+    }
+
+    @GuardedBy("lock")
+    private void moveAhead() {
+        FarTimers buckets = far;
+        if (buckets != null && buckets.moveTime() <= knownPast) {
+            tryMoveBatch(buckets, true, knownPast);
+        }
+        SpilledTimers list = spilled;
+        if (list != null && list.size() > 0 && knownPast >= retryTime) {
+            try {
+                near.makeRoomFor(list.size());
+                list.moveTo(near);
+            } catch (OutOfMemoryError heapIsFull) {
+                backOff(knownPast);
+            }
+        }
+        // The lock is not fair, and moving a large bucket in one go would shut everyone else out.
+        publishNextEvent(lock.hasQueuedThreads() ? knownPast + COURTESY_NANOS : 0);
+    }
+
+    @GuardedBy("lock")
+    private void publishNextEvent(long noMoveBefore) {
+        nextEvent = Math.min(Math.min(deadlineOf(firstNear()), decoratedEvent), nextMove(noMoveBefore));
+    }
+
+    /** Returns when far timers next need a look. Moving them ahead can be put off, but not past a deadline. */
+    @GuardedBy("lock")
+    private long nextMove(long notBefore) {
+        FarTimers buckets = far;
+        return buckets == null
+                ? Timeline.NEVER
+                : Math.min(Math.max(buckets.moveTime(), Math.max(notBefore, retryTime)), buckets.earliest());
+    }
+
+    /** Finds this very entry among the decorated ones, in the time that it takes to reach it from the top. */
+    @Nullable
+    Timer<?> findDecorated(Object entry) {
+        lock.lock();
+        try {
+            return decorated == null ? null : decorated.find(entry);
         } finally {
             lock.unlock();
         }
     }
 
-    @GuardedBy("lock")
-    private @Nullable Timer<?> firstInHeaps() {
-        Timer<?> plain = near.first();
-        Timer<?> other = decorated.first();
-        if (plain == null || other == null) {
-            return plain == null ? other : plain;
+    /** Fills a hole at the top of the decorated timers, which would otherwise lengthen each search from there. */
+    void tidyDecorated() {
+        DecoratedTimers timers = decorated;
+        if (timers != null && timers.tryLockOrder()) {
+            try {
+                timers.first();
+            } catch (RuntimeException | Error failedComparison) {
+                // Nothing has moved, and the next poll makes the same comparison.
+            } finally {
+                timers.orderLock.unlock();
+            }
         }
-        int order = plain.compareTo(other.entry());
-        return order < 0 || (order == 0 && plain.wasSubmittedBefore(other)) ? plain : other;
     }
 
-    private long dueTime(@Nullable Timer<?> timer) {
-        if (timer == null) {
-            return Timeline.NEVER;
-        }
-        if (!timer.isDecorated()) {
-            return timer.deadline();
-        }
-        // The clock is read second, so that the result errs on the late side.
-        long delay = timer.entry().getDelay(TimeUnit.NANOSECONDS);
-        long now = timeline.now();
-        return delay > 0 ? Timeline.after(now, delay) : now + Math.max(delay, -now);
+    private int decoratedSize() {
+        DecoratedTimers timers = decorated;
+        return timers == null ? 0 : timers.size();
+    }
+
+    /** Needs no lock. A thread that has taken the last timer sees true, unless another has been added since. */
+    boolean mayBeEmpty() {
+        return near.seemsEmpty() && decoratedSize() == 0;
     }
 
     boolean isEmpty() {
         lock.lock();
         try {
-            return near.size() == 0 && decorated.size() == 0 && far.isEmpty();
+            return sizeWithoutFar() == 0 && (far == null || far.isEmpty());
         } finally {
             lock.unlock();
         }
@@ -279,7 +579,7 @@ final class Timetable {
     long size() {
         lock.lock();
         try {
-            return far.size() + near.size() + decorated.size();
+            return sizeWithoutLocking();
         } finally {
             lock.unlock();
         }
@@ -287,20 +587,31 @@ final class Timetable {
 
     /** May count a timer that is moving twice or not at all. */
     long sizeWithoutLocking() {
-        return far.size() + near.sizeOpaque() + decorated.sizeOpaque();
+        FarTimers buckets = far;
+        return sizeWithoutFar() + (buckets == null ? 0 : buckets.size());
     }
 
-    /** Returns every timer, each store's last first, so that removing them in turn needs no comparisons. */
-    List<Timer<?>> snapshot() {
-        List<Timer<?>> timers = new ArrayList<>();
+    private long sizeWithoutFar() {
+        SpilledTimers list = spilled;
+        return (long) near.size() + decoratedSize() + (list == null ? 0 : list.size());
+    }
+
+    /** Copies every timer, in an order that makes it cheap to remove them in turn. */
+    void copyTo(List<? super Timer<?>> target) {
         lock.lock();
         try {
-            near.copyTo(timers);
-            decorated.copyTo(timers);
-            far.copyTo(timers);
+            near.copyTo(target);
+            if (spilled != null) {
+                spilled.copyTo(target);
+            }
+            if (decorated != null) {
+                decorated.copyTo(target);
+            }
+            if (far != null) {
+                far.copyTo(target);
+            }
         } finally {
             lock.unlock();
         }
-        return timers;
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.reflect.Modifier;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,9 +30,9 @@ class MemoryOrderTest {
     }
 
     @Test
-    void unlockingIsAVolatileWrite() throws NoSuchFieldException {
-        assertThat(bytecodeOf("BriefLock", "unlock")).containsPattern("putfield .* held:");
-        assertThat(BriefLock.class.getDeclaredField("held").getModifiers()).matches(Modifier::isVolatile, "volatile");
+    void unlockingIsAVolatileWrite() {
+        assertThat(BriefLock.class.getSuperclass()).isEqualTo(AtomicInteger.class);
+        assertThat(bytecodeOf("BriefLock", "unlock")).contains("Method set:(I)V");
     }
 
     private static String bytecodeOf(String type, String method) {

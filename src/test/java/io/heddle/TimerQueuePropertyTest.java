@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.testing.Cleanup;
+import io.heddle.testing.Decorator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,7 +17,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,11 +37,37 @@ class TimerQueuePropertyTest {
     final Cleanup cleanup = new Cleanup();
 
     private final ManualClock clock = new ManualClock(Long.MAX_VALUE - 1_000_000_000);
-    private final HeddleScheduledExecutor scheduler = cleanup.manage(clock.newScheduler(0, worker -> null));
-    private final BlockingQueue<Runnable> queue = scheduler.getQueue();
+    private HeddleScheduledExecutor scheduler = cleanup.manage(clock.newScheduler(0, worker -> null));
+    private BlockingQueue<Runnable> queue = scheduler.getQueue();
     private final List<Expected> model = new ArrayList<>();
     private long now;
     private long submissions;
+
+    /** Plain and decorated timers with one deadline are in the order of submission only if the clock shows it. */
+    private long nanosPerSubmission;
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {7, 8, 9, 10})
+    void agreesWithASortedListWhenMostTimersAreDecorated(long seed) throws Exception {
+        Random decorations = new Random(seed);
+        scheduler = cleanup.manage(
+                new HeddleScheduledExecutor(
+                        Scheduler.limitsFor(0),
+                        worker -> null,
+                        new ThreadPoolExecutor.AbortPolicy(),
+                        Options.DROP_IN,
+                        clock) {
+                    @Override
+                    protected <V> RunnableScheduledFuture<V> decorateTask(
+                            Runnable task, RunnableScheduledFuture<V> future) {
+                        return decorations.nextInt(4) == 0 ? future : new Decorator<>(future);
+                    }
+                });
+        queue = scheduler.getQueue();
+        nanosPerSubmission = 8;
+
+        agreesWithASortedList(seed);
+    }
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
@@ -86,7 +115,9 @@ class TimerQueuePropertyTest {
         long base = randomNanos(random);
         int count = random.nextInt(30) == 0 ? 600 : 1;
         for (int i = 0; i < count; i++) {
-            long delay = base + random.nextLong(base / 16 + 1) * random.nextInt(2);
+            advance(nanosPerSubmission);
+            long delay =
+                    Math.max(base - i * nanosPerSubmission, 0) + random.nextLong(base / 16 + 1) * random.nextInt(2);
             var expected = new Expected(now + delay, submissions++, scheduler.schedule(NOTHING, delay, NANOSECONDS));
             model.add(-Collections.binarySearch(model, expected, ORDER) - 1, expected);
         }
@@ -132,6 +163,15 @@ class TimerQueuePropertyTest {
 
         assertThat(late.isDone()).isFalse();
         assertThat(queue).containsExactlyInAnyOrder(soon, onTheLimit);
+    }
+
+    @Test
+    void makesNoStoreButTheHeapUntilItIsNeeded() {
+        assertThat(objectsReachableFrom(queue))
+                .noneMatch(part -> part instanceof FarTimers || part instanceof TaskRelay)
+                .filteredOn(TimerStore.class::isInstance)
+                .singleElement()
+                .isInstanceOf(TimerHeap.class);
     }
 
     @Test
