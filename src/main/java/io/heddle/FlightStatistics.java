@@ -1,8 +1,9 @@
 package io.heddle;
 
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Set;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
 import org.jspecify.annotations.Nullable;
@@ -11,66 +12,167 @@ import org.jspecify.annotations.Nullable;
  * Emits the periodic statistics of every pool that has a worker, from the recorder's own thread. The JVM refers to this
  * only while there is such a pool, so it keeps neither an abandoned pool nor the library in memory.
  *
- * <p>The recorder calls its listeners under locks of its own, so the callback takes none of ours. It adds the hook and
- * then reads {@code closed}; closing writes that and then removes the hook. One of the two removes it.
+ * <p>Each worker reports its own start and stop, and is noted under its thread. So a start that failed for want of
+ * memory takes nothing from another worker's entry at its stop, and a stop needs no memory. Neither throws.
+ *
+ * <p>Listening for the first recording loads much of the recorder, which a JVM's first task should not wait for. Unless
+ * the recorder is running already, a short-lived thread does it one period of the statistics later.
+ *
+ * <p>The recorder calls the hook under locks of its own. The hook therefore takes only the lock of {@code WORKERS},
+ * under which nothing calls the recorder.
  */
-final class FlightStatistics implements FlightRecorderListener, Runnable {
-    private static final ReentrantLock LOCK = new ReentrantLock();
+final class FlightStatistics implements Runnable {
+    private static final long DELAY_MILLIS = 1_000;
+    private static final Object HOOK_LOCK = new Object();
 
-    @GuardedBy("LOCK")
-    private static @Nullable FlightStatistics current;
+    @GuardedBy("WORKERS")
+    private static final Map<Thread, Observation> WORKERS = new IdentityHashMap<>();
 
-    /** Each pool's number of workers. */
-    private final Map<Observation, Integer> pools = new ConcurrentHashMap<>();
+    @GuardedBy("HOOK_LOCK")
+    private static @Nullable Hook hook;
 
-    private volatile boolean closed;
+    @GuardedBy("HOOK_LOCK")
+    private static boolean mayDelay = true;
+
+    /** The thread that is to add the hook later. */
+    @GuardedBy("HOOK_LOCK")
+    private static @Nullable Thread delay;
+
+    private FlightStatistics() {}
 
     static void workerStarted(Observation pool) {
-        LOCK.lock();
         try {
-            if (current == null) {
-                current = new FlightStatistics();
-                FlightRecorder.addListener(current);
+            synchronized (WORKERS) {
+                WORKERS.put(Thread.currentThread(), pool);
             }
-            current.pools.merge(pool, 1, Integer::sum);
-        } finally {
-            LOCK.unlock();
+            updateHook();
+        } catch (Throwable failure) {
+            Flight.failed(failure);
         }
     }
 
     static void workerStopped(Observation pool) {
-        LOCK.lock();
         try {
-            if (current != null) {
-                current.pools.computeIfPresent(pool, (key, workers) -> workers == 1 ? null : workers - 1);
-                if (current.pools.isEmpty()) {
-                    current.close();
-                    current = null;
+            synchronized (WORKERS) {
+                if (WORKERS.get(Thread.currentThread()) == pool) {
+                    WORKERS.remove(Thread.currentThread());
                 }
             }
-        } finally {
-            LOCK.unlock();
+            updateHook();
+        } catch (Throwable failure) {
+            Flight.failed(failure);
         }
     }
 
-    private void close() {
-        closed = true;
-        FlightRecorder.removeListener(this);
-        if (FlightRecorder.isInitialized()) {
-            FlightRecorder.removePeriodicEvent(this);
+    /** Leaves a hook exactly if there is a worker. If a step fails, the next call takes it again. */
+    private static void updateHook() {
+        synchronized (HOOK_LOCK) {
+            boolean isWanted;
+            synchronized (WORKERS) {
+                isWanted = !WORKERS.isEmpty();
+            }
+            if (isWanted && !FlightRecorder.isInitialized() && isDelayed()) {
+                return;
+            }
+            mayDelay = false;
+            if (delay != null) {
+                delay.interrupt();
+                delay = null;
+            }
+            if (hook != null && !(isWanted && hook.isOpen())) {
+                hook.close();
+                hook = null;
+            }
+            if (hook == null && isWanted) {
+                hook = new Hook();
+                hook.open();
+            }
         }
     }
 
-    @Override
-    public void recorderInitialized(FlightRecorder recorder) {
-        FlightRecorder.addPeriodicEvent(FlightEvents.Statistics.class, this);
-        if (closed) {
-            FlightRecorder.removePeriodicEvent(this);
+    @GuardedBy("HOOK_LOCK")
+    private static boolean isDelayed() {
+        if (mayDelay) {
+            mayDelay = false;
+            Thread thread = new Thread(null, new FlightStatistics(), "heddle-flight-recorder", 0, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(null);
+            thread.start();
+            delay = thread;
         }
+        return delay != null;
     }
 
+    /** Adds the hook after the delay. */
     @Override
     public void run() {
-        pools.keySet().forEach(Observation::emitStatistics);
+        try {
+            Thread.sleep(DELAY_MILLIS);
+        } catch (InterruptedException noLongerNeeded) {
+            // If somebody else interrupted it, the hook is only early.
+        }
+        try {
+            synchronized (HOOK_LOCK) {
+                delay = null;
+                updateHook();
+            }
+        } catch (Throwable failure) {
+            Flight.failed(failure);
+        }
+    }
+
+    /** The listener adds the hook and then reads {@code closed}; closing writes that and then removes the hook. */
+    private static final class Hook implements FlightRecorderListener, Runnable {
+        private volatile boolean listens;
+        private volatile boolean closed;
+
+        void open() {
+            FlightRecorder.addListener(this);
+            listens = true;
+        }
+
+        boolean isOpen() {
+            return listens && !closed;
+        }
+
+        void close() {
+            closed = true;
+            FlightRecorder.removeListener(this);
+            if (FlightRecorder.isInitialized()) {
+                FlightRecorder.removePeriodicEvent(this);
+            }
+        }
+
+        /** What this threw would reach whoever starts the first recording. */
+        @Override
+        public void recorderInitialized(FlightRecorder recorder) {
+            try {
+                if (FlightEvents.areDefined()) {
+                    FlightEvents.addStatisticsHook(this);
+                }
+                if (closed) {
+                    FlightRecorder.removePeriodicEvent(this);
+                }
+            } catch (Throwable failure) {
+                closed = true;
+                Flight.failed(failure);
+            }
+        }
+
+        @Override
+        public void run() {
+            Set<Observation> pools;
+            synchronized (WORKERS) {
+                pools = new HashSet<>(WORKERS.values());
+            }
+            for (Observation pool : pools) {
+                try {
+                    pool.emitStatistics();
+                } catch (Throwable failure) {
+                    // One pool's queue may throw. The others' statistics are still due.
+                    Flight.failed(failure);
+                }
+            }
+        }
     }
 }

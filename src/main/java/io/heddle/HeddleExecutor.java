@@ -135,8 +135,14 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             RejectedExecutionHandler handler,
             Options options) {
         super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Engine.NO_THREADS);
-        engine = new Engine(this, new PoolHooks(), limits, queue, threadFactory, handler, options);
-        TracingAgent.warnIfUnknown(this);
+        engine = new Engine(
+                this,
+                new PoolHooks(),
+                limits,
+                queue,
+                AgentContext.threadFactory(threadFactory),
+                handler,
+                AgentContext.aroundDecorator(options));
     }
 
     /**
@@ -156,7 +162,11 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void execute(Runnable task) {
-        engine.execute(task);
+        if (AgentContext.IS_PRESENT) {
+            AgentContext.execute(engine, task);
+        } else {
+            engine.execute(task);
+        }
     }
 
     @Override
@@ -189,24 +199,28 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks);
+        return new FirstSuccess<T>(engine, this, this::newHiddenTaskFor).await(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new FirstSuccess<T>(engine, this, this::newHiddenTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return engine.intake().newFuture(task, result);
+        return AgentContext.newFuture(engine, task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return engine.intake().newFuture(task);
+        return AgentContext.newFuture(engine, task);
+    }
+
+    private <T extends @Nullable Object> RunnableFuture<T> newHiddenTaskFor(Callable<T> task) {
+        return AgentContext.carryHidden(engine, newTaskFor(task));
     }
 
     @Override
@@ -360,7 +374,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public boolean remove(Runnable task) {
-        return engine.remove(task);
+        return engine.remove(task) || AgentContext.removeWrapped(engine, task);
     }
 
     @Override

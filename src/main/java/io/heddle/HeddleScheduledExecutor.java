@@ -89,9 +89,15 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
             Options options,
             Parker parker) {
         super(0, Engine.NO_THREADS);
-        scheduler = new Scheduler(this, new PoolHooks(), limits, threadFactory, handler, options, parker);
+        scheduler = new Scheduler(
+                this,
+                new PoolHooks(),
+                limits,
+                AgentContext.threadFactory(threadFactory),
+                handler,
+                AgentContext.aroundDecorator(options),
+                parker);
         engine = scheduler.engine();
-        TracingAgent.warnIfUnknown(this);
     }
 
     /**
@@ -115,14 +121,15 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
         if (executed == null) {
+            Runnable body = AgentContext.carry(engine, task);
             return isSubclassed
                     ? decorateAndSubmit(
-                            task, new DecorableTimer<>(scheduler, Executors.<Void>callable(task, null), nanos), nanos)
-                    : scheduler.submit(scheduler.newTimer(task, nanos), nanos);
+                            task, new DecorableTimer<>(scheduler, Executors.<Void>callable(body, null), nanos), nanos)
+                    : scheduler.submit(scheduler.newTimer(body, nanos), nanos);
         }
         return outsideExecute(executed, () -> {
             Runnable body = engine.intake().toQueue(task);
-            Callable<Void> call = Executors.<Void>callable(body, null);
+            Callable<Void> call = Executors.<Void>callable(AgentContext.carry(engine, body), null);
             return decorateAndSubmit(
                     task, new ExecutedTimer<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
         });
@@ -133,13 +140,14 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         Arguments.notNull(task, "task");
         long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
         Runnable executed = executedTaskBehind(task, nanos);
+        Callable<V> body = AgentContext.carry(engine, task);
         if (executed == null) {
             return isSubclassed
-                    ? decorateAndSubmit(task, new DecorableTimer<>(scheduler, task, nanos), nanos)
-                    : scheduler.submit(scheduler.newTimer(task, nanos), nanos);
+                    ? decorateAndSubmit(task, new DecorableTimer<>(scheduler, body, nanos), nanos)
+                    : scheduler.submit(scheduler.newTimer(body, nanos), nanos);
         }
         return outsideExecute(
-                executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, task, executed, nanos), nanos));
+                executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, body, executed, nanos), nanos));
     }
 
     /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
@@ -163,7 +171,8 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         Arguments.notNull(task, "task");
         long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
         Arguments.atLeast(1, period, "period");
-        return decorateAndSubmit(task, PeriodicTimer.atFixedRate(scheduler, task, nanos, unit.toNanos(period)), nanos);
+        Runnable body = AgentContext.carryPeriodic(engine, task);
+        return decorateAndSubmit(task, PeriodicTimer.atFixedRate(scheduler, body, nanos, unit.toNanos(period)), nanos);
     }
 
     @Override
@@ -171,17 +180,20 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         Arguments.notNull(task, "task");
         long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
         Arguments.atLeast(1, delay, "delay");
+        Runnable body = AgentContext.carryPeriodic(engine, task);
         return decorateAndSubmit(
-                task, PeriodicTimer.withFixedDelay(scheduler, task, nanos, unit.toNanos(delay)), nanos);
+                task, PeriodicTimer.withFixedDelay(scheduler, body, nanos, unit.toNanos(delay)), nanos);
     }
 
     private ScheduledFuture<?> decorateAndSubmit(Runnable task, DecorableTimer<Void> timer, long delayNanos) {
-        return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
+        Runnable shown = isSubclassed ? AgentContext.forDecorateTask(task, timer.isPeriodic()) : task;
+        return scheduler.submit(timer, AgentContext.attach(decorateTask(shown, timer), timer), delayNanos);
     }
 
     private <V extends @Nullable Object> ScheduledFuture<V> decorateAndSubmit(
             Callable<V> task, DecorableTimer<V> timer, long delayNanos) {
-        return scheduler.submit(timer, decorateTask(task, timer), delayNanos);
+        Callable<V> shown = AgentContext.forDecorateTask(task);
+        return scheduler.submit(timer, AgentContext.attach(decorateTask(shown, timer), timer), delayNanos);
     }
 
     @Override

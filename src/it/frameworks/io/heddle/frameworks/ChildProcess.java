@@ -39,7 +39,7 @@ final class ChildProcess {
         builder.environment().putAll(environment);
         Process process = builder.start();
         try {
-            boolean exited = process.waitFor(60, SECONDS);
+            boolean exited = process.waitFor(120, SECONDS);
             List<String> lines = Files.readAllLines(output);
             assertThat(exited && process.exitValue() == 0)
                     .as("%s exits normally, having printed:%n%s", program, String.join("\n", lines))

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
@@ -23,6 +24,8 @@ enum Submission {
     TIMED_INVOKE_ALL,
     INVOKE_ANY,
     TIMED_INVOKE_ANY,
+    COMPLETION_SERVICE,
+    COMPLETION_SERVICE_OVER_EXECUTOR,
     RUN_ASYNC,
     SCHEDULE_RUNNABLE,
     SCHEDULE_CALLABLE,
@@ -36,8 +39,12 @@ enum Submission {
     /** Returns what the observer sees from inside a task that is submitted in this way. */
     <T> T observe(ExecutorService pool, Supplier<T> observer) throws Exception {
         CompletableFuture<T> seen = new CompletableFuture<>();
-        Runnable runnable = () -> seen.complete(observer.get());
-        Callable<Boolean> callable = () -> seen.complete(observer.get());
+        submit(pool, () -> seen.complete(observer.get()), () -> seen.complete(observer.get()));
+        return seen.get(10, SECONDS);
+    }
+
+    /** Submits one of the two. */
+    void submit(ExecutorService pool, Runnable runnable, Callable<Boolean> callable) throws Exception {
         switch (this) {
             case EXECUTE -> pool.execute(runnable);
             case SUBMIT_RUNNABLE -> pool.submit(runnable);
@@ -47,12 +54,14 @@ enum Submission {
             case TIMED_INVOKE_ALL -> pool.invokeAll(List.of(callable), 10, SECONDS);
             case INVOKE_ANY -> pool.invokeAny(List.of(callable));
             case TIMED_INVOKE_ANY -> pool.invokeAny(List.of(callable), 10, SECONDS);
+            case COMPLETION_SERVICE -> new ExecutorCompletionService<Boolean>(pool).submit(callable);
+            case COMPLETION_SERVICE_OVER_EXECUTOR ->
+                new ExecutorCompletionService<Boolean>(pool::execute).submit(callable);
             case RUN_ASYNC -> CompletableFuture.runAsync(runnable, pool);
             case SCHEDULE_RUNNABLE -> ((ScheduledExecutorService) pool).schedule(runnable, 1, MILLISECONDS);
             case SCHEDULE_CALLABLE -> ((ScheduledExecutorService) pool).schedule(callable, 1, MILLISECONDS);
             case FIXED_RATE -> ((ScheduledExecutorService) pool).scheduleAtFixedRate(runnable, 0, 1, HOURS);
             case FIXED_DELAY -> ((ScheduledExecutorService) pool).scheduleWithFixedDelay(runnable, 0, 1, HOURS);
         }
-        return seen.get(10, SECONDS);
     }
 }

@@ -1,0 +1,22 @@
+package io.heddle.blockhound;
+
+import reactor.blockhound.BlockHound;
+import reactor.blockhound.integration.BlockHoundIntegration;
+
+/**
+ * Tells BlockHound that a worker's wait for tasks, and the pools' own locks, are not blocking calls of the application.
+ * A blocking call in a task or a hook is still reported, and so is a wait that the caller asked for.
+ */
+public final class HeddleBlockHoundIntegration implements BlockHoundIntegration {
+    /** Creates the integration, as BlockHound does when it finds it on the class path. */
+    public HeddleBlockHoundIntegration() {}
+
+    @Override
+    public void applyTo(BlockHound.Builder builder) {
+        builder.allowBlockingCallsInside("io.heddle.Worker", "run")
+                .disallowBlockingCallsInside("io.heddle.TaskRunner", "run")
+                .allowBlockingCallsInside("io.heddle.BriefLock", "lock")
+                .allowBlockingCallsInside("io.heddle.HeapSafeLock", "lock")
+                .allowBlockingCallsInside("io.heddle.HandOffQueue", "claimSoon");
+    }
+}
