@@ -1,0 +1,36 @@
+package io.heddle.exhaustion;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Fills the heap of a new JVM, where no pool has had to recover from anything before. */
+class FullHeapTest extends SearchFixture {
+    @ParameterizedTest
+    @CsvSource({
+        "-Xint, FIRST_EXECUTE-CANCEL",
+        "-Xint, SHUTDOWN_WHEN_IDLE-SHUTDOWN_NOW",
+        "-Xint, TAKE-RETIRE_WORKER",
+        "-Xmixed, EXECUTE_WHEN_IDLE-SHUTDOWN_NOW",
+        "-Xmixed, FIRE_TIMERS-REPLACE_WORKER"
+    })
+    void everyPoolRecovers(String mode, String scenarios) throws Exception {
+        assertNoFault(firstTime(mode, "HEDDLE", scenarios, "heap"));
+    }
+
+    @ParameterizedTest
+    @Exhaustive
+    @EnumSource
+    void everyPoolRecoversFromEachScenarioAsTheVeryFirst(Scenario scenario) throws Exception {
+        assertNoFault(firstTime("-Xint", "HEDDLE", scenario.name(), "heap"));
+        assertNoFault(firstTime("-Xmixed", "HEDDLE", scenario.name(), "heap"));
+    }
+
+    @Test
+    void aFaultyPoolIsCaughtWithItsScenario() throws Exception {
+        assertCaught(
+                firstTime("-Xint", "FAULTY", "TAKE", "heap"),
+                "TAKE on FAULTY, first in a full heap: The pool cancelled an accepted task");
+    }
+}

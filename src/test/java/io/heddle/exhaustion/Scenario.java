@@ -1,0 +1,287 @@
+package io.heddle.exhaustion;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** The paths through a pool. Each is prepared in comfort, and then acted out while memory or stack is short. */
+enum Scenario {
+    FIRST_EXECUTE(1) {
+        @Override
+        void act(Trial trial) {
+            trial.execute(trial.next[0]);
+        }
+    },
+    FIRST_SUBMIT(1) {
+        @Override
+        void act(Trial trial) {
+            trial.submit(trial.next[0]);
+        }
+    },
+    FIRST_SCHEDULE(1) {
+        @Override
+        void act(Trial trial) {
+            trial.schedule(trial.next[0], 200_000);
+        }
+    },
+    FIRST_SERIES(1) {
+        @Override
+        void act(Trial trial) {
+            trial.repeat(trial.next[0], true);
+        }
+    },
+    EXECUTE_WHEN_IDLE(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.idle();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.execute(trial.next[0]);
+        }
+    },
+    SUBMIT_WHEN_BUSY(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.submit(trial.next[0]);
+        }
+    },
+    /** The new timer is due before the one that a worker is sleeping for. */
+    SCHEDULE_EARLIER(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.scheduleFar(trial.add(new Job()));
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.schedule(trial.next[0], 200_000);
+        }
+    },
+    WAIT_FOR_ROOM(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.queueBacklog();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.gate.openAfter(2_000_000);
+            trial.submit(trial.next[0]);
+        }
+    },
+    /** Enough tasks for the queue's storage to grow. */
+    GROW_QUEUE(300) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+        }
+
+        @Override
+        void act(Trial trial) {
+            for (int index = 0; index < trial.next.length; index++) {
+                if (!trial.kind.isScheduler() || index % 3 == 0) {
+                    trial.execute(trial.next[index]);
+                } else if (index % 3 == 1) {
+                    trial.schedule(trial.next[index], 100_000);
+                } else {
+                    trial.scheduleFar(trial.next[index]);
+                }
+            }
+        }
+    },
+    CANCEL(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.submit(trial.add(new Job()));
+            trial.target = trial.add(new Job());
+            trial.target.mayBeCancelled = true;
+            trial.submit(trial.target);
+            trial.submit(trial.add(new Job()));
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.target.future.cancel(false);
+        }
+    },
+    /** The cancelled timer is all that keeps the pool from terminating. */
+    CANCEL_LAST_TIMER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.target = trial.add(new Job());
+            trial.scheduleFar(trial.target);
+            trial.pool.shutdown();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.target.future.cancel(false);
+        }
+    },
+    SHUTDOWN_WHEN_IDLE(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.idle();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.pool.shutdown();
+        }
+    },
+    SHUTDOWN_WHEN_BUSY(0) {
+        @Override
+        void prepare(Trial trial) {
+            load(trial);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.pool.shutdown();
+            trial.gate.open();
+        }
+    },
+    SHUTDOWN_NOW(0) {
+        @Override
+        void prepare(Trial trial) {
+            load(trial);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.shutdownNow();
+            trial.gate.open();
+        }
+    },
+    /** From here on the caller only opens the gate, and it is the workers that run short. */
+    TAKE(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(trial.gate, null, true);
+            trial.queueBacklog();
+        }
+    },
+    FIRE_TIMERS(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            int timers = trial.isLong ? 2_000 : 40;
+            long span = MILLISECONDS.toNanos(trial.isLong ? 800 : 30);
+            for (int timer = 0; timer < timers; timer++) {
+                // In a few bunches, so that some are taken together and some after a sleep.
+                trial.schedule(trial.add(new Job()), span * (timer % 8) / 7);
+            }
+        }
+    },
+    RESCHEDULE(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.repeat(trial.add(new Job()), true);
+            trial.target = trial.add(new Job());
+            trial.repeat(trial.target, false);
+        }
+
+        @Override
+        boolean isPlayedOut(Trial trial) {
+            return trial.target.runs.get() > 3;
+        }
+    },
+    REPLACE_WORKER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(trial.gate, new OutOfMemoryError("thrown by a task"), false);
+            trial.queueBacklog();
+        }
+    },
+    FAIL_FUTURE(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(trial.gate, new OutOfMemoryError("thrown by a task"), true);
+            trial.queueBacklog();
+        }
+    },
+    RETIRE_WORKER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            var pool = (ThreadPoolExecutor) trial.pool;
+            pool.setKeepAliveTime(1, MILLISECONDS);
+            pool.allowCoreThreadTimeOut(true);
+        }
+
+        @Override
+        boolean isPlayedOut(Trial trial) {
+            return ((ThreadPoolExecutor) trial.pool).getPoolSize() == 0;
+        }
+    };
+
+    private final int jobsSubmitted;
+
+    Scenario(int jobsSubmitted) {
+        this.jobsSubmitted = jobsSubmitted;
+    }
+
+    /** Reads names, or ranges such as "TAKE-RESCHEDULE", with commas between them. */
+    static List<Scenario> parse(String names) {
+        List<Scenario> scenarios = new ArrayList<>();
+        for (String range : names.split(",", -1)) {
+            String[] ends = range.split("-", -1);
+            scenarios.addAll(EnumSet.range(valueOf(ends[0]), valueOf(ends[ends.length - 1])));
+        }
+        return scenarios;
+    }
+
+    private static void load(Trial trial) {
+        trial.occupy();
+        trial.queueBacklog();
+        if (trial.kind.isScheduler()) {
+            trial.scheduleFar(trial.add(new Job()));
+            trial.repeat(trial.add(new Job()), true);
+        }
+    }
+
+    void prepare(Trial trial) {}
+
+    void act(Trial trial) {
+        trial.gate.open();
+    }
+
+    /** Tells whether the workers have done whatever the scenario asks of them beyond running its tasks. */
+    boolean isPlayedOut(Trial trial) {
+        return true;
+    }
+
+    int jobsSubmitted() {
+        return jobsSubmitted;
+    }
+
+    /** Tells whether the scenario is one call to the pool, which can be made at any depth of the stack. */
+    boolean isOneCall() {
+        return compareTo(TAKE) < 0 && this != GROW_QUEUE;
+    }
+
+    boolean appliesTo(Kind kind) {
+        return switch (this) {
+            case FIRST_SCHEDULE, FIRST_SERIES, SCHEDULE_EARLIER, CANCEL_LAST_TIMER, FIRE_TIMERS, RESCHEDULE ->
+                kind.isScheduler();
+            case WAIT_FOR_ROOM -> kind == Kind.BLOCKING || kind == Kind.JDK;
+            case GROW_QUEUE -> kind != Kind.CACHED && kind != Kind.BLOCKING;
+            case CANCEL -> kind != Kind.CACHED;
+            case RETIRE_WORKER -> kind != Kind.SINGLE;
+            default -> true;
+        };
+    }
+}
