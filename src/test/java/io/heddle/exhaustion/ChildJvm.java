@@ -30,6 +30,8 @@ public final class ChildJvm {
         this.directory = directory;
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-PrintWarnings"));
+        // Otherwise a collection leaves some garbage in place, and a later one finds room in a heap that was full.
+        command.add("-XX:MarkSweepDeadRatio=0");
         command.addAll(List.of(options));
     }
 

@@ -23,6 +23,8 @@ final class FaultyPool extends ThreadPoolExecutor {
 
     @Override
     public void execute(Runnable task) {
+        // Makes sure of enough stack for the JDK's part, whose own faults would be found first.
+        descend(60);
         super.execute(task);
         keepRecord(100);
     }
@@ -55,11 +57,11 @@ final class FaultyPool extends ThreadPoolExecutor {
         }
     }
 
+    private static int descend(int calls) {
+        return calls == 0 ? 0 : 1 + descend(calls - 1);
+    }
+
     private static final class LateClass {
         static final int DEPTH = descend(400);
-
-        private static int descend(int calls) {
-            return calls == 0 ? 0 : 1 + descend(calls - 1);
-        }
     }
 }

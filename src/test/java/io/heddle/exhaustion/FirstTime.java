@@ -49,7 +49,7 @@ public final class FirstTime {
             shortages = new Throwable[prepared.length];
             trials = prepared;
             if (fillsHeap) {
-                actInFullHeap(prepared, FULL_NANOS);
+                actInFullHeap(prepared);
             } else {
                 actAtEndOfStack(prepared);
             }
@@ -97,11 +97,12 @@ public final class FirstTime {
         return prepared.toArray(new Trial[0]);
     }
 
-    private void actInFullHeap(Trial[] prepared, long nanos) {
+    private void actInFullHeap(Trial[] prepared) {
         ballast.fill();
         for (int index = 0; index < prepared.length; index++) {
             acting = prepared[index];
-            if (index > 0 && prepared[index].scenario != prepared[index - 1].scenario) {
+            // What came before may have left garbage, as a worker does when it ends.
+            if (index == 0 || shortages[index - 1] == null || acting.scenario != prepared[index - 1].scenario) {
                 ballast.topUp();
             }
             prepared[index].act();
@@ -111,8 +112,8 @@ public final class FirstTime {
             trial.gate.open();
         }
         long start = System.nanoTime();
-        while (System.nanoTime() - start < nanos) {
-            LockSupport.parkNanos(nanos / 4);
+        while (System.nanoTime() - start < FULL_NANOS) {
+            LockSupport.parkNanos(FULL_NANOS / 4);
         }
         ballast.release();
     }

@@ -13,7 +13,7 @@ class FullHeapTest extends SearchFixture {
         "-Xint, SHUTDOWN_WHEN_IDLE-SHUTDOWN_NOW",
         "-Xint, TAKE-RETIRE_WORKER",
         "-Xmixed, EXECUTE_WHEN_IDLE-SHUTDOWN_NOW",
-        "-Xmixed, FIRE_TIMERS-REPLACE_WORKER"
+        "-Xmixed, 'REPLACE_WORKER,FIRE_TIMERS'"
     })
     void everyPoolRecovers(String mode, String scenarios) throws Exception {
         assertNoFault(firstTime(mode, "HEDDLE", scenarios, "heap"));

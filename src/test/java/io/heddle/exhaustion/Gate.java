@@ -1,38 +1,34 @@
 package io.heddle.exhaustion;
 
-import java.util.concurrent.locks.LockSupport;
-
 /** Keeps workers inside their tasks. Unlike a latch, it needs no memory to wait or to open. */
 final class Gate {
+    /** While this is set, a gate that watches it opens once this thread sleeps, as it does to wait for room. */
+    volatile Thread submitter;
+
     private boolean open;
-    private long lagNanos;
+    private boolean watchesSubmitter;
 
-    void pass() {
-        long lag = awaitOpening();
-        if (lag > 0) {
-            LockSupport.parkNanos(lag);
-        }
-    }
-
-    private synchronized long awaitOpening() {
-        while (!open) {
+    synchronized void pass() {
+        while (!open && !submitterSleeps()) {
             try {
-                wait();
+                wait(watchesSubmitter ? 1 : 0);
             } catch (InterruptedException | OutOfMemoryError interrupted) {
                 // In a full heap, an interrupt shows as the failure to make its exception.
                 continue;
             }
         }
-        return lagNanos;
     }
 
-    void open() {
-        openAfter(0);
+    private boolean submitterSleeps() {
+        Thread thread = submitter;
+        return thread != null && thread.getState() == Thread.State.TIMED_WAITING;
     }
 
-    /** Returns at once. The workers leave later, which gives the caller time to begin a wait for them. */
-    synchronized void openAfter(long nanos) {
-        lagNanos = nanos;
+    synchronized void watchSubmitter() {
+        watchesSubmitter = true;
+    }
+
+    synchronized void open() {
         open = true;
         notifyAll();
     }

@@ -70,14 +70,19 @@ enum Scenario {
     WAIT_FOR_ROOM(1) {
         @Override
         void prepare(Trial trial) {
+            trial.gate.watchSubmitter();
             trial.occupy();
             trial.queueBacklog();
         }
 
         @Override
         void act(Trial trial) {
-            trial.gate.openAfter(2_000_000);
-            trial.submit(trial.next[0]);
+            trial.gate.submitter = Thread.currentThread();
+            try {
+                trial.execute(trial.next[0]);
+            } finally {
+                trial.gate.submitter = null;
+            }
         }
     },
     /** Enough tasks for the queue's storage to grow. */

@@ -55,7 +55,7 @@ public final class StackSearch extends Cases.Case {
                 climbedPastReturn += strideOnceReturning;
                 audit(trial);
                 frames = frames + strideOnceReturning;
-            } else if (places.add(placeOf(trial.thrown))) {
+            } else if (places.add(placeOf(trial.thrown)) || !Audit.isShortage(trial.thrown)) {
                 audit(trial);
                 frames = frames + 1;
             } else {
@@ -64,7 +64,7 @@ public final class StackSearch extends Cases.Case {
                     frames = frames + 1;
                     trial.reload();
                     attempt(trial);
-                } while (trial.thrown != null && places.contains(placeOf(trial.thrown)));
+                } while (Audit.isShortage(trial.thrown) && places.contains(placeOf(trial.thrown)));
                 audit(trial);
             }
         }

@@ -20,7 +20,7 @@ final class Faults {
 
     /** For the places where a pool reports failures that have no caller. */
     void addUnlessInjected(Throwable reported) {
-        if (!(reported instanceof InjectedFailure)) {
+        if (InjectedFailure.behind(reported) == null) {
             add(reported);
         }
         for (Throwable suppressed : reported.getSuppressed()) {

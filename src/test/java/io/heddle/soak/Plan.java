@@ -48,8 +48,10 @@ record Plan(
         return has(Hazard.THROWING_FACTORY) || has(Hazard.NULL_FACTORY);
     }
 
+    /** A builder's pool that has no thread and is given none refuses tasks as a full one does. */
     boolean mayBeFull() {
         return kind.isBounded()
+                || (fromBuilder && has(Hazard.NULL_FACTORY))
                 || (has(Hazard.RESIZES) && kind.hasHeddleQueue())
                 || (kind == Kind.CACHED && (has(Hazard.RESIZES) || factoryFails()));
     }

@@ -74,6 +74,31 @@ final class Planner {
                 oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW));
     }
 
+    /**
+     * Plans a pool that never refuses, for {@link FullHeap}. The JDK's queues are left out, since on Java 17 their locks
+     * may throw after a task has gone in.
+     */
+    Plan fullHeap() {
+        Kind kind = oneOf(Kind.HEDDLE_UNBOUNDED, Kind.GROW_FIRST_UNBOUNDED, Kind.CACHED, Kind.SCHEDULER);
+        boolean fromBuilder = isFromBuilder(kind);
+        int maximum = random.nextInt(1, 4);
+        return new Plan(
+                seed,
+                kind,
+                fromBuilder,
+                core(kind, fromBuilder, maximum),
+                maximum,
+                1,
+                oneOf(50_000L, LONG_KEEP_ALIVE),
+                Policy.DEFAULT,
+                Form.MIXED,
+                Set.of(),
+                1,
+                0,
+                0,
+                Ending.SHUTDOWN);
+    }
+
     private Plan enlargement() {
         Kind kind = oneOf(Kind.HEDDLE_UNBOUNDED, Kind.GROW_FIRST_BOUNDED);
         return new Plan(
@@ -107,10 +132,13 @@ final class Planner {
         hazards.removeIf(hazard -> !switch (hazard) {
             case THROWING_HOOKS -> !fromBuilder && kind != Kind.CACHED;
             case DECORATOR -> fromBuilder && !kind.comparesTasks();
-            case FAILURE_LISTENER -> fromBuilder;
+            case FAILURE_LISTENER, VANISHED_GROUP -> fromBuilder;
             case OPPOSITE_SHUTDOWN_POLICIES, OPPOSITE_REMOVE_ON_CANCEL -> kind.isScheduler();
             default -> true;
         });
+        if (hazards.contains(Hazard.THROWING_FACTORY) || hazards.contains(Hazard.NULL_FACTORY)) {
+            hazards.remove(Hazard.VANISHED_GROUP);
+        }
         return hazards;
     }
 

@@ -14,6 +14,10 @@ import java.util.concurrent.ThreadPoolExecutor;
 /** Makes the pool that a plan describes. */
 record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults faults) {
     ThreadPoolExecutor create() {
+        return plan.has(Hazard.VANISHED_GROUP) ? VanishingGroups.makeInOne(this::createHere, faults) : createHere();
+    }
+
+    private ThreadPoolExecutor createHere() {
         ThreadPoolExecutor pool = switch (plan.kind()) {
             case CACHED -> (ThreadPoolExecutor) HeddleExecutors.newCachedThreadPool(threads);
             case SCHEDULER -> configure(plan.fromBuilder() ? builtScheduler() : constructedScheduler());
@@ -94,7 +98,7 @@ record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults fault
         if (plan.has(Hazard.FAILURE_LISTENER)) {
             builder.onFailure(faults::addUnlessInjected);
         }
-        return builder.threadFactory(threads);
+        return plan.has(Hazard.VANISHED_GROUP) ? builder.daemon(true) : builder.threadFactory(threads);
     }
 
     private HeddleScheduledExecutor configure(HeddleScheduledExecutor scheduler) {

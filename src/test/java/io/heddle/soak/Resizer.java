@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddlePool;
-import io.heddle.soak.InjectedFailure.Source;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 
@@ -24,8 +23,8 @@ record Resizer(Subject subject, SplittableRandom random) {
                 case 5 -> resizeWithQueue(core, maximum);
                 default -> ((HeddlePool) pool).resize(core, maximum);
             }
-        } catch (InjectedFailure failure) {
-            if (!failure.isFrom(Source.FACTORY)) {
+        } catch (InjectedFailure | OutOfMemoryError | IllegalThreadStateException failure) {
+            if (!InjectedFailure.isFactorys(failure)) {
                 throw new AssertionError("A worker's failure reached a setter", failure);
             }
         }

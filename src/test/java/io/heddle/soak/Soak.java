@@ -4,6 +4,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.heddle.soak.Campaign.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.ExecutionException;
@@ -19,12 +22,14 @@ import java.util.logging.Logger;
  *
  * <pre>mvn -q -Psoak -Dargs="seed tasks lifetimes" -Djvm.args=-Xmx64m</pre>
  *
- * <p>The calling thread only watches, so that even a call which never returns is reported.
+ * <p>The calling thread only watches, so that even a call which never returns is reported. The soak ends with
+ * rounds of {@link FullHeap}.
  */
 public final class Soak {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final Duration LONGEST_LIFETIME = PATIENCE.multipliedBy(3);
     private static final int SECONDS_BETWEEN_REPORTS = 10;
+    private static final int LIFETIMES_PER_FULL_HEAP = 1_000;
 
     private final Goal goal;
     private final Consumer<String> output;
@@ -39,7 +44,7 @@ public final class Soak {
     }
 
     /** Exits with 1 after a fault, and with 2 after bad arguments. */
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws InterruptedException, IOException {
         Goal goal;
         try {
             goal = Goal.parse(arguments);
@@ -49,12 +54,14 @@ public final class Soak {
             return;
         }
         new Soak(goal, System.out::println).run();
+        Path directory = Files.createTempDirectory(Path.of("").toAbsolutePath(), "full-heap");
+        System.out.print(FullHeap.runInChild(directory, goal.seed(), goal.lifetimes() / LIFETIMES_PER_FULL_HEAP + 1));
     }
 
     Tally run() throws InterruptedException {
         Logger log = Logger.getLogger("io.heddle");
         Filter usual = log.getFilter();
-        log.setFilter(entry -> !(entry.getThrown() instanceof InjectedFailure));
+        log.setFilter(entry -> InjectedFailure.behind(entry.getThrown()) == null);
         try {
             var outcome = new FutureTask<>(campaign);
             faults.watch(new Thread(outcome, "soak-campaign")).start();

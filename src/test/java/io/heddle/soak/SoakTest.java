@@ -3,11 +3,13 @@ package io.heddle.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,6 +27,12 @@ class SoakTest {
         assertThat(Fate.values())
                 .allSatisfy(fate -> assertThat(tally.count(fate)).as("%s", fate).isPositive());
         assertThat(output).last().asString().contains("no fault", tally.table());
+    }
+
+    @Test
+    @Timeout(120)
+    void everyTaskMeetsExactlyOneFateWhileTheHeapFillsUp(@TempDir Path directory) throws Exception {
+        assertThat(FullHeap.runInChild(directory, 1, 2)).contains("2 full heaps", "no fault");
     }
 
     @Test

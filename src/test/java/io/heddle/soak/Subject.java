@@ -1,6 +1,5 @@
 package io.heddle.soak;
 
-import io.heddle.soak.InjectedFailure.Source;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -70,9 +69,11 @@ final class Subject {
                 throw rejection;
             }
             task.meet(Fate.REJECTED);
-        } catch (InjectedFailure failure) {
-            if (failure.isFrom(Source.FACTORY)) {
+        } catch (InjectedFailure | OutOfMemoryError | IllegalThreadStateException failure) {
+            if (InjectedFailure.isFactorys(failure)) {
                 task.meet(Fate.NO_THREAD);
+            } else if (!(failure instanceof InjectedFailure)) {
+                throw failure;
             } else if (task.fate() != Fate.RAN_IN_CALLER) {
                 throw new AssertionError("A worker's failure reached a submitter", failure);
             }

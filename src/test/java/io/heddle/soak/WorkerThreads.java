@@ -33,10 +33,18 @@ final class WorkerThreads implements ThreadFactory {
         }
         if (!recovered && plan.has(Hazard.THROWING_FACTORY) && throwsSoFar < MOST_THROWS && random.nextInt(3) == 0) {
             throwsSoFar++;
-            if (random.nextBoolean()) {
-                throw new InjectedFailure(Source.FACTORY);
-            }
-            return new Unstartable();
+            return switch (random.nextInt(4)) {
+                case 0 -> throw new InjectedFailure(Source.FACTORY);
+                case 1 ->
+                    new Unstartable(() -> {
+                        throw new InjectedFailure(Source.FACTORY);
+                    });
+                case 2 ->
+                    new Unstartable(() -> {
+                        throw InjectedFailure.markAsFactorys(new OutOfMemoryError("unable to create native thread"));
+                    });
+                default -> VanishingGroups.unstartableThread(worker);
+            };
         }
         threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
         Thread thread = faults.watch(new Thread(worker, "soak-worker"));
@@ -59,9 +67,15 @@ final class WorkerThreads implements ThreadFactory {
     }
 
     private static final class Unstartable extends Thread {
+        private final Runnable failure;
+
+        Unstartable(Runnable failure) {
+            this.failure = failure;
+        }
+
         @Override
         public synchronized void start() {
-            throw new InjectedFailure(Source.FACTORY);
+            failure.run();
         }
     }
 }
