@@ -79,7 +79,7 @@ final class Deadlocks extends Patrol {
         }
     }
 
-    void wakeWaitersFor(Future<?> future) {}
+
 
     @Override
     long look() {

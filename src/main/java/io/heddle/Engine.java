@@ -173,7 +173,7 @@ final class Engine {
     }
 
     void reject(Runnable queued, Verdict verdict) {
-        rejector().reject(queued, verdict == Verdict.SHUT_DOWN && !isShutdown() ? Verdict.NO_THREAD : verdict, handler);
+        rejector().reject(queued, verdict, handler);
     }
 
     /** It has no state of its own, and many pools never need one. */
@@ -186,9 +186,9 @@ final class Engine {
         rejector().awaitAdmission(intake.toQueue(task), Verdict.FULL, nanos, verdict -> {});
     }
 
-    /** Settles the fate of a task that the caller has put into the queue. False means that it was withdrawn. */
-    <T extends Runnable> boolean confirmQueued(T task, Predicate<? super T> withdraw) {
-        return noted(task, backlog.confirm(task, withdraw, demand.forDueTask())) == Verdict.ADMITTED;
+    /** Settles the fate of a task that the caller has put into the queue. Unless it is admitted, it was withdrawn. */
+    <T extends Runnable> Verdict confirmQueued(T task, Predicate<? super T> withdraw) {
+        return noted(task, backlog.confirm(task, withdraw, demand.forDueTask()));
     }
 
     void restoreWorkersQuietly() {
@@ -406,7 +406,11 @@ final class Engine {
                 .toList();
     }
 
-    int poolSize() {
+    int workerCount() {
+ return control.workerCount();
+}
+
+int poolSize() {
         return roster.size();
     }
 

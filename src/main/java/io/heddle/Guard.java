@@ -8,8 +8,7 @@ import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pool from a builder knows about one of its futures, so that it neither hangs in a {@linkplain Deadlocks
- * deadlock} nor fails unseen.
+ * What a pool from a builder knows about one of its futures, so that it does not fail unseen.
  *
  * <p>A failure is added to the pool's {@link UnreadFailures} only after the future has completed, so that nothing that
  * goes wrong there can stop it from completing. A reader may therefore come first, or at the same time. The lock
@@ -24,8 +23,8 @@ final class Guard {
         void fail(Throwable failure);
     }
 
-    private volatile boolean onWorker;
-    private volatile @Nullable Deadlocks awaitedIn;
+
+
 
     @GuardedBy("this")
     private @Nullable Throwable failure;
@@ -43,26 +42,13 @@ final class Guard {
     @GuardedBy("this")
     private boolean read;
 
-    void startedOnWorker() {
-        onWorker = true;
-    }
 
-    boolean isOnWorker() {
-        return onWorker;
-    }
 
-    /** A worker calls this and then looks at the future, which completes and then calls {@link #done}. */
-    void awaitIn(Deadlocks deadlocks) {
-        awaitedIn = deadlocks;
-    }
 
-    void done(Holder<?> future) {
-        Deadlocks deadlocks = awaitedIn;
-        if (deadlocks != null) {
-            awaitedIn = null;
-            deadlocks.wakeWaitersFor(future);
-        }
-    }
+
+
+
+
 
     /** Call this once the future has completed, with this failure or by being cancelled. */
     void watch(Future<?> future, Throwable thrown, UnreadFailures ofPool) {

@@ -30,7 +30,7 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
             super.run();
             return;
         }
-        guard.startedOnWorker();
+        
         runner = current.claimTask() ? current : null;
         try {
             super.run();
@@ -80,11 +80,7 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
         watch(failure, owner);
     }
 
-    @Override
-    protected void done() {
-        super.done();
-        guard.done(this);
-    }
+
 
     @Override
     public V get() throws InterruptedException, ExecutionException {

@@ -44,10 +44,7 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
     @Override
     public void run() {
         // Made before the task runs, in case the task is what fills the heap.
-        Guard current = guardIfMemoryAllows();
-        if (current != null && scheduler.engine().currentRunner() != null) {
-            current.startedOnWorker();
-        }
+        Guard unused = guardIfMemoryAllows();
         super.run();
     }
 
@@ -74,14 +71,7 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
         watch(failure);
     }
 
-    @Override
-    protected void done() {
-        super.done();
-        Guard current = guard;
-        if (current != null) {
-            current.done(this);
-        }
-    }
+
 
     @Override
     public V get() throws InterruptedException, ExecutionException {

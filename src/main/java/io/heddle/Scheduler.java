@@ -154,16 +154,15 @@ final class Scheduler {
     /** Queues or rejects a new timer. */
     <V extends @Nullable Object> Timer<V> submit(Timer<V> timer, long delayNanos) {
         StackRoom.require();
-        if (!engine.isShutdown()) {
-            queue.addTimer(timer, delayNanos);
-            if (engine.confirmQueued(timer, callbacks)) {
+        Admission.Verdict verdict = Admission.Verdict.SHUT_DOWN;
+if (!engine.isShutdown()) { queue.addTimer(timer, delayNanos); verdict = engine.confirmQueued(timer, callbacks); if (verdict == Admission.Verdict.ADMITTED) {
                 if (timer.isCancelled()) {
                     cancelled(timer);
                 }
                 return timer;
             }
         }
-        engine.reject(timer.entry(), Admission.Verdict.SHUT_DOWN);
+        engine.reject(timer.entry(), verdict);
         return timer;
     }
 

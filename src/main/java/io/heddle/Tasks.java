@@ -107,9 +107,7 @@ final class Tasks {
         }
     }
 
-    static boolean isFailedForeignFuture(Runnable task) {
-        return isFailedForeignFuture(task, Options.DROP_IN);
-    }
+
 
     private static boolean hasFailed(Future<?> future) throws InterruptedException, TimeoutException {
         // Guava's get throws for an interrupt even when the future is done.
