@@ -32,7 +32,8 @@ final class Backlog {
         this.control = control;
         this.workers = workers;
         this.vacancies = vacancies;
-        boolean natural = queue instanceof PriorityBlockingQueue<Runnable> priorities && priorities.comparator() == null;
+        boolean natural =
+                queue instanceof PriorityBlockingQueue<Runnable> priorities && priorities.comparator() == null;
         order = natural ? new NaturalOrder(queue, demand) : null;
     }
 

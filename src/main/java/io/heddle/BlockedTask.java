@@ -53,7 +53,8 @@ final class BlockedTask {
         if (blocker instanceof RunnableFuture<?> future) {
             return entryOf(future);
         }
-        if (blocker instanceof Future || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
+        if (blocker instanceof Future
+                || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
             return firstSubtask(BlockedTask::mayCompleteAStage);
         }
         if (worker.runner.subtasks == null) {

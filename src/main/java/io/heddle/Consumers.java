@@ -45,7 +45,7 @@ final class Consumers<E> {
         waiters = Waiters.newestFirst(parker);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
-        }
+    }
 
     /** A class and not two lambdas, since a JVM's first lambda takes longer than making a pool. */
     private final class Unattended implements LongSupplier, BooleanSupplier {

@@ -32,7 +32,6 @@ final class Control {
 
     private static final long TERMINATED = 4L << Integer.SIZE;
 
-
     /** The state plus the count, which is the low half. So a later state is a greater word, whatever the counts. */
     private final AtomicLong word = new AtomicLong(RUNNING);
 

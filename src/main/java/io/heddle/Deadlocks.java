@@ -79,8 +79,6 @@ final class Deadlocks extends Patrol {
         }
     }
 
-
-
     @Override
     long look() {
         long start = Parker.system.nanoTime();
@@ -121,7 +119,8 @@ final class Deadlocks extends Patrol {
     private static boolean isBlocked(Thread thread) {
         Thread.State state = thread.getState();
         return (state == Thread.State.WAITING || state == Thread.State.BLOCKED)
-                && !(LockSupport.getBlocker(thread) instanceof Guard.Holder<?> future && (future.isDone() || thread.isInterrupted()));
+                && !(LockSupport.getBlocker(thread) instanceof Guard.Holder<?> future
+                        && (future.isDone() || thread.isInterrupted()));
     }
 
     private void actOnStandstill(long now) {
@@ -133,7 +132,9 @@ final class Deadlocks extends Patrol {
         }
         boolean rescuedLately = hasRescued && now - lastRescue < PATIENCE_NANOS;
         List<Worker> members = roster.members();
-        if (rescuedLately || now - stillSince >= PATIENCE_NANOS || members.stream().allMatch(Deadlocks::waitsForAFuture)) {
+        if (rescuedLately
+                || now - stillSince >= PATIENCE_NANOS
+                || members.stream().allMatch(Deadlocks::waitsForAFuture)) {
             rescueOne(members, now - stillSince >= GIVE_UP_NANOS);
         }
     }
@@ -166,7 +167,8 @@ final class Deadlocks extends Patrol {
     }
 
     private boolean rescue(BlockedTask task, Runnable entry, int poolSize) {
-        long spares = blocked.values().stream().filter(BlockedTask::isBeingRescued).count();
+        long spares =
+                blocked.values().stream().filter(BlockedTask::isBeingRescued).count();
         Rescue rescue = new Rescue(entry, backlog, control, this);
         if (spares >= poolSize - spares + MOST_NESTED_SPARES
                 || !workers.startSpare(new Carrier(Carrier.original(entry), rescue, null))) {
@@ -176,8 +178,11 @@ final class Deadlocks extends Patrol {
         lastRescue = Parker.system.nanoTime();
         if (!hasRescued) {
             hasRescued = true;
-            Failures.log(Level.WARNING, options.title() + " is in a deadlock: every thread is blocked, and one waits for a task"
-                    + " of the same pool. Such tasks run on spare threads, after a delay." + ADVICE, null);
+            Failures.log(
+                    Level.WARNING,
+                    options.title() + " is in a deadlock: every thread is blocked, and one waits for a task"
+                            + " of the same pool. Such tasks run on spare threads, after a delay." + ADVICE,
+                    null);
         }
         return true;
     }

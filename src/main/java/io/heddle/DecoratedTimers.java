@@ -119,6 +119,8 @@ final class DecoratedTimers implements TimerStore {
         used++;
         size++;
         timer.store = this;
+        // Rising may have pulled a hole down to the end of the heap.
+        trim();
         return placed;
     }
 

@@ -29,7 +29,12 @@ final class Demand {
 
     private volatile Limits limits;
 
-    Demand(Control control, BlockingQueue<Runnable> queue, Limits limits, @Nullable Occupancy occupancy, boolean growsPastCore) {
+    Demand(
+            Control control,
+            BlockingQueue<Runnable> queue,
+            Limits limits,
+            @Nullable Occupancy occupancy,
+            boolean growsPastCore) {
         this.growsPastCore = growsPastCore;
         this.occupancy = occupancy;
         this.control = control;

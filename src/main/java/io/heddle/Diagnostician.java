@@ -106,7 +106,7 @@ final class Diagnostician {
     }
 
     private static Finding died(Meters.Death death) {
-        
+
         return new Finding(
                 Kind.PERIODIC_TASK_DIED,
                 "A periodic task has died, and will not run again.",

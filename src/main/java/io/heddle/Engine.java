@@ -53,7 +53,7 @@ final class Engine {
     private final WorkerSet workers;
     private final Backlog backlog;
     private final Admission admission;
-    
+
     /** Null unless the pool grows before it queues. */
     private final @Nullable Occupancy occupancy;
 
@@ -73,6 +73,9 @@ final class Engine {
             RejectedExecutionHandler handler,
             Options options) {
         Preloading.ensureDone();
+        if (options.isFromBuilder()) {
+            Preloading.ensureDoneForCancelling();
+        }
         this.pool = pool;
         this.queue = Arguments.notNull(queue, "workQueue");
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
@@ -150,7 +153,8 @@ final class Engine {
         StackRoom.require();
         Runnable queued = intake.toQueue(Arguments.notNull(task, "task"));
         // A worker may not wait in line, so it cannot be asked to wait its turn.
-        Verdict verdict = vacancies.isRoomReserved() && !isShutdown() && currentRunner() == null ? Verdict.FULL : admit(queued);
+        Verdict verdict =
+                vacancies.isRoomReserved() && !isShutdown() && currentRunner() == null ? Verdict.FULL : admit(queued);
         if (verdict != Verdict.ADMITTED) {
             reject(queued, verdict);
         }
@@ -202,7 +206,6 @@ final class Engine {
     Spinner resultSpinner() {
         return resultSpinner;
     }
-
 
     void shutdown() {
         shutdown(null);
@@ -380,14 +383,15 @@ final class Engine {
 
     boolean remove(Runnable task) {
         StackRoom.require();
-        return options.taskDecorator() == null || queue instanceof TimerQueue ? backlog.remove(task) : backlog.removeOriginal(task);
+        return options.taskDecorator() == null || queue instanceof TimerQueue
+                ? backlog.remove(task)
+                : backlog.removeOriginal(task);
     }
 
     void purge() {
         StackRoom.require();
         backlog.purge();
     }
-
 
     boolean everyWorkerIsBusy() {
         return roster.members().stream().allMatch(Worker::isBusy);
@@ -407,10 +411,10 @@ final class Engine {
     }
 
     int workerCount() {
- return control.workerCount();
-}
+        return control.workerCount();
+    }
 
-int poolSize() {
+    int poolSize() {
         return roster.size();
     }
 
@@ -448,8 +452,8 @@ int poolSize() {
 
         @Override
         public Worker newWorker(@Nullable Runnable firstTask, boolean spare) {
-            var runner =
-                    new TaskRunner(control, hooks, options, meters, new Stopwatch(meters, queue, observation), occupancy);
+            var runner = new TaskRunner(
+                    control, hooks, options, meters, new Stopwatch(meters, queue, observation), occupancy);
             return new Worker(workers, demand, queue, vacancies, observation, runner, firstTask, spare);
         }
 
@@ -463,7 +467,6 @@ int poolSize() {
             return options;
         }
 
-
         @Override
         public void terminated() {
             try {
@@ -473,7 +476,7 @@ int poolSize() {
                 observation.terminated();
                 unreadFailures.poolTerminated();
             } finally {
-                hooks.terminated();
+                hooks.announceTermination();
             }
         }
     }

@@ -29,7 +29,8 @@ final class ExecutedTimer<V extends @Nullable Object> extends DecorableTimer<V> 
     @Override
     protected void set(V result) {
         try {
-            if (Tasks.isFailedForeignFuture(Carrier.original(executed), scheduler.engine().options())) {
+            if (Tasks.isFailedForeignFuture(
+                    Carrier.original(executed), scheduler.engine().options())) {
                 countFailure();
             }
         } catch (VirtualMachineError heapIsFull) {

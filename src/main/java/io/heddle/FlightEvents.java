@@ -85,6 +85,7 @@ final class FlightEvents {
             synchronized (FlightEvents.class) {
                 try {
                     if (defined == null && !isImpossible) {
+                        HeapRoom.require();
                         defined = new FlightEvents();
                     }
                 } catch (RuntimeException | LinkageError lasting) {

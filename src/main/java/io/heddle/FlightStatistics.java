@@ -84,6 +84,7 @@ final class FlightStatistics implements Runnable {
                 hook = null;
             }
             if (hook == null && isWanted) {
+                HeapRoom.require();
                 hook = new Hook();
                 hook.open();
             }
@@ -93,12 +94,12 @@ final class FlightStatistics implements Runnable {
     @GuardedBy("HOOK_LOCK")
     private static boolean isDelayed() {
         if (mayDelay) {
-            mayDelay = false;
             Thread thread = new Thread(null, new FlightStatistics(), "heddle-flight-recorder", 0, false);
             thread.setDaemon(true);
             thread.setContextClassLoader(null);
             thread.start();
             delay = thread;
+            mayDelay = false;
         }
         return delay != null;
     }

@@ -42,12 +42,16 @@ final class GracefulShutdown {
         return new ShutdownReport(
                 true,
                 neverRan,
-                stillRunning.stream().filter(thread -> thread != Thread.currentThread()).toList());
+                stillRunning.stream()
+                        .filter(thread -> thread != Thread.currentThread())
+                        .toList());
     }
 
     private boolean endsWithin(long nanos) {
         try {
-            return calledByOwnTask ? engine.awaitOtherWorkers(nanos) : pool.awaitTermination(nanos, TimeUnit.NANOSECONDS);
+            return calledByOwnTask
+                    ? engine.awaitOtherWorkers(nanos)
+                    : pool.awaitTermination(nanos, TimeUnit.NANOSECONDS);
         } catch (InterruptedException hurry) {
             Thread.currentThread().interrupt();
             return false;

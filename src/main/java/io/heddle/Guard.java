@@ -23,9 +23,6 @@ final class Guard {
         void fail(Throwable failure);
     }
 
-
-
-
     @GuardedBy("this")
     private @Nullable Throwable failure;
 
@@ -41,14 +38,6 @@ final class Guard {
 
     @GuardedBy("this")
     private boolean read;
-
-
-
-
-
-
-
-
 
     /** Call this once the future has completed, with this failure or by being cancelled. */
     void watch(Future<?> future, Throwable thrown, UnreadFailures ofPool) {

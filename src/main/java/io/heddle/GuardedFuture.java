@@ -30,7 +30,7 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
             super.run();
             return;
         }
-        
+
         runner = current.claimTask() ? current : null;
         try {
             super.run();
@@ -79,8 +79,6 @@ class GuardedFuture<V extends @Nullable Object> extends TaskFuture<V> implements
         failWithoutRunning(failure);
         watch(failure, owner);
     }
-
-
 
     @Override
     public V get() throws InterruptedException, ExecutionException {

@@ -71,8 +71,6 @@ final class GuardedTimer<V extends @Nullable Object> extends CompactTimer<V> imp
         watch(failure);
     }
 
-
-
     @Override
     public V get() throws InterruptedException, ExecutionException {
         scheduler.engine().deadlocks().awaitIfWorker(this);

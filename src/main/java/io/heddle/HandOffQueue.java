@@ -24,7 +24,7 @@ final class HandOffQueue extends SynchronousQueue<Runnable> {
 
     private final transient Semaphore unclaimed = new Semaphore(0);
     private final transient HeddleQueue<Runnable> promised;
-    
+
     @SuppressWarnings("UnnecessaryAnonymousClass") // A JVM's first lambda takes longer than making a pool.
     private final transient BooleanSupplier hasPermit = new BooleanSupplier() {
         @Override

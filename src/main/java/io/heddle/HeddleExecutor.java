@@ -425,8 +425,17 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
         @Override
         public void terminated() {
-            // The superclass is empty, so it calls terminated() at once, and closes what it registered with the JVM.
+            HeddleExecutor.this.terminated();
+        }
+
+        @Override
+        public void shutDownSuperclass() {
             HeddleExecutor.super.shutdown();
+        }
+
+        @Override
+        public boolean isSuperclassTerminated() {
+            return HeddleExecutor.super.isTerminated();
         }
     }
 }

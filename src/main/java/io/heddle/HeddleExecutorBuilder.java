@@ -150,7 +150,8 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             return limits;
         }
         // The JDK's getters cannot show core threads that time out after no time at all.
-        return limits.withKeepAlive(Math.max(limits.keepAliveNanos(), 1), TimeUnit.NANOSECONDS).withCoreTimeOut(true);
+        return limits.withKeepAlive(Math.max(limits.keepAliveNanos(), 1), TimeUnit.NANOSECONDS)
+                .withCoreTimeOut(true);
     }
 
     private static void requireFixedSizeFor(@Nullable BlockingQueue<Runnable> queue, int core, int max) {
@@ -184,7 +185,8 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         queueIsTaken = queue != null;
         Options options = new Options(
                 name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false, observation());
-        var pool = new HeddleExecutor(limits(), queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
+        var pool = new HeddleExecutor(
+                limits(), queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
         pool.engine().observation().publish();
         return pool;
     }

@@ -475,8 +475,17 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
         @Override
         public void terminated() {
-            // The superclass is empty, so it calls terminated() at once, and closes what it registered with the JVM.
+            HeddleScheduledExecutor.this.terminated();
+        }
+
+        @Override
+        public void shutDownSuperclass() {
             HeddleScheduledExecutor.super.shutdown();
+        }
+
+        @Override
+        public boolean isSuperclassTerminated() {
+            return HeddleScheduledExecutor.super.isTerminated();
         }
     }
 }

@@ -32,13 +32,13 @@ final class Observation {
     private final Options options;
     private final Object pool;
     private final @Nullable Watchdog watchdog;
+
     @GuardedBy("this")
     private @Nullable Diagnostician diagnostician;
 
     private volatile @Nullable Runnable unregistration;
     private volatile @Nullable PoolStats lastEmitted;
 
-    
     Observation(Engine engine, Roster roster, Meters meters, Options options, Object pool) {
         this.engine = engine;
         this.roster = roster;
@@ -65,7 +65,9 @@ final class Observation {
     /** Returns what the recorder's events call the pool. */
     String label() {
         String name = options.name();
-        return name != null ? name : pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+        return name != null
+                ? name
+                : pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
     }
 
     /** Notes that watching the pool went wrong, which must not harm a task. With the heap full it does not even log. */

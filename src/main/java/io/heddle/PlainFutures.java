@@ -19,7 +19,9 @@ final class PlainFutures extends ClassValue<Boolean> {
 
     @Override
     protected Boolean computeValue(Class<?> type) {
-        return inherits(type, "isDone") && inherits(type, "isCancelled") && inherits(type, "get", long.class, TimeUnit.class);
+        return inherits(type, "isDone")
+                && inherits(type, "isCancelled")
+                && inherits(type, "get", long.class, TimeUnit.class);
     }
 
     private static boolean inherits(Class<?> type, String method, Class<?>... parameters) {

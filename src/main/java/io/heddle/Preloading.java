@@ -1,5 +1,6 @@
 package io.heddle;
 
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -8,16 +9,35 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Preloading {
     private static volatile boolean done;
+    private static volatile boolean doneForCancelling;
 
     private Preloading() {}
+
+    /** Likewise, for a pool that cancels the futures which it hands back. */
+    static void ensureDoneForCancelling() {
+        if (!doneForCancelling) {
+            Tasks.abandon(new FutureTask<>(Thread.currentThread(), null));
+            doneForCancelling = true;
+        }
+    }
 
     static void ensureDone() {
         if (done) {
             return;
         }
         Class<?>[] needed = {
-            Admission.Verdict.class, Carrier.class, Failures.class, Flight.class, PaddedLong.class, StackRoom.class,
-            TaskFuture.class, TaskRunner.class, Tasks.class, ThreadLocalRandom.class, VirtualMachineError.class
+            Admission.Verdict.class,
+            Carrier.class,
+            ExceptionInInitializerError.class,
+            Failures.class,
+            Flight.class,
+            PaddedLong.class,
+            StackRoom.class,
+            TaskFuture.class,
+            TaskRunner.class,
+            Tasks.class,
+            ThreadLocalRandom.class,
+            VirtualMachineError.class
         };
         try {
             for (Class<?> type : needed) {

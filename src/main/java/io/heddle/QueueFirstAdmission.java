@@ -19,7 +19,6 @@ final class QueueFirstAdmission implements Admission {
         this.backlog = backlog;
     }
 
-
     @Override
     public Verdict tryAdmit(Runnable task) {
         Limits limits = demand.limits();

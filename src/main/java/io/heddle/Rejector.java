@@ -49,7 +49,11 @@ final class Rejector {
     void reject(Runnable queued, Verdict verdict, RejectedExecutionHandler handler) {
         Runnable task = Carrier.original(queued);
         if (handler instanceof BlockingPolicy blocking) {
-            awaitAdmission(queued, verdict, blocking.nanos(), lastVerdict -> engine.observation().rejected(task, lastVerdict));
+            awaitAdmission(
+                    queued,
+                    verdict,
+                    blocking.nanos(),
+                    lastVerdict -> engine.observation().rejected(task, lastVerdict));
             return;
         }
         engine.observation().rejected(task, verdict);

@@ -128,6 +128,7 @@ final class Scheduler {
     }
 
     void expectRepeats() {
+        StackRoom.require();
         queue.expectRepeats();
     }
 
@@ -155,7 +156,10 @@ final class Scheduler {
     <V extends @Nullable Object> Timer<V> submit(Timer<V> timer, long delayNanos) {
         StackRoom.require();
         Admission.Verdict verdict = Admission.Verdict.SHUT_DOWN;
-if (!engine.isShutdown()) { queue.addTimer(timer, delayNanos); verdict = engine.confirmQueued(timer, callbacks); if (verdict == Admission.Verdict.ADMITTED) {
+        if (!engine.isShutdown()) {
+            queue.addTimer(timer, delayNanos);
+            verdict = engine.confirmQueued(timer, callbacks);
+            if (verdict == Admission.Verdict.ADMITTED) {
                 if (timer.isCancelled()) {
                     cancelled(timer);
                 }

@@ -59,8 +59,7 @@ final class Segment {
     private final int sampleOffset;
 
     /** Null in the first segment. Written under the list's lock. */
-    volatile @Nullable
-    Segment previous;
+    volatile @Nullable Segment previous;
 
     /** How many elements were removed, as opposed to polled. Guarded by the list's lock. */
     int removals;
@@ -148,5 +147,4 @@ final class Segment {
         // Opaque: the volatile read of the slot came first.
         return current == null ? 0 : (long) STAMP.getOpaque(current, index);
     }
-
 }

@@ -39,7 +39,7 @@ final class SegmentList<E> {
 
     private final int segmentLength;
     private final ArrivalTimes arrivalTimes;
-    
+
     /** Odd while the holes or the front are changing under the lock. */
     private volatile int version;
 
@@ -314,7 +314,7 @@ final class SegmentList<E> {
     }
 
     private void unlink(Segment segment, Segment next) {
-        
+
         next.previous = segment.previous;
         segment.previous = null;
         segment.next = segment;

@@ -88,7 +88,8 @@ final class Stopwatch {
             }
             sampler.sampled(now);
             weight = 1 << sampler.shift();
-            nextTask = taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
+            nextTask =
+                    taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
             if (event != null) {
                 FlightEvents.endTask(event, observation.label(), task);
             }

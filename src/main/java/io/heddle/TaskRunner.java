@@ -20,7 +20,6 @@ final class TaskRunner {
     private final Stopwatch stopwatch;
     private final PaddedLong progress = new PaddedLong();
 
-    
     // Both are null unless the pool grows before it queues.
     private final @Nullable Occupancy occupancy;
     private final FinishedTasks.@Nullable Counter finished;
@@ -39,7 +38,13 @@ final class TaskRunner {
     /** Whether the next future that this thread runs is the task in hand, and not one that the task runs itself. */
     private boolean nextFutureIsTheTask;
 
-    TaskRunner(Control control, Hooks hooks, Options options, Meters meters, Stopwatch stopwatch, @Nullable Occupancy occupancy) {
+    TaskRunner(
+            Control control,
+            Hooks hooks,
+            Options options,
+            Meters meters,
+            Stopwatch stopwatch,
+            @Nullable Occupancy occupancy) {
         this.occupancy = occupancy;
         finished = occupancy == null ? null : occupancy.newCounter();
         this.meters = meters;

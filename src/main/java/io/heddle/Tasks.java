@@ -33,7 +33,9 @@ final class Tasks {
             }
             future.cancel(false);
         }
-        if (queued instanceof Carrier carrier && carrier.inner() != null && carrier.original() instanceof Future<?> wrapper) {
+        if (queued instanceof Carrier carrier
+                && carrier.inner() != null
+                && carrier.original() instanceof Future<?> wrapper) {
             wrapper.cancel(false);
         }
     }
@@ -106,8 +108,6 @@ final class Tasks {
             return false;
         }
     }
-
-
 
     private static boolean hasFailed(Future<?> future) throws InterruptedException, TimeoutException {
         // Guava's get throws for an interrupt even when the future is done.

@@ -1,7 +1,6 @@
 package io.heddle;
 
 import java.lang.System.Logger.Level;
-import java.lang.ref.Reference;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * good.
  */
 final class UnreadFailures {
-    private static final int ROOM_FOR_FIRST_USE_BYTES = 256 * 1024;
 
     private static volatile boolean hasBeenUsed;
 
@@ -37,13 +35,12 @@ final class UnreadFailures {
     }
 
     /** Notes an unread failure, and never throws. Returns null if it could only be counted. */
-    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps the compiler from dropping the allocation.
     FailureLedger.@Nullable Entry add(Future<?> future, Throwable failure) {
         try {
             StackRoom.require();
             if (!hasBeenUsed) {
                 // The JDK's classes do have initializers, so they must not be first used while the heap is full.
-                Reference.reachabilityFence(new byte[ROOM_FOR_FIRST_USE_BYTES]);
+                HeapRoom.require();
             }
             FailureLedger.Entry entry = ledger().add(future, failure);
             hasBeenUsed = true;

@@ -27,8 +27,11 @@ final class Vacancies {
         volatile boolean signalled;
 
         // Guarded by the line's monitor.
-        @Nullable Submitter ahead;
-        @Nullable Submitter behind;
+        @Nullable
+        Submitter ahead;
+
+        @Nullable
+        Submitter behind;
 
         Submitter(long since) {
             this.since = since;

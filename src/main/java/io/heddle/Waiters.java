@@ -27,7 +27,6 @@ final class Waiters {
         private Place newer = this;
     }
 
-
     private static final int MOST_SPARE_PLACES = 64;
     private static final long SEARCHER = 1;
     private static final long SLEEPER = 1L << Integer.SIZE;
@@ -37,8 +36,6 @@ final class Waiters {
 
     /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
     private final AtomicLong counts = new AtomicLong();
-
-
 
     /** The anchor of a circular list of sleepers. */
     @GuardedBy("this")
@@ -70,8 +67,6 @@ final class Waiters {
     boolean wakeOne() {
         return lacksSearchers(1) && wakeIfSearchersBelow(1);
     }
-
-
 
     private boolean lacksSearchers(long wanted) {
         long current = counts.get();

@@ -41,7 +41,9 @@ final class Worker implements Runnable {
 
     // The roster's links. It writes both under its monitor, and reads only the first without.
     volatile @Nullable Worker older;
-    @Nullable Worker newer;
+
+    @Nullable
+    Worker newer;
 
     /** Null until the worker has checked in, which it does under the worker set's lock. */
     volatile @Nullable Thread thread;
@@ -54,7 +56,7 @@ final class Worker implements Runnable {
             Observation observation,
             TaskRunner runner,
             @Nullable Runnable firstTask,
- boolean spare) {
+            boolean spare) {
         this.spare = spare;
         this.workers = workers;
         this.demand = demand;

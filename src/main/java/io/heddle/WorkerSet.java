@@ -327,7 +327,6 @@ final class WorkerSet {
         }
     }
 
-
     /** Makes each idle worker look at the run state and the limits again. */
     void interruptIdle() {
         lock.lock();

@@ -19,7 +19,7 @@ class MemoryOrderTest {
     @CsvSource({
         "TaskRunner, run, PaddedLong.setRelease",
         "TaskRunner, counts, PaddedLong.getAcquire",
-        "TaskRunner, finished, PaddedLong.getAcquire",
+        "TaskRunner, completed, PaddedLong.getAcquire",
         "PaddedWord, setRelease, VarHandle.setRelease",
         "PaddedWord, getAcquire, VarHandle.getAcquire",
         "Segment, get, VarHandle.getVolatile",

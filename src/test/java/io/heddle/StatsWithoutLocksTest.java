@@ -72,7 +72,7 @@ class StatsWithoutLocksTest extends PoolFixture {
             lock.lock();
             return lock::unlock;
         }
-        
+
         if (part instanceof BriefLock lock) {
             lock.lock();
             return lock::unlock;

@@ -102,9 +102,11 @@ class BlockForOrderTest extends BuilderFixture {
 
     @Test
     void aShorterWaitForRoomStillRejects() {
-        var pool = pool(options -> options.threads(1).queueCapacity(0).whenFull(Rejections.blockFor(Duration.ofMillis(1))));
+        var pool = pool(
+                options -> options.threads(1).queueCapacity(0).whenFull(Rejections.blockFor(Duration.ofMillis(1))));
         occupy(pool);
 
-        assertThatThrownBy(() -> pool.invokeAll(List.of(() -> 1), 1, HOURS)).isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> pool.invokeAll(List.of(() -> 1), 1, HOURS))
+                .isInstanceOf(RejectedExecutionException.class);
     }
 }

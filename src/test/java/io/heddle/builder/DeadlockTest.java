@@ -73,9 +73,10 @@ class DeadlockTest extends BuilderFixture {
         String await(ExecutorService pool) throws Exception {
             return switch (this) {
                 case JOIN -> CompletableFuture.supplyAsync(() -> RESULT, pool).join();
-                case PIPELINE -> CompletableFuture.supplyAsync(() -> "res", pool)
-                        .thenApplyAsync(start -> start + "ult", pool)
-                        .get();
+                case PIPELINE ->
+                    CompletableFuture.supplyAsync(() -> "res", pool)
+                            .thenApplyAsync(start -> start + "ult", pool)
+                            .get();
                 case ALL_OF -> {
                     var first = CompletableFuture.supplyAsync(() -> "res", pool);
                     var second = CompletableFuture.supplyAsync(() -> "ult", pool);
@@ -93,7 +94,8 @@ class DeadlockTest extends BuilderFixture {
                     service.submit(() -> RESULT);
                     yield service.take().get();
                 }
-                case GUAVA -> MoreExecutors.listeningDecorator(pool).submit(() -> RESULT).get();
+                case GUAVA ->
+                    MoreExecutors.listeningDecorator(pool).submit(() -> RESULT).get();
             };
         }
     }
@@ -120,7 +122,8 @@ class DeadlockTest extends BuilderFixture {
     private void outwaitARescue() {
         for (int round = 0; round < 2; round++) {
             var clock = pool(Kind.POOL, 1);
-            assertThat(resultOf(clock.submit(() -> IndirectWait.JOIN.await(clock)))).isEqualTo(RESULT);
+            assertThat(resultOf(clock.submit(() -> IndirectWait.JOIN.await(clock))))
+                    .isEqualTo(RESULT);
         }
     }
 
@@ -187,7 +190,8 @@ class DeadlockTest extends BuilderFixture {
     void aChainWithoutEndFailsOnceTheSparesRunOut() {
         var pool = pool(Kind.POOL, 1);
 
-        assertThat(resultOf(pool.submit(() -> descend(pool, Integer.MAX_VALUE)))).isEqualTo(DEADLOCK);
+        assertThat(resultOf(pool.submit(() -> descend(pool, Integer.MAX_VALUE))))
+                .isEqualTo(DEADLOCK);
         assertThat(pool.getLargestPoolSize()).isLessThan(300);
     }
 
@@ -290,7 +294,8 @@ class DeadlockTest extends BuilderFixture {
 
     @Test
     void itIsFoundBehindADecoratorAndInAQueueOfYourOwn() {
-        var pool = pool(options -> options.threads(1).queue(new LinkedBlockingQueue<>()).taskDecorator(task -> () -> task.run()));
+        var pool = pool(options ->
+                options.threads(1).queue(new LinkedBlockingQueue<>()).taskDecorator(task -> () -> task.run()));
 
         assertThat(resultOf(pool.submit(parent(pool)))).isEqualTo(RESULT);
     }
@@ -359,7 +364,8 @@ class DeadlockTest extends BuilderFixture {
         var blockedSubtasks = pool(Kind.POOL, 1);
         Gate gate = cleanup.gate();
         Future<?> parent = blockedSubtasks.submit(() -> CompletableFuture.allOf(
-                        CompletableFuture.runAsync(gate, blockedSubtasks), CompletableFuture.runAsync(gate, blockedSubtasks))
+                        CompletableFuture.runAsync(gate, blockedSubtasks),
+                        CompletableFuture.runAsync(gate, blockedSubtasks))
                 .join());
         var stillRunning = pool(Kind.POOL, 2);
         var end = new CountDownLatch(1);
@@ -414,6 +420,8 @@ class DeadlockTest extends BuilderFixture {
         });
         gate.awaitArrival();
 
-        assertThat(Reachability.objectsReachableFrom(pool)).filteredOn(WeakReference.class::isInstance).hasSizeBetween(1, 200);
+        assertThat(Reachability.objectsReachableFrom(pool))
+                .filteredOn(WeakReference.class::isInstance)
+                .hasSizeBetween(1, 200);
     }
 }

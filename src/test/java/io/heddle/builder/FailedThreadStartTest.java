@@ -89,7 +89,8 @@ class FailedThreadStartTest extends BuilderFixture {
 
     @Test
     void thatHoldsForAQueueOfYourOwnAndGoesToTheHandler() {
-        var pool = pool(options -> options.queue(new LinkedBlockingQueue<>()).whenFull(new ThreadPoolExecutor.CallerRunsPolicy()));
+        var pool = pool(options ->
+                options.queue(new LinkedBlockingQueue<>()).whenFull(new ThreadPoolExecutor.CallerRunsPolicy()));
         threads.failWith(FactoryFault.RETURNS_NULL);
 
         assertThat(resultOf(pool.submit(Thread::currentThread))).isSameAs(Thread.currentThread());
@@ -103,7 +104,9 @@ class FailedThreadStartTest extends BuilderFixture {
 
         pool.execute(NOTHING);
 
-        assertThat(log.failures()).singleElement().satisfies(cause -> assertThat(cause).hasMessageContaining("returned null"));
+        assertThat(log.failures())
+                .singleElement()
+                .satisfies(cause -> assertThat(cause).hasMessageContaining("returned null"));
     }
 
     @Test
@@ -112,11 +115,13 @@ class FailedThreadStartTest extends BuilderFixture {
         var group = new ThreadGroup("short-lived");
         group.setDaemon(true);
         var built = new CompletableFuture<ExecutorService>();
-        var creator = new Thread(group, () -> built.complete(HeddleExecutor.builder(name()).build()));
+        var creator = new Thread(
+                group, () -> built.complete(HeddleExecutor.builder(name()).build()));
         creator.start();
         creator.join();
 
-        assertThat(resultOf(cleanup.manage(resultOf(built)).submit(() -> "ran"))).isEqualTo("ran");
+        assertThat(resultOf(cleanup.manage(resultOf(built)).submit(() -> "ran")))
+                .isEqualTo("ran");
     }
 
     private void assertARefusalStartsTheBacklog(ThreadPoolExecutor pool) {

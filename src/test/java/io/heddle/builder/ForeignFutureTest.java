@@ -23,7 +23,10 @@ class ForeignFutureTest extends BuilderFixture {
 
         for (int round = 0; round < ROUNDS; round++) {
             assertThat(CompletableFuture.supplyAsync(() -> 1, pool).join()).isOne();
-            assertThat(CompletableFuture.supplyAsync(() -> 0, pool).thenApplyAsync(zero -> 1, pool).join()).isOne();
+            assertThat(CompletableFuture.supplyAsync(() -> 0, pool)
+                            .thenApplyAsync(zero -> 1, pool)
+                            .join())
+                    .isOne();
             assertThat(resultOf(listening.submit(() -> 1))).isOne();
         }
 

@@ -28,7 +28,8 @@ class IdleThreadsTest extends BuilderFixture {
 
     @Test
     void aPoolWithYourOwnQueueGrowsToTheMaximumOfAResizeAndShrinksAgain() {
-        var pool = pool(options -> options.threads(1, 1).keepAlive(Duration.ofMillis(1)).queue(new LinkedBlockingQueue<>()));
+        var pool = pool(
+                options -> options.threads(1, 1).keepAlive(Duration.ofMillis(1)).queue(new LinkedBlockingQueue<>()));
         Gate gate = occupy(pool);
         pool.execute(gate);
 

@@ -42,7 +42,8 @@ class OwnTerminationTest extends BuilderFixture {
     void soDoesATaskOfADropInPool() {
         var pool = (HeddlePool) cleanup.manage(HeddleExecutors.newFixedThreadPool(1, threads));
 
-        assertThat(resultOf(pool.submit(() -> pool.shutdownGracefully(AN_HOUR))).forced()).isFalse();
+        assertThat(resultOf(pool.submit(() -> pool.shutdownGracefully(AN_HOUR))).forced())
+                .isFalse();
     }
 
     @OnBothKinds

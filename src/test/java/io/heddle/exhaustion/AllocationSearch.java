@@ -59,7 +59,8 @@ public final class AllocationSearch extends Cases.Case {
 
     @Override
     String name() {
-        return scenario + " on " + kind + (lasts ? ", failing every allocation from one on" : ", failing one allocation");
+        return scenario + " on " + kind
+                + (lasts ? ", failing every allocation from one on" : ", failing one allocation");
     }
 
     @Override

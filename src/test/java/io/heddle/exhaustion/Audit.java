@@ -131,7 +131,9 @@ final class Audit {
             cancelled += job.isCancelled() || job.call == Call.THREW ? 1 : 0;
         }
         long completed = pool.getCompletedTaskCount();
-        boolean isEmpty = pool.getPoolSize() == 0 && pool.getActiveCount() == 0 && pool.getQueue().isEmpty();
+        boolean isEmpty = pool.getPoolSize() == 0
+                && pool.getActiveCount() == 0
+                && pool.getQueue().isEmpty();
         if (!isEmpty || completed < runs || completed > runs + cancelled || pool.getTaskCount() != completed) {
             throw new AssertionError(
                     "The counts are wrong after " + runs + " runs: " + pool.getTaskCount() + " tasks in " + pool);

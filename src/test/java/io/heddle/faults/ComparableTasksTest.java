@@ -94,7 +94,10 @@ class ComparableTasksTest extends PoolFixture {
 
     @Test
     void executedAndSubmittedTasksRunOnceEachInTheirOrder() {
-        var built = cleanup.manage(HeddleExecutor.builder("jobs").threads(1).queue(new PriorityBlockingQueue<>()).build());
+        var built = cleanup.manage(HeddleExecutor.builder("jobs")
+                .threads(1)
+                .queue(new PriorityBlockingQueue<>())
+                .build());
         for (ThreadPoolExecutor pool : List.of(overAPriorityQueue(Subject.HEDDLE), built)) {
             order.clear();
             Gate gate = occupy(pool);
@@ -116,8 +119,10 @@ class ComparableTasksTest extends PoolFixture {
 
     @Test
     void noneIsLostWhileWorkersTakeFromAQueueThatIsBeingMixed() {
-        var pool = pool(Subject.HEDDLE, 2, 2).queue(new PriorityBlockingQueue<>()).build();
-        var submitter = cleanup.runInBackground(() -> IntStream.range(0, 2_000).forEach(rank -> pool.submit(callable(rank))));
+        var pool =
+                pool(Subject.HEDDLE, 2, 2).queue(new PriorityBlockingQueue<>()).build();
+        var submitter =
+                cleanup.runInBackground(() -> IntStream.range(0, 2_000).forEach(rank -> pool.submit(callable(rank))));
 
         IntStream.range(2_000, 4_000).forEach(rank -> pool.execute(new Ranked(rank)));
         submitter.result();

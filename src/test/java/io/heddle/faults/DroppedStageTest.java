@@ -51,7 +51,8 @@ class DroppedStageTest extends PoolFixture {
 
     @ShowsJdkFault
     void onTheJdksPoolItNeverCompletes() {
-        assertThat(CompletableFuture.runAsync(NOTHING, fullPool(Subject.JDK, new DiscardPolicy()))).isNotDone();
+        assertThat(CompletableFuture.runAsync(NOTHING, fullPool(Subject.JDK, new DiscardPolicy())))
+                .isNotDone();
     }
 
     @OnHeddle
@@ -96,7 +97,8 @@ class DroppedStageTest extends PoolFixture {
             }
         }
 
-        assertThat(CompletableFuture.runAsync(new Watchful(), fullPool(subject, new DiscardPolicy()))).isCancelled();
+        assertThat(CompletableFuture.runAsync(new Watchful(), fullPool(subject, new DiscardPolicy())))
+                .isCancelled();
         assertThat(touched.runs()).isZero();
     }
 }

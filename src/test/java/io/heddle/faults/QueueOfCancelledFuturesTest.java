@@ -186,9 +186,14 @@ class QueueOfCancelledFuturesTest extends PoolFixture {
                 return super.removeIf(filter);
             }
         };
-        var pool = pool(Subject.HEDDLE, 1, 1).queue(queue).handler((task, refusing) -> {}).build();
+        var pool = pool(Subject.HEDDLE, 1, 1)
+                .queue(queue)
+                .handler((task, refusing) -> {})
+                .build();
         occupy(pool);
-        List<Future<?>> futures = Stream.<Future<?>>generate(() -> pool.submit(NOTHING)).limit(length).toList();
+        List<Future<?>> futures = Stream.<Future<?>>generate(() -> pool.submit(NOTHING))
+                .limit(length)
+                .toList();
         futures.get(length - 1).cancel(false);
         assertThat(queue.contains((Runnable) pool.submit(NOTHING))).isTrue();
 

@@ -20,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -189,5 +190,24 @@ class DecorationTest extends SchedulerFixture {
                     .isSameAs(failure);
         }
         assertThat(scheduler.getTaskCount()).isZero();
+    }
+
+    @OnBothClasses
+    void aTimerThatOvertakesRemovedOnesLeavesTheQueueUsable(Subject subject) {
+        var scheduler = scheduler(subject, 1)
+                .decorateTask((task, future) -> task == NOTHING ? new Decorator<>(future) : future)
+                .build();
+        occupy(scheduler);
+        List<ScheduledFuture<?>> timers = new ArrayList<>();
+        for (int hours = 10; hours < 25; hours++) {
+            timers.add(scheduler.schedule(NOTHING, hours, HOURS));
+        }
+        scheduler.setRemoveOnCancelPolicy(true);
+        // In a binary heap of 15, these are the parent of the next free place, and the top.
+        timers.get(7).cancel(false);
+        timers.get(0).cancel(false);
+        ScheduledFuture<?> earliest = scheduler.schedule(NOTHING, 1, HOURS);
+
+        assertThat((Object) scheduler.getQueue().peek()).isSameAs(earliest);
     }
 }

@@ -63,13 +63,18 @@ public final class FullHeap {
             throw new AssertionError("No call ran out of memory");
         }
         System.out.printf(
-                Locale.ROOT, "%,d full heaps: %,d tasks ran, %,d were refused, no fault%n", rounds, soak.tally.ran(), refused);
+                Locale.ROOT,
+                "%,d full heaps: %,d tasks ran, %,d were refused, no fault%n",
+                rounds,
+                soak.tally.ran(),
+                refused);
     }
 
     private void round() {
         List<Subject> subjects = new ArrayList<>();
         for (int pool = 0; pool < POOLS; pool++) {
-            subjects.add(new Subject(new Planner(random.nextLong()).fullHeap(), patience, random.split(), this::create));
+            subjects.add(
+                    new Subject(new Planner(random.nextLong()).fullHeap(), patience, random.split(), this::create));
         }
         List<Submitter> submitters = new ArrayList<>();
         for (int submitter = 0; submitter < SUBMITTERS; submitter++) {
