@@ -242,16 +242,20 @@ final class Engine {
             unstarted = drain == null ? backlog.drain() : drain.get();
             return handBack(unstarted);
         } finally {
-            workers.endShutdown();
-            try {
-                workers.workMayBeOver();
-            } catch (Throwable hookFailure) {
-                if (unstarted != null && unstarted.isEmpty()) {
-                    throw hookFailure;
-                }
-                // Throwing would lose the tasks.
-                Failures.report(hookFailure);
+            endStop(unstarted != null && unstarted.isEmpty());
+        }
+    }
+
+    /** What the {@code terminated} hook throws reaches the caller only if that loses it no tasks. */
+    private void endStop(boolean mayThrow) {
+        workers.endShutdown();
+        try {
+            workers.workMayBeOver();
+        } catch (Throwable hookFailure) {
+            if (mayThrow) {
+                throw hookFailure;
             }
+            Failures.report(hookFailure);
         }
     }
 
@@ -383,7 +387,7 @@ final class Engine {
 
     boolean remove(Runnable task) {
         StackRoom.require();
-        return options.taskDecorator() == null || queue instanceof TimerQueue
+        return (options.taskDecorator() == null || queue instanceof TimerQueue)
                 ? backlog.remove(task)
                 : backlog.removeOriginal(task);
     }

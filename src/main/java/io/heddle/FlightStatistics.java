@@ -26,7 +26,7 @@ final class FlightStatistics implements Runnable {
     private static final Object HOOK_LOCK = new Object();
 
     @GuardedBy("WORKERS")
-    private static final Map<Thread, Observation> WORKERS = new IdentityHashMap<>();
+    private static final IdentityHashMap<Thread, Observation> WORKERS = new IdentityHashMap<>();
 
     @GuardedBy("HOOK_LOCK")
     private static @Nullable Hook hook;

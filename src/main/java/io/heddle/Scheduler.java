@@ -50,7 +50,6 @@ final class Scheduler {
         engine = new Engine(pool, hooks, limits, queue, threadFactory, handler, options);
         if (!rehearsed) {
             rehearse();
-            rehearsed = true;
         }
         if (options.isFromBuilder()) {
             // A class whose initializer runs out of memory can never be used again, so it runs now.
@@ -77,6 +76,7 @@ final class Scheduler {
         PaddedLong initialized = new PaddedLong();
         initialized.setOpaque(initialized.getOpaque());
         Timer.rehearse(this, callbacks);
+        rehearsed = true;
     }
 
     /** Returns the limits that the JDK's scheduler reports. */

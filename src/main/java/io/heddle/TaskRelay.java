@@ -59,6 +59,12 @@ final class TaskRelay implements Callable<@Nullable Object> {
         return null;
     }
 
+    /** A timer puts its own task's text in the place of this. */
+    @Override
+    public String toString() {
+        return "TaskRelay";
+    }
+
     private @Nullable Runnable takeFromField() {
         Runnable task = inField;
         inField = null;

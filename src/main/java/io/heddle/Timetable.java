@@ -548,7 +548,7 @@ final class Timetable {
         DecoratedTimers timers = decorated;
         if (timers != null && timers.tryLockOrder()) {
             try {
-                timers.first();
+                Timer<?> unused = timers.first();
             } catch (RuntimeException | Error failedComparison) {
                 // Nothing has moved, and the next poll makes the same comparison.
             } finally {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The Flight Recorder neither delays a first task nor harms a pool. */
 @Timeout(90)
+@SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
 class FlightTest {
     @TempDir
     private Path directory;

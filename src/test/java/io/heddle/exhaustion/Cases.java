@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Runs a child JVM's cases, and prints their faults. Each case has a thread, so that a call which hangs is reported,
  * and stops at its first fault. The next starts once it is over or slow, so that the waits of failing cases overlap.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes each counter.
 final class Cases {
     /** Small enough to overflow quickly. The JVM rounds it up to its own least size. */
     private static final long STACK_BYTES = 160 * 1024;

@@ -170,7 +170,7 @@ public final class FirstTime {
             } catch (NoClassDefFoundError poisoned) {
                 cases.report(line.substring(0, end), new AssertionError("The class is left unusable", poisoned), null);
             } catch (ClassNotFoundException madeAtRunTime) {
-                continue;
+// Such a class has no name to be found by.
             }
         }
     }

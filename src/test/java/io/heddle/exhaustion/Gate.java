@@ -14,7 +14,6 @@ final class Gate {
                 wait(watchesSubmitter ? 1 : 0);
             } catch (InterruptedException | OutOfMemoryError interrupted) {
                 // In a full heap, an interrupt shows as the failure to make its exception.
-                continue;
             }
         }
     }

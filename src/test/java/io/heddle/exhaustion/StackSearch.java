@@ -11,6 +11,7 @@ import java.util.Set;
  * <p>Many depths overflow at the same place. Each new place gets a new pool, which is audited straight after, so that
  * no later call can make up for the damage. The depths that only repeat a place share a pool.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes each counter.
 public final class StackSearch extends Cases.Case {
     /** A pool may catch an overflow and return, so the search goes on this many frames past the first return. */
     private static final int FRAMES_PAST_A_RETURN = 48;

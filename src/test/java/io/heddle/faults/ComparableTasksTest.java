@@ -139,8 +139,8 @@ class ComparableTasksTest extends PoolFixture {
                 .queue(new PriorityBlockingQueue<>())
                 .beforeExecute((thread, task) -> hooked.add(task))
                 .build();
-        Gate gate = occupy(pool);
-        var removed = new Ranked(2);
+        occupy(pool);
+var removed = new Ranked(2);
         var handedBack = new Ranked(3);
         pool.execute(removed);
         pool.execute(handedBack);
@@ -154,7 +154,7 @@ class ComparableTasksTest extends PoolFixture {
                 .queue(new PriorityBlockingQueue<>())
                 .beforeExecute((thread, task) -> hooked.add(task))
                 .build();
-        gate = occupy(second);
+        Gate gate = occupy(second);
         second.submit(callable(4));
         second.execute(handedBack);
         gate.open();

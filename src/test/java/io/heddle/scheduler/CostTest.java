@@ -32,11 +32,12 @@ class CostTest extends SchedulerFixture {
         var scheduler = cleanup.manage(HeddleScheduledExecutor.builder("decorating")
                 .threads(1)
                 .threadFactory(threads)
-                .taskDecorator(task -> task::run)
+                .taskDecorator(task -> () -> task.run())
                 .build());
         occupy(scheduler);
-        for (int i = 0; i < TIMERS; i++) {
-            Form.values()[i % Form.values().length].schedule(scheduler, NOTHING, i % 3, HOURS);
+List<Form> forms = List.of(Form.values());
+for (int i = 0; i < TIMERS; i++) {
+forms.get(i % forms.size()).schedule(scheduler, NOTHING, i % 3, HOURS);
             scheduler.execute(NOTHING);
         }
         BlockingQueue<Runnable> queue = scheduler.getQueue();

@@ -20,6 +20,7 @@ import java.util.concurrent.locks.LockSupport;
  * The part of the soak that needs a JVM with a small heap. In each round, threads submit to random pools while another
  * fills the heap and later frees it. The tasks are made beforehand, so that only the pools run out of memory.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes each counter.
 public final class FullHeap {
     private static final int POOLS = 6;
     private static final int SUBMITTERS = 2;
