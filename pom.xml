@@ -42,6 +42,7 @@
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <spring.version>6.2.19</spring.version>
+    <mockito.version>5.24.0</mockito.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <!-- The demo, jmh and jcstress profiles compile their own sources in place of the tests. -->
@@ -83,7 +84,7 @@
       <version>${spring-boot-3.version}</version>
       <optional>true</optional>
     </dependency>
-    <!-- For one interface, which Boot 4 moved here. -->
+    <!-- For two interfaces, which Boot 4 moved here. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-tomcat</artifactId>
@@ -207,6 +208,16 @@
                     <artifactId>spring-boot-starter-web</artifactId>
                     <version>${spring-boot.tested}</version>
                   </dependency>
+                  <dependency>
+                    <groupId>org.springframework.boot</groupId>
+                    <artifactId>spring-boot-test</artifactId>
+                    <version>${spring-boot.tested}</version>
+                  </dependency>
+                  <dependency>
+                    <groupId>io.micrometer</groupId>
+                    <artifactId>micrometer-registry-prometheus</artifactId>
+                    <version>${micrometer.tested}</version>
+                  </dependency>
                 </additionalClasspathDependencies>
                 <systemPropertyVariables>
                   <spring-boot.tested>${spring-boot.tested}</spring-boot.tested>
@@ -226,6 +237,8 @@
           <execution>
             <id>default-compile</id>
             <configuration>
+              <!-- Spring chooses among several beans of a type by the name of a parameter. -->
+              <parameters>true</parameters>
               <!-- Both keep the jar small. Inline concatenation also spares a first message its linking. -->
               <debuglevel>source,lines</debuglevel>
               <compilerArgs combine.children="append">
@@ -266,7 +279,7 @@
             <configuration>
               <bnd><![CDATA[
                 Bundle-SymbolicName: io.heddle
-                -exportcontents: io.heddle.*
+                -exportcontents: !*.internal*, io.heddle.*
                 Import-Package: !java.*, !io.heddle.*, *;resolution:=optional;version=!
                 -noextraheaders: true
                 -removeheaders: Bundle-Description, Bundle-Developers, Bundle-DocURL, Bundle-SCM
@@ -297,6 +310,7 @@
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
           <legacyMode>true</legacyMode>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>
@@ -566,12 +580,13 @@
       </build>
     </profile>
 
-    <!-- mvn -Pspring-boot-3 verify [-Dspring-boot.tested=another release] -->
+    <!-- mvn -Pspring-boot-3 verify [-Dspring-boot.tested=another release -Dmicrometer.tested=its Micrometer] -->
     <profile>
       <id>spring-boot-3</id>
       <properties>
         <test.sources>${project.basedir}/src/it/spring</test.sources>
         <spring-boot.tested>${spring-boot-3.version}</spring-boot.tested>
+        <micrometer.tested>1.15.12</micrometer.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
       </properties>
@@ -580,6 +595,18 @@
           <groupId>org.springframework</groupId>
           <artifactId>spring-web</artifactId>
           <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-test</artifactId>
+          <version>${spring-boot-3.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mockito</groupId>
+          <artifactId>mockito-core</artifactId>
+          <version>${mockito.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -606,12 +633,13 @@
       </build>
     </profile>
 
-    <!-- mvn -Pspring-boot-4 verify [-Dspring-boot.tested=another release] -->
+    <!-- mvn -Pspring-boot-4 verify [-Dspring-boot.tested=another release -Dmicrometer.tested=its Micrometer] -->
     <profile>
       <id>spring-boot-4</id>
       <properties>
         <test.sources>${project.basedir}/src/it/spring</test.sources>
         <spring-boot.tested>${spring-boot-4.version}</spring-boot.tested>
+        <micrometer.tested>${micrometer.version}</micrometer.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
       </properties>
@@ -620,6 +648,18 @@
           <groupId>org.springframework</groupId>
           <artifactId>spring-web</artifactId>
           <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-test</artifactId>
+          <version>${spring-boot-3.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mockito</groupId>
+          <artifactId>mockito-core</artifactId>
+          <version>${mockito.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,25 +1,15 @@
 package io.heddle.micrometer;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.heddle.Distribution;
 import io.heddle.HeddlePool;
 import io.heddle.PoolStats;
-import io.micrometer.core.instrument.FunctionCounter;
+import io.heddle.micrometer.internal.PoolMeters;
 import io.micrometer.core.instrument.FunctionTimer;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.TimeGauge;
-import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
 /**
  * Publishes a pool's statistics to Micrometer, without wrapping the pool or its tasks.
@@ -28,44 +18,42 @@ import java.util.function.ToDoubleFunction;
  * new HeddleMetrics(pool).bindTo(registry);
  * }</pre>
  *
- * <p>Use it in place of Micrometer's {@code ExecutorServiceMetrics}, whose names, units and {@code name} tag it keeps.
- * Other pools in the same registry can go on using that.
+ * <p>The meters that Micrometer's {@code ExecutorServiceMetrics} binds keep their names, units and {@code name} tag.
+ * The others begin with {@code heddle.}, so that they never meet a meter of Micrometer's or the application's.
  *
  * <table>
  *   <caption>The meters</caption>
  *   <tr><th>Name<th>Type<th>Meaning
  *   <tr><td>{@code executor.completed}<td>counter<td>Tasks that workers have finished with
- *   <tr><td>{@code executor.failed}<td>counter<td>Those of them that threw, inside a future or not
- *   <tr><td>{@code executor.rejected}<td>counter<td>Tasks that went to the rejection handler
  *   <tr><td>{@code executor.active}<td>gauge<td>Threads that are running a task
  *   <tr><td>{@code executor.pool.size}<td>gauge<td>Threads
  *   <tr><td>{@code executor.pool.core}<td>gauge<td>The core size
  *   <tr><td>{@code executor.pool.max}<td>gauge<td>The maximum size
  *   <tr><td>{@code executor.queued}<td>gauge<td>Tasks in the queue
  *   <tr><td>{@code executor.queue.remaining}<td>gauge<td>Room left in the queue
- *   <tr><td>{@code executor}<td>timer<td>Count and total of {@linkplain PoolStats#runTime run times}
- *   <tr><td>{@code executor.idle}<td>timer<td>Count and total of {@linkplain PoolStats#queueWait waits}
- *   <tr><td>{@code executor.percentile}<td>time gauge<td>Recent run times
- *   <tr><td>{@code executor.idle.percentile}<td>time gauge<td>Recent waits
+ *   <tr><td>{@code heddle.executor.failed}<td>counter<td>Completed tasks that threw, inside a future or not
+ *   <tr><td>{@code heddle.executor.rejected}<td>counter<td>Tasks that went to the rejection handler
+ *   <tr><td>{@code heddle.executor}<td>timer<td>Count and total of {@linkplain PoolStats#runTime run times}
+ *   <tr><td>{@code heddle.executor.idle}<td>timer<td>Count and total of {@linkplain PoolStats#queueWait waits}
+ *   <tr><td>{@code heddle.executor.percentile}<td>time gauge<td>Recent run times
+ *   <tr><td>{@code heddle.executor.idle.percentile}<td>time gauge<td>Recent waits
  * </table>
  *
  * <p>The timers cover only tasks that were timed. Binding does not {@linkplain HeddlePool#setTiming turn timing on},
  * but that can be done at any time. A timer stands still while timing is off, and its total is NaN if tasks have run
  * and none is known to have been timed. Being {@link FunctionTimer}s, they have no maximum and no histogram.
- * Prometheus allows a name only one type, so its registry cannot hold them together with another pool's timers of the
- * same names if those are configured to publish histogram buckets.
  *
  * <p>The percentiles have the tag {@code phi}, which is 0.5, 0.9, 0.99 or, for the longest, 1. They cover the last
  * minute or two, or the time since the previous reading if that is longer. They are NaN while timing is off, and if no
  * task was timed in that interval.
  *
+ * <p>Of several pools with the same name and tags, a registry shows the first that is not shut down, or else the last.
+ * The counts start again if the earlier pool was shut down before the later was bound, and otherwise carry on.
+ *
  * <p>The meters refer to the pool weakly, and do not need this binder once they are bound.
  */
 @SuppressWarnings("exports") // Whoever uses this class reads Micrometer's module already.
 public final class HeddleMetrics implements MeterBinder {
-    /** The values of the tag {@code phi}, as Micrometer writes them for percentiles of its own. */
-    private static final List<String> QUANTILES = List.of("0.5", "0.9", "0.99", "1");
-
     private final HeddlePool pool;
     private final Tags tags;
 
@@ -91,8 +79,7 @@ public final class HeddleMetrics implements MeterBinder {
     }
 
     /**
-     * Makes a binder whose meters have further tags. Of two pools with the same name and tags, a registry shows only
-     * the first.
+     * Makes a binder whose meters have further tags.
      *
      * @param pool the pool
      * @param name the value of the tag {@code name}, which replaces any in {@code tags}
@@ -122,101 +109,6 @@ public final class HeddleMetrics implements MeterBinder {
      */
     @Override
     public void bindTo(MeterRegistry registry) {
-        // A meter holds its function strongly, so none of the functions below may capture the pool or this binder.
-        requireNonNull(registry, "registry must not be null");
-        bindCounts(registry);
-        bindThreads(registry);
-        bindQueue(registry);
-        var recent = new RecentInterval(pool.stats(), registry.config().clock());
-        bindTiming(registry, "executor", "How long tasks ran", PoolStats::runTime, recent);
-        bindTiming(registry, "executor.idle", "How long tasks waited to start", PoolStats::queueWait, recent);
-    }
-
-    private void bindCounts(MeterRegistry registry) {
-        counter(
-                registry,
-                "executor.completed",
-                "Tasks that workers have finished with",
-                source -> executor(source).getCompletedTaskCount());
-        counter(
-                registry,
-                "executor.failed",
-                "Completed tasks that threw",
-                source -> source.stats().failed());
-        counter(
-                registry,
-                "executor.rejected",
-                "Tasks that the pool refused",
-                source -> source.stats().rejected());
-    }
-
-    private void bindThreads(MeterRegistry registry) {
-        threads(registry, "executor.active", "Threads that are running a task", ThreadPoolExecutor::getActiveCount);
-        threads(registry, "executor.pool.size", "Threads in the pool", ThreadPoolExecutor::getPoolSize);
-        threads(registry, "executor.pool.core", "The pool's core size", ThreadPoolExecutor::getCorePoolSize);
-        threads(registry, "executor.pool.max", "The pool's maximum size", ThreadPoolExecutor::getMaximumPoolSize);
-    }
-
-    /** These go by a snapshot, because asking the queue itself can take a lock that tasks need. */
-    private void bindQueue(MeterRegistry registry) {
-        tasks(registry, "executor.queued", "Tasks in the queue", PoolStats::queueSize);
-        tasks(
-                registry,
-                "executor.queue.remaining",
-                "How many more tasks the queue has room for",
-                stats -> Math.max(stats.queueCapacity() - stats.queueSize(), 0));
-    }
-
-    private void bindTiming(
-            MeterRegistry registry,
-            String name,
-            String description,
-            Function<PoolStats, Optional<Distribution>> distribution,
-            RecentInterval recent) {
-        var totals = new TimerTotals(distribution);
-        FunctionTimer.builder(name, pool, totals::count, totals::nanos, NANOSECONDS)
-                .description(description)
-                .tags(tags)
-                .register(registry);
-        for (String quantile : QUANTILES) {
-            TimeGauge.builder(
-                            name + ".percentile",
-                            pool,
-                            NANOSECONDS,
-                            new RecentPercentile(recent, distribution, 100 * Double.parseDouble(quantile)))
-                    .description(description + ", in the last minute or two")
-                    .tags(tags.and("phi", quantile))
-                    .register(registry);
-        }
-    }
-
-    private void counter(MeterRegistry registry, String name, String description, ToDoubleFunction<HeddlePool> count) {
-        FunctionCounter.builder(name, pool, count)
-                .description(description)
-                .baseUnit(BaseUnits.TASKS)
-                .tags(tags)
-                .register(registry);
-    }
-
-    private void threads(
-            MeterRegistry registry, String name, String description, ToDoubleFunction<ThreadPoolExecutor> level) {
-        Gauge.builder(name, executor(pool), level)
-                .description(description)
-                .baseUnit(BaseUnits.THREADS)
-                .tags(tags)
-                .register(registry);
-    }
-
-    private void tasks(MeterRegistry registry, String name, String description, ToDoubleFunction<PoolStats> level) {
-        Gauge.builder(name, pool, source -> level.applyAsDouble(source.stats()))
-                .description(description)
-                .baseUnit(BaseUnits.TASKS)
-                .tags(tags)
-                .register(registry);
-    }
-
-    /** Both kinds of pool are one, and its getters are cheaper than a snapshot. */
-    private static ThreadPoolExecutor executor(HeddlePool pool) {
-        return (ThreadPoolExecutor) pool;
+        PoolMeters.bind(requireNonNull(registry, "registry must not be null"), pool, tags);
     }
 }

@@ -11,6 +11,8 @@ import io.heddle.testing.Gate;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
@@ -39,11 +41,13 @@ class BesideAJdkPoolTest {
     @Test
     void hasEveryStandardMeterWithItsTypeUnitAndTags() {
         PrometheusMeterRegistry standard = newRegistry();
-        ExecutorServiceMetrics.monitor(standard, jdk, "orders", Tags.of("zone", "north"));
+        new ExecutorServiceMetrics(jdk, "orders", Tags.of("zone", "north")).bindTo(standard);
         new HeddleMetrics(heddle, "orders", Tags.of("zone", "north")).bindTo(registry);
 
-        assertThat(shapesIn(standard)).hasSize(9);
-        assertThat(shapesIn(registry)).containsAll(shapesIn(standard));
+        assertThat(shapesIn(standard)).hasSize(7);
+        assertThat(shapesIn(registry))
+                .filteredOn(shape -> !shape.startsWith("heddle."))
+                .containsExactlyInAnyOrderElementsOf(shapesIn(standard));
     }
 
     private static List<String> shapesIn(PrometheusMeterRegistry registry) {
@@ -76,11 +80,43 @@ class BesideAJdkPoolTest {
                         "executor_queue_remaining_tasks",
                         "executor_pool_size_threads",
                         "executor_pool_core_threads",
-                        "executor_pool_max_threads",
-                        "executor_seconds_count",
-                        "executor_idle_seconds_count"))
+                        "executor_pool_max_threads"))
                 .allSatisfy(metric ->
                         assertThat(scrape.value(metric, "heddle")).isPositive().isEqualTo(scrape.value(metric, "jdk")));
+        assertThat(List.of("executor_seconds_count", "executor_idle_seconds_count"))
+                .allSatisfy(metric ->
+                        assertThat(scrape.value("heddle_" + metric, "heddle")).isEqualTo(scrape.value(metric, "jdk")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void leavesMicrometersHistogramsAloneEvenOnTheSamePool(boolean heddleFirst) {
+        registry.config().meterFilter(new MeterFilter() {
+            @Override
+            public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
+                return DistributionStatisticConfig.builder()
+                        .percentilesHistogram(true)
+                        .build()
+                        .merge(config);
+            }
+        });
+        heddle.setTiming(true);
+        if (heddleFirst) {
+            new HeddleMetrics(heddle, "heddle").bindTo(registry);
+        }
+        ExecutorServiceMetrics.monitor(registry, jdk, "jdk").execute(() -> {});
+        ExecutorService timedHeddle = ExecutorServiceMetrics.monitor(registry, heddle, "heddle");
+        if (!heddleFirst) {
+            new HeddleMetrics(heddle, "heddle").bindTo(registry);
+        }
+        timedHeddle.execute(() -> {});
+        awaitCompleted(jdk, 1);
+        awaitCompleted(heddle, 1);
+
+        assertThat(Scrape.of(registry).samples())
+                .containsEntry("executor_seconds_bucket{name=\"jdk\",le=\"+Inf\"}", 1.0)
+                .containsEntry("executor_seconds_bucket{name=\"heddle\",le=\"+Inf\"}", 1.0)
+                .containsEntry("heddle_executor_seconds_count{name=\"heddle\"}", 1.0);
     }
 
     private void completeOneThenBlock(ExecutorService entrance, ThreadPoolExecutor pool) {

@@ -64,7 +64,7 @@ class HeddleMetricsTest {
     void countsCompletionsFailuresAndRejections() {
         HeddleExecutor pool = cleanup.manage(HeddleExecutor.builder("orders").build());
         new HeddleMetrics(pool).bindTo(registry);
-        assertThat(Scrape.of(registry).value("executor_failed_tasks_total", "orders"))
+        assertThat(Scrape.of(registry).value("heddle_executor_failed_tasks_total", "orders"))
                 .isZero();
 
         pool.execute(() -> {});
@@ -78,8 +78,9 @@ class HeddleMetricsTest {
 
         Scrape scrape = Scrape.of(registry);
         assertThat(scrape.value("executor_completed_tasks_total", "orders")).isEqualTo(3);
-        assertThat(scrape.value("executor_failed_tasks_total", "orders")).isEqualTo(1);
-        assertThat(scrape.value("executor_rejected_tasks_total", "orders")).isEqualTo(2);
+        assertThat(scrape.value("heddle_executor_failed_tasks_total", "orders")).isEqualTo(1);
+        assertThat(scrape.value("heddle_executor_rejected_tasks_total", "orders"))
+                .isEqualTo(2);
     }
 
     @Test
@@ -93,8 +94,8 @@ class HeddleMetricsTest {
 
         Scrape scrape = Scrape.of(registry);
         assertThat(scrape.value("executor_queued_tasks", "timers")).isEqualTo(1);
-        assertThat(scrape.value("executor_seconds_count", "timers")).isEqualTo(1);
-        assertThat(scrape.value("executor_idle_seconds_count", "timers")).isEqualTo(1);
+        assertThat(scrape.value("heddle_executor_seconds_count", "timers")).isEqualTo(1);
+        assertThat(scrape.value("heddle_executor_idle_seconds_count", "timers")).isEqualTo(1);
     }
 
     @Test
@@ -138,7 +139,7 @@ class HeddleMetricsTest {
         Scrape scrape = Scrape.of(registry);
         assertThat(scrape.samples().values()).noneMatch(value -> value.isNaN());
         assertThat(scrape.value("executor_completed_tasks_total", "orders")).isEqualTo(1);
-        assertThat(scrape.value("executor_seconds_count", "orders")).isEqualTo(1);
+        assertThat(scrape.value("heddle_executor_seconds_count", "orders")).isEqualTo(1);
     }
 
     @Test
@@ -161,7 +162,7 @@ class HeddleMetricsTest {
         new HeddleMetrics(pool).bindTo(registry);
         pool.execute(() -> {});
         shutDownAndAwait(pool);
-        assertThat(Scrape.of(registry).value("executor_seconds_count", "orders"))
+        assertThat(Scrape.of(registry).value("heddle_executor_seconds_count", "orders"))
                 .isEqualTo(1);
         return new WeakReference<>(pool);
     }

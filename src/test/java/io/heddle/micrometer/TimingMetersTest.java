@@ -37,8 +37,8 @@ class TimingMetersTest {
         pool.setTiming(true);
         run(pool, 200);
 
-        assertShows("executor", pool.stats().runTime().orElseThrow());
-        assertShows("executor_idle", pool.stats().queueWait().orElseThrow());
+        assertShows("heddle_executor", pool.stats().runTime().orElseThrow());
+        assertShows("heddle_executor_idle", pool.stats().queueWait().orElseThrow());
     }
 
     private void assertShows(String timer, Distribution expected) {
@@ -58,15 +58,15 @@ class TimingMetersTest {
     void timesAreUnknownUntilTimingIsTurnedOn() {
         HeddleExecutor pool = bindUntimedPool(new HeddleQueue<>());
         run(pool, 2);
-        assertUnknown("executor");
-        assertUnknown("executor_idle");
+        assertUnknown("heddle_executor");
+        assertUnknown("heddle_executor_idle");
 
         pool.setTiming(true);
         run(pool, 3);
         Scrape scrape = Scrape.of(registry);
-        assertThat(scrape.value("executor_seconds_count", NAME)).isEqualTo(3);
-        assertThat(scrape.value("executor_seconds_sum", NAME)).isPositive();
-        assertThat(scrape.percentile("executor_idle_percentile_seconds", NAME, "1"))
+        assertThat(scrape.value("heddle_executor_seconds_count", NAME)).isEqualTo(3);
+        assertThat(scrape.value("heddle_executor_seconds_sum", NAME)).isPositive();
+        assertThat(scrape.percentile("heddle_executor_idle_percentile_seconds", NAME, "1"))
                 .isPositive();
     }
 
@@ -76,7 +76,7 @@ class TimingMetersTest {
         pool.setTiming(true);
         run(pool, 3);
 
-        assertUnknown("executor_idle");
+        assertUnknown("heddle_executor_idle");
         assertThat(longestRecentRun()).isPositive();
     }
 
@@ -92,17 +92,20 @@ class TimingMetersTest {
         HeddleExecutor pool = bindUntimedPool(new HeddleQueue<>());
         pool.setTiming(true);
         run(pool, 3);
-        double total = Scrape.of(registry).value("executor_seconds_sum", NAME);
+        double total = Scrape.of(registry).value("heddle_executor_seconds_sum", NAME);
 
         pool.setTiming(false);
         run(pool, 2);
-        assertThat(Scrape.of(registry).value("executor_seconds_count", NAME)).isEqualTo(3);
-        assertThat(Scrape.of(registry).value("executor_seconds_sum", NAME)).isEqualTo(total);
+        assertThat(Scrape.of(registry).value("heddle_executor_seconds_count", NAME))
+                .isEqualTo(3);
+        assertThat(Scrape.of(registry).value("heddle_executor_seconds_sum", NAME))
+                .isEqualTo(total);
         assertThat(longestRecentRun()).isNaN();
 
         pool.setTiming(true);
         run(pool, 1);
-        assertThat(Scrape.of(registry).value("executor_seconds_count", NAME)).isEqualTo(4);
+        assertThat(Scrape.of(registry).value("heddle_executor_seconds_count", NAME))
+                .isEqualTo(4);
     }
 
     @Test
@@ -117,7 +120,8 @@ class TimingMetersTest {
         }
         clock.addSeconds(15);
         assertThat(longestRecentRun()).isNaN();
-        assertThat(Scrape.of(registry).value("executor_seconds_count", NAME)).isEqualTo(1);
+        assertThat(Scrape.of(registry).value("heddle_executor_seconds_count", NAME))
+                .isEqualTo(1);
     }
 
     @Test
@@ -152,8 +156,8 @@ class TimingMetersTest {
         pool.snapshots = 0;
 
         for (int scrapes = 1; scrapes <= 2; scrapes++) {
-            registry.get("executor.percentile").timeGauges().forEach(gauge -> gauge.value());
-            registry.get("executor.idle.percentile").timeGauges().forEach(gauge -> gauge.value());
+            registry.get("heddle.executor.percentile").timeGauges().forEach(gauge -> gauge.value());
+            registry.get("heddle.executor.idle.percentile").timeGauges().forEach(gauge -> gauge.value());
             assertThat(pool.snapshots).isEqualTo(scrapes);
         }
     }
@@ -162,7 +166,7 @@ class TimingMetersTest {
     void aPercentileReadAloneDoesNotGetAnOldSnapshot() {
         HeddleExecutor pool = bindUntimedPool(new HeddleQueue<>());
         pool.setTiming(true);
-        assertThat(registry.get("executor.percentile")
+        assertThat(registry.get("heddle.executor.percentile")
                         .tag("phi", "0.5")
                         .timeGauge()
                         .value())
@@ -170,7 +174,7 @@ class TimingMetersTest {
 
         run(pool, 1);
         clock.addSeconds(1);
-        assertThat(registry.get("executor.percentile")
+        assertThat(registry.get("heddle.executor.percentile")
                         .tag("phi", "1")
                         .timeGauge()
                         .value())
@@ -184,7 +188,7 @@ class TimingMetersTest {
     }
 
     private double longestRecentRun() {
-        return Scrape.of(registry).percentile("executor_percentile_seconds", NAME, "1");
+        return Scrape.of(registry).percentile("heddle_executor_percentile_seconds", NAME, "1");
     }
 
     /** Each task lasts for at least one tick of the clock, however coarse that is. */

@@ -1,11 +1,10 @@
-package io.heddle.micrometer;
+package io.heddle.micrometer.internal;
 
 import io.heddle.Distribution;
 import io.heddle.HeddlePool;
 import io.heddle.PoolStats;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * system would take a fall for a restart, so the last that was seen stands in.
  */
 final class TimerTotals {
-    private final Function<PoolStats, Optional<Distribution>> distribution;
+    private final Timing timing;
     private @Nullable Distribution latest;
 
-    TimerTotals(Function<PoolStats, Optional<Distribution>> distribution) {
-        this.distribution = distribution;
+    TimerTotals(Timing timing) {
+        this.timing = timing;
     }
 
     synchronized long count(HeddlePool pool) {
@@ -30,7 +29,7 @@ final class TimerTotals {
     }
 
     private Optional<Distribution> latestAfter(PoolStats stats) {
-        distribution.apply(stats).ifPresent(known -> latest = known);
+        timing.of(stats).ifPresent(known -> latest = known);
         return Optional.ofNullable(latest);
     }
 

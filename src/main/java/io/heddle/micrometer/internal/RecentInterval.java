@@ -1,4 +1,4 @@
-package io.heddle.micrometer;
+package io.heddle.micrometer.internal;
 
 import io.heddle.HeddlePool;
 import io.heddle.PoolStats;
