@@ -12,13 +12,16 @@ import java.util.concurrent.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
 import org.springframework.boot.task.ThreadPoolTaskExecutorCustomizer;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerBuilder;
 import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
@@ -190,8 +193,48 @@ class AutoConfigurationTest extends BootFixture {
                         "applicationTaskExecutor runs on Heddle; taskScheduler is absent, as scheduling is off");
     }
 
+    @Test
+    void ofSeveralBuildersThePoolsTakeThoseThatBootWould() throws Exception {
+        start("heddle.enabled=true", SeveralBuilders.class);
+
+        assertThat(HEDDLE.ran(async(context)).threadName()).startsWith("named-");
+        assertThat(HEDDLE.ran(scheduled(context)).threadName()).startsWith("named-");
+    }
+
+    @Test
+    void aScanOfHeddlesPackageTurnsNothingOn() {
+        var scanner = new ClassPathScanningCandidateComponentProvider(true);
+
+        assertThat(scanner.findCandidateComponents("io.heddle.spring"))
+                .extracting(BeanDefinition::getBeanClassName)
+                .contains(Application.class.getName())
+                .noneMatch(name -> name.startsWith("io.heddle.spring.Heddle"));
+    }
+
     @EnableAutoConfiguration
     static class Bare {}
+
+    static class SeveralBuilders {
+        @Bean
+        ThreadPoolTaskExecutorBuilder otherExecutors() {
+            return new ThreadPoolTaskExecutorBuilder().threadNamePrefix("other-");
+        }
+
+        @Bean
+        ThreadPoolTaskExecutorBuilder threadPoolTaskExecutorBuilder() {
+            return new ThreadPoolTaskExecutorBuilder().threadNamePrefix("named-");
+        }
+
+        @Bean
+        ThreadPoolTaskSchedulerBuilder otherSchedulers() {
+            return new ThreadPoolTaskSchedulerBuilder().threadNamePrefix("other-");
+        }
+
+        @Bean
+        ThreadPoolTaskSchedulerBuilder threadPoolTaskSchedulerBuilder() {
+            return new ThreadPoolTaskSchedulerBuilder().threadNamePrefix("named-");
+        }
+    }
 
     static class Customizers {
         @Bean

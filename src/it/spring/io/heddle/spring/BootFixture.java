@@ -76,7 +76,11 @@ abstract class BootFixture {
     }
 
     final CompletableFuture<String> fetch(String portProperty, String path) {
-        var uri = URI.create("http://127.0.0.1:" + context.getEnvironment().getProperty(portProperty) + path);
+        return fetch(context.getEnvironment().getRequiredProperty(portProperty, Integer.class), path);
+    }
+
+    final CompletableFuture<String> fetch(int port, String path) {
+        var uri = URI.create("http://127.0.0.1:" + port + path);
         return CLIENT.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
                 .thenApply(HttpResponse::body);
     }

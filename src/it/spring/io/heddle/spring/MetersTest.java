@@ -30,14 +30,15 @@ class MetersTest extends BootFixture {
         MeterRegistry registry = context.getBean(MeterRegistry.class);
         awaitCompleted(registry, EXECUTOR, 2);
         awaitCompleted(registry, "taskScheduler", 1);
-        assertThat(registry.get("executor")
+        assertThat(registry.get("heddle.executor")
                         .tag("name", EXECUTOR)
                         .functionTimer()
                         .count())
                 .isPositive();
         String tag = "?tag=name:" + EXECUTOR;
         assertThat(fetch("/actuator/metrics/executor.pool.core" + tag).get()).contains("\"value\":8.0");
-        assertThat(fetch("/actuator/metrics/executor.failed" + tag).get()).contains("\"value\":1.0");
+        assertThat(fetch("/actuator/metrics/heddle.executor.failed" + tag).get())
+                .contains("\"value\":1.0");
         assertThat(log()).doesNotContain("already registered");
     }
 
@@ -57,11 +58,12 @@ class MetersTest extends BootFixture {
             awaitCompleted(registry, EXECUTOR, 1);
             awaitCompleted(registry, "taskExecutor", 1);
             assertThat(find(registry, "executor.active", EXECUTOR).meters()).hasSize(1);
-            assertThat(find(registry, "executor.rejected", EXECUTOR)
+            assertThat(find(registry, "heddle.executor.rejected", EXECUTOR)
                             .tag("region", "north")
                             .meters())
                     .hasSize(1);
-            assertThat(find(registry, "executor.rejected", "taskExecutor").meters())
+            assertThat(find(registry, "heddle.executor.rejected", "taskExecutor")
+                            .meters())
                     .isEmpty();
         }
         assertThat(log()).doesNotContain("already registered");
@@ -74,7 +76,22 @@ class MetersTest extends BootFixture {
 
         MeterRegistry registry = context.getBean(MeterRegistry.class);
         awaitCompleted(registry, "taskExecutor", 1);
-        assertThat(find(registry, "executor.rejected", "taskExecutor").meters()).hasSize(1);
+        assertThat(find(registry, "heddle.executor.rejected", "taskExecutor").meters())
+                .hasSize(1);
+    }
+
+    @Test
+    void aBeanThatIsInitializedAgainShowsItsNewPool() {
+        start("heddle.enabled=true");
+        var executor = context.getBean(HeddleTaskExecutor.class);
+
+        executor.shutdown();
+        executor.initialize();
+        executor.setCorePoolSize(3);
+
+        MeterRegistry registry = context.getBean(MeterRegistry.class);
+        assertThat(find(registry, "heddle.executor.pool.core", EXECUTOR).gauge().value())
+                .isEqualTo(3);
     }
 
     private static Search find(MeterRegistry registry, String meter, String pool) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.InputStream;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -21,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplicationAotProcessor;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.json.JsonParserFactory;
 
 /** The jar in applications that are built or launched in other ways. */
@@ -77,7 +79,7 @@ class PackagingTest extends BootFixture {
         String classPath = classPathWithout(".*(tomcat|web|servlet|actuator|jackson).*");
 
         assertThat(launch(classPath, "-Dheddle.enabled=true", "-Dheddle.tomcat.enabled=true"))
-                .doesNotContain("Tomcat")
+                .contains("heddle.tomcat.enabled has no effect, as there is no embedded Tomcat")
                 .contains(ON_HEDDLE);
     }
 
@@ -94,12 +96,29 @@ class PackagingTest extends BootFixture {
         assertThat(metadata.get("properties"))
                 .asInstanceOf(InstanceOfAssertFactories.LIST)
                 .extracting("name")
-                .containsExactly(
-                        propertyOf(HeddleAutoConfiguration.class), propertyOf(HeddleTomcatAutoConfiguration.class));
+                .containsExactly(EnabledCondition.TaskPools.PROPERTY, EnabledCondition.Tomcat.PROPERTY);
     }
 
-    private static String propertyOf(Class<?> configuration) {
-        return configuration.getAnnotation(ConditionalOnBooleanProperty.class).value()[0];
+    @Test
+    void theJarExportsOnlyTheApi() throws Exception {
+        Path jar = Path.of(HeddleTaskExecutor.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        String[] api = {"io.heddle", "io.heddle.micrometer", "io.heddle.spring"};
+
+        assertThat(ModuleFinder.of(jar)
+                        .find("io.heddle")
+                        .orElseThrow()
+                        .descriptor()
+                        .exports())
+                .extracting(ModuleDescriptor.Exports::source)
+                .containsExactlyInAnyOrder(api);
+        try (var archive = new JarFile(jar.toFile())) {
+            String bundleExports = archive.getManifest().getMainAttributes().getValue("Export-Package");
+            assertThat(bundleExports.replaceAll(";[^,]*", "").split(",")).containsExactlyInAnyOrder(api);
+        }
     }
 
     private static String classPathWithout(String fileNames) {

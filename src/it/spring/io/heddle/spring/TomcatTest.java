@@ -17,10 +17,27 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.coyote.AbstractProtocol;
+import org.apache.tomcat.util.net.AbstractEndpoint;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.test.util.ReflectionTestUtils;
 
 class TomcatTest extends BootFixture {
     private static final String ENABLED = "heddle.tomcat.enabled=true ";
+
+    /** After a failure, a request that is still held would keep the server open into the next test. */
+    @AfterEach
+    void releaseRequests() {
+        if (context != null && context.isActive()) {
+            gate().open();
+        }
+    }
 
     @Test
     void requestsGrowThePoolThenQueueThenAreRefused() throws Exception {
@@ -108,7 +125,7 @@ class TomcatTest extends BootFixture {
         assertThat(fetch("/plain").get()).startsWith("Heddle ");
         assertThat(pool().getKeepAliveTime(MILLISECONDS)).isEqualTo(1234);
         assertThat(context.getBean(MeterRegistry.class)
-                        .get("executor.pool.size")
+                        .get("heddle.executor.pool.size")
                         .tag("name", pool().stats().name().orElseThrow())
                         .gauge()
                         .value())
@@ -153,6 +170,87 @@ class TomcatTest extends BootFixture {
         Waits.eventually("no request thread is left", () -> requestThreads() == 0);
     }
 
+    @Test
+    void tomcatReportsItsThreadsAndObeysChangesWhileItRuns() throws Exception {
+        serve(ENABLED + "server.tomcat.threads.min-spare=1 server.tomcat.threads.max=1"
+                + " server.tomcat.threads.max-queue-capacity=9");
+        var protocol = (AbstractProtocol<?>) connector().getProtocolHandler();
+        fetch("/held");
+        gate().nextArrival();
+        assertThat(protocol.getMinSpareThreads()).isOne();
+        assertThat(protocol.getMaxQueueSize()).isEqualTo(9);
+        assertThat(threadFigures(protocol)).containsExactly(1, 1, 1);
+
+        protocol.setMaxThreads(4);
+        fetch("/held");
+        HEDDLE.ran(gate().nextArrival());
+        protocol.setMinSpareThreads(2);
+
+        assertThat(pool().getMaximumPoolSize()).isEqualTo(4);
+        assertThat(pool().getCorePoolSize()).isEqualTo(2);
+        assertThat(threadFigures(protocol)).containsExactly(4, 2, 2);
+        assertThat(((ThreadPoolExecutor) protocol.getExecutor()).getSubmittedCount())
+                .isEqualTo(2);
+        gate().open();
+        context.close();
+        assertThat(log()).doesNotContain("ERROR", "ClassCastException");
+    }
+
+    /** The attributes that JMX shows, and from which Micrometer makes {@code tomcat.threads.*}. */
+    private static List<Integer> threadFigures(AbstractProtocol<?> protocol) {
+        AbstractEndpoint<?, ?> endpoint = ReflectionTestUtils.invokeMethod(protocol, "getEndpoint");
+        return List.of(endpoint.getMaxThreads(), endpoint.getCurrentThreadCount(), endpoint.getCurrentThreadsBusy());
+    }
+
+    @Test
+    void theApplicationsOwnFactoryMovesWithEveryConnector() throws Exception {
+        var additional = new Connector();
+        additional.setPort(0);
+        additional.setProperty("address", "127.0.0.1");
+        additional.setProperty("maxThreads", "3");
+        Object factory = factoryWith(additional);
+
+        run(
+                new SpringApplicationBuilder(Application.class, Pages.class)
+                        .initializers(starting -> register((GenericApplicationContext) starting, factory)),
+                ENABLED + "server.tomcat.threads.max=7");
+
+        assertThat(fetch("/plain").get()).startsWith("Heddle http-");
+        assertThat(fetch(additional.getLocalPort(), "/plain").get()).startsWith("Heddle http-");
+        assertThat(heddleLog())
+                .satisfiesExactly(
+                        line -> assertThat(line).endsWith("with 7 to 7 threads"),
+                        line -> assertThat(line).endsWith("with 3 to 3 threads"));
+        context.close();
+        Waits.eventually("no request thread is left", () -> requestThreads() == 0);
+    }
+
+    private static void register(GenericApplicationContext context, Object bean) {
+        var definition = new RootBeanDefinition(bean.getClass());
+        definition.setInstanceSupplier(() -> bean);
+        context.registerBeanDefinition("ownFactory", definition);
+    }
+
+    /** By reflection, because the two lines of Boot name the class and the method differently. */
+    private static Object factoryWith(Connector additional) throws ReflectiveOperationException {
+        boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
+        Class<?> type = Class.forName("org.springframework.boot." + (boot3 ? "web.embedded.tomcat" : "tomcat.servlet")
+                + ".TomcatServletWebServerFactory");
+        Object factory = type.getConstructor().newInstance();
+        type.getMethod(boot3 ? "addAdditionalTomcatConnectors" : "addAdditionalConnectors", Connector[].class)
+                .invoke(factory, (Object) new Connector[] {additional});
+        return factory;
+    }
+
+    @Test
+    void aServerWithoutAPortStartsAndLeavesNoThread() {
+        serve(ENABLED + "server.port=-1");
+        context.close();
+
+        assertThat(log()).doesNotContain("ERROR");
+        Waits.eventually("no request thread is left", () -> requestThreads() == 0);
+    }
+
     private static long requestThreads() {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().matches("http-.*-exec-\\d+"))
@@ -164,7 +262,7 @@ class TomcatTest extends BootFixture {
     }
 
     private HeddleExecutor pool() throws ReflectiveOperationException {
-        return (HeddleExecutor) connector().getProtocolHandler().getExecutor();
+        return ((TomcatExecutor) connector().getProtocolHandler().getExecutor()).pool();
     }
 
     /** By reflection, because the two lines of Boot keep these types in different packages. */

@@ -4,7 +4,8 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.heddle.HeddleExecutor;
-import java.time.Duration;
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.catalina.Lifecycle;
@@ -12,14 +13,15 @@ import org.apache.catalina.LifecycleEvent;
 import org.apache.catalina.LifecycleListener;
 import org.apache.catalina.connector.Connector;
 import org.apache.coyote.AbstractProtocol;
+import org.apache.tomcat.util.net.AbstractEndpoint;
 import org.apache.tomcat.util.threads.TaskThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
 
 /**
- * Gives a connector a pool each time it starts, and ends that pool when it stops. Tomcat does neither for an executor
- * that is not its own. The settings are read from the connector at the start, when every customizer has had its say.
+ * Gives a connector a pool each time it starts, and sees that the pool has ended when it stops. The settings are read
+ * from the connector at the start, when every customizer has had its say.
  */
 final class ConnectorThreads implements LifecycleListener {
     private static final System.Logger LOG = System.getLogger(HeddleTomcatAutoConfiguration.class.getName());
@@ -30,7 +32,7 @@ final class ConnectorThreads implements LifecycleListener {
     private final BeanFactory beans;
 
     /** Guarded by the connector, which holds its own monitor while it fires events. */
-    private @Nullable HeddleExecutor pool;
+    private @Nullable TomcatExecutor executor;
 
     private ConnectorThreads(AbstractProtocol<?> protocol, BeanFactory beans) {
         this.protocol = protocol;
@@ -51,8 +53,8 @@ final class ConnectorThreads implements LifecycleListener {
             case Lifecycle.BEFORE_START_EVENT -> install();
             case Lifecycle.AFTER_START_EVENT -> {
                 // Not sooner, so that a connector that cannot bind its port leaves no thread behind.
-                if (pool != null) {
-                    pool.prestartAllCoreThreads();
+                if (executor != null) {
+                    executor.prestartAllCoreThreads();
                 }
             }
             case Lifecycle.AFTER_STOP_EVENT -> end();
@@ -68,29 +70,51 @@ final class ConnectorThreads implements LifecycleListener {
         }
         int minimum = protocol.getMinSpareThreads();
         int maximum = protocol.getMaxThreads();
-        pool = HeddleExecutor.builder(name)
+        HeddleExecutor pool = HeddleExecutor.builder(name)
                 .threads(minimum, maximum)
                 .queueCapacity(protocol.getMaxQueueSize())
-                .keepAlive(Duration.ofMillis(millis("threadsMaxIdleTime", DEFAULT_IDLE_MILLIS)))
                 // These threads have Tomcat's class loader between requests, and so do not pin an application's.
                 .threadFactory(new TaskThreadFactory(name + "-exec-", true, protocol.getThreadPriority()))
                 .build();
-        protocol.setExecutor(pool);
-        if (ClassUtils.isPresent(PoolMeters.REGISTRY_CLASS, ConnectorThreads.class.getClassLoader())) {
-            PoolMeters.publish(beans, name, pool);
+        pool.setKeepAliveTime(millis("threadsMaxIdleTime", DEFAULT_IDLE_MILLIS), TimeUnit.MILLISECONDS);
+        executor = new TomcatExecutor(pool);
+        protocol.setExecutor(executor);
+        markExecutorAsInternal();
+        if (ClassUtils.isPresent(MeterPublisher.REGISTRY_CLASS, ConnectorThreads.class.getClassLoader())) {
+            new MeterPublisher(beans).publish(name, pool);
         }
         LOG.log(INFO, name + " runs on Heddle, with " + minimum + " to " + maximum + " threads");
     }
 
-    /** Boot's graceful shutdown has already waited for requests, so those that remain are interrupted. */
+    /**
+     * With an executor from outside, a connector answers -1 for its thread settings and ignores changes to them. One
+     * protected field of its endpoint tells the two cases apart, and no method sets it.
+     */
+    private void markExecutorAsInternal() {
+        try {
+            Field endpoint = AbstractProtocol.class.getDeclaredField("endpoint");
+            Field internal = AbstractEndpoint.class.getDeclaredField("internalExecutor");
+            endpoint.setAccessible(true);
+            internal.setAccessible(true);
+            internal.setBoolean(endpoint.get(protocol), true);
+        } catch (ReflectiveOperationException | InaccessibleObjectException closed) {
+            LOG.log(WARNING, name() + " will report its thread settings as -1, and ignore changes to them: " + closed);
+        }
+    }
+
+    /** Tomcat ends an internal executor itself, unless the connector failed to start. */
     private void end() {
-        HeddleExecutor ending = pool;
+        TomcatExecutor ending = executor;
+        executor = null;
         if (ending == null) {
             return;
         }
-        pool = null;
-        // While it has an executor from outside, the connector answers -1 for its thread settings.
-        protocol.setExecutor(null);
+        if (protocol.getExecutor() == ending) {
+            protocol.setExecutor(null);
+        }
+        if (ending.isStopped()) {
+            return;
+        }
         ending.shutdownNow();
         long patience = millis("executorTerminationTimeoutMillis", DEFAULT_TERMINATION_MILLIS);
         try {

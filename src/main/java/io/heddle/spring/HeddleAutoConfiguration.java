@@ -1,11 +1,10 @@
 package io.heddle.spring;
 
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 
 /**
  * With {@code heddle.enabled=true}, makes Spring Boot's {@code applicationTaskExecutor} a {@link HeddleTaskExecutor}
@@ -14,7 +13,7 @@ import org.springframework.context.annotation.Bean;
  * alone.
  */
 @AutoConfiguration
-@ConditionalOnBooleanProperty("heddle.enabled")
+@Conditional(EnabledCondition.TaskPools.class)
 public final class HeddleAutoConfiguration {
     HeddleAutoConfiguration() {}
 
@@ -23,10 +22,14 @@ public final class HeddleAutoConfiguration {
         return new TaskPoolDefinitions();
     }
 
-    /** Runs once the singletons exist, and so after the actuator has registered the meters that these replace. */
     @Bean
-    @ConditionalOnClass(name = PoolMeters.REGISTRY_CLASS)
-    static SmartInitializingSingleton heddleTaskPoolMeters(ListableBeanFactory beans) {
-        return () -> PoolMeters.publishTaskPools(beans);
+    static TaskPoolReport heddleTaskPoolReport() {
+        return new TaskPoolReport();
+    }
+
+    @Bean
+    @ConditionalOnClass(name = MeterPublisher.REGISTRY_CLASS)
+    static TaskPoolMeters heddleTaskPoolMeters(ConfigurableListableBeanFactory beans) {
+        return new TaskPoolMeters(beans);
     }
 }

@@ -3,6 +3,7 @@ package io.heddle.spring;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.heddle.HeddleExecutor;
+import io.heddle.HeddlePool;
 import io.heddle.HeddleQueue;
 import java.util.Collections;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
@@ -39,6 +41,7 @@ public class HeddleTaskExecutor extends ThreadPoolTaskExecutor {
     private transient boolean coreThreadsTimeOut;
     private transient boolean prestartsCoreThreads;
     private transient volatile @Nullable TaskDecorator decorator;
+    private transient volatile Consumer<HeddlePool> poolListener = created -> {};
     private transient volatile @Nullable HeddleExecutor pool;
 
     /** Creates an executor with Spring's defaults: one core thread and an unbounded queue. */
@@ -108,7 +111,13 @@ public class HeddleTaskExecutor extends ThreadPoolTaskExecutor {
             created.prestartAllCoreThreads();
         }
         pool = created;
+        poolListener.accept(created);
         return created;
+    }
+
+    /** Sets who is told of the pool each time this bean is initialized. */
+    final void onNewPool(Consumer<HeddlePool> listener) {
+        poolListener = listener;
     }
 
     /**

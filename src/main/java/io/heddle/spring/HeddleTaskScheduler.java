@@ -1,11 +1,13 @@
 package io.heddle.spring;
 
+import io.heddle.HeddlePool;
 import io.heddle.HeddleScheduledExecutor;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -20,6 +22,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 @SuppressWarnings("serial") // Serializable in name only, like the superclass.
 public class HeddleTaskScheduler extends ThreadPoolTaskScheduler {
     private transient volatile @Nullable TaskDecorator decorator;
+    private transient volatile Consumer<HeddlePool> poolListener = created -> {};
 
     /** Creates a scheduler with Spring's default of one thread. */
     public HeddleTaskScheduler() {}
@@ -32,7 +35,14 @@ public class HeddleTaskScheduler extends ThreadPoolTaskScheduler {
     @Override
     protected HeddleScheduledExecutor createExecutor(
             int poolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler) {
-        return new Pool(poolSize, threadFactory, handler);
+        var created = new Pool(poolSize, threadFactory, handler);
+        poolListener.accept(created);
+        return created;
+    }
+
+    /** Sets who is told of the pool each time this bean is initialized. */
+    final void onNewPool(Consumer<HeddlePool> listener) {
+        poolListener = listener;
     }
 
     /**

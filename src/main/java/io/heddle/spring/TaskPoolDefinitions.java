@@ -3,11 +3,14 @@ package io.heddle.spring;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
 import org.springframework.boot.task.ThreadPoolTaskSchedulerBuilder;
-import org.springframework.scheduling.config.TaskManagementConfigUtils;
+import org.springframework.core.Ordered;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * Points the definitions of Boot's two thread pools at Heddle's factory methods.
@@ -15,49 +18,50 @@ import org.springframework.scheduling.config.TaskManagementConfigUtils;
  * <p>Beans of Heddle's own would change the outcome of Boot's conditions, and with it which pool {@code @Async} and
  * {@code @Scheduled} find. An instance supplier would do, but ahead-of-time processing refuses those.
  */
-final class TaskPoolDefinitions implements BeanFactoryPostProcessor {
-    private static final String EXECUTOR = "applicationTaskExecutor";
-    private static final String SCHEDULER = "taskScheduler";
+final class TaskPoolDefinitions implements BeanFactoryPostProcessor, Ordered {
+    static final String EXECUTOR = "applicationTaskExecutor";
+    static final String SCHEDULER = "taskScheduler";
     private static final String BOOT_PACKAGE = "org.springframework.boot.autoconfigure.task.";
 
-    /** Has the name of the bean that it makes, by which {@link #redirect} refers to it. */
-    static HeddleTaskExecutor applicationTaskExecutor(ThreadPoolTaskExecutorBuilder builder) {
-        return builder.configure(new HeddleTaskExecutor());
+    // Each factory method has the name of its bean, by which redirect refers to it. Its parameter has the name that
+    // Boot's has, because Spring chooses among several builders by that name.
+
+    static HeddleTaskExecutor applicationTaskExecutor(ThreadPoolTaskExecutorBuilder threadPoolTaskExecutorBuilder) {
+        return threadPoolTaskExecutorBuilder.configure(new HeddleTaskExecutor());
     }
 
-    /** Has the name of the bean that it makes, by which {@link #redirect} refers to it. */
-    static HeddleTaskScheduler taskScheduler(ThreadPoolTaskSchedulerBuilder builder) {
-        return builder.configure(new HeddleTaskScheduler());
+    static HeddleTaskScheduler taskScheduler(ThreadPoolTaskSchedulerBuilder threadPoolTaskSchedulerBuilder) {
+        return threadPoolTaskSchedulerBuilder.configure(new HeddleTaskScheduler());
+    }
+
+    /** Comes before the processors that put a test's mocks and spies in place, so that they see the final types. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE - 100;
     }
 
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-        String executor = moveToHeddle(beans, EXECUTOR, HeddleTaskExecutor.class);
-        String scheduler = beans.containsBean(SCHEDULER)
-                        || beans.containsBean(TaskManagementConfigUtils.SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME)
-                ? moveToHeddle(beans, SCHEDULER, HeddleTaskScheduler.class)
-                : "is absent, as scheduling is off";
-        System.getLogger(HeddleAutoConfiguration.class.getName())
-                .log(System.Logger.Level.INFO, EXECUTOR + " " + executor + "; " + SCHEDULER + " " + scheduler);
+        moveToHeddle(beans, EXECUTOR, ThreadPoolTaskExecutor.class);
+        moveToHeddle(beans, SCHEDULER, ThreadPoolTaskScheduler.class);
     }
 
-    /** Moves the bean if it is a thread pool of Boot's, and returns the outcome for the log. */
-    private static String moveToHeddle(ConfigurableListableBeanFactory beans, String name, Class<?> heddleType) {
-        if (beans.containsBeanDefinition(name)) {
-            BeanDefinition definition = beans.getBeanDefinition(name);
-            String declarer = definition.getFactoryBeanName();
-            if (declarer != null && declarer.startsWith(BOOT_PACKAGE)) {
-                if (beans.getType(name, false) != heddleType.getSuperclass()) {
-                    return "is left alone, as virtual threads are on";
-                }
-                redirect((BeanDefinitionRegistry) beans, name, definition);
-            }
-            // This also holds for a definition that was moved ahead of time.
-            if (beans.getType(name, false) == heddleType) {
-                return "runs on Heddle";
-            }
+    /** A definition of Boot's does not make the bean if something has supplied an instance in its place. */
+    static boolean isMadeByBoot(ConfigurableListableBeanFactory beans, String name) {
+        if (!beans.containsBeanDefinition(name) || beans.containsSingleton(name)) {
+            return false;
         }
-        return "is left alone, as the application declares its own";
+        BeanDefinition definition = beans.getBeanDefinition(name);
+        String declarer = definition.getFactoryBeanName();
+        return declarer != null
+                && declarer.startsWith(BOOT_PACKAGE)
+                && !(definition instanceof AbstractBeanDefinition full && full.getInstanceSupplier() != null);
+    }
+
+    private static void moveToHeddle(ConfigurableListableBeanFactory beans, String name, Class<?> threadPoolType) {
+        if (isMadeByBoot(beans, name) && beans.getType(name, false) == threadPoolType) {
+            redirect((BeanDefinitionRegistry) beans, name, beans.getBeanDefinition(name));
+        }
     }
 
     private static void redirect(BeanDefinitionRegistry registry, String name, BeanDefinition original) {

@@ -1,0 +1,79 @@
+package io.heddle.spring;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/**
+ * Matches if one of Heddle's properties is on, and then refuses a release of Boot that Heddle does not support.
+ *
+ * <p>Every Boot from 2.7 evaluates this as soon as the jar is on its class path, so it uses only what they all have.
+ * Boot's own conditions do not serve: an older Boot skips an annotation that it lacks, and they all take a mistyped
+ * value for an answer.
+ */
+abstract class EnabledCondition implements Condition {
+    private final String property;
+
+    EnabledCondition(String property) {
+        this.property = property;
+    }
+
+    @Override
+    public final boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+        if (!isOn(context.getEnvironment())) {
+            return false;
+        }
+        String version = SpringBootVersion.getVersion();
+        if (!isSupported(version)) {
+            throw new IllegalStateException(property + " needs Spring Boot 3.5 or 4.x, but this is Spring Boot "
+                    + version + ": use a supported release, or remove the property");
+        }
+        return true;
+    }
+
+    private boolean isOn(Environment environment) {
+        String value = environment.getProperty(property);
+        try {
+            // By way of the text, since YAML gives 1 as a number, which Spring does not convert to a boolean.
+            return Boolean.TRUE.equals(
+                    DefaultConversionService.getSharedInstance().convert(value, Boolean.class));
+        } catch (ConversionException unreadable) {
+            // Without the cause, which names no property, this message is the last that Boot prints.
+            throw new IllegalArgumentException(
+                    property + " must be true or false, but is \"" + visible(String.valueOf(value)) + "\"");
+        }
+    }
+
+    /** A value that was pasted with a no-break space, say, would otherwise look right in the message. */
+    private static String visible(String value) {
+        return Pattern.compile("[^ -~]")
+                .matcher(value)
+                .replaceAll(odd -> "<U+%04X>".formatted(odd.group().codePointAt(0)));
+    }
+
+    private static boolean isSupported(@Nullable String version) {
+        return version != null && (version.startsWith("3.5.") || version.startsWith("4."));
+    }
+
+    static final class TaskPools extends EnabledCondition {
+        static final String PROPERTY = "heddle.enabled";
+
+        TaskPools() {
+            super(PROPERTY);
+        }
+    }
+
+    static final class Tomcat extends EnabledCondition {
+        static final String PROPERTY = "heddle.tomcat.enabled";
+
+        Tomcat() {
+            super(PROPERTY);
+        }
+    }
+}
