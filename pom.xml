@@ -309,8 +309,6 @@
           <doclint>all</doclint>
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
-          <legacyMode>true</legacyMode>
-          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>
