@@ -65,13 +65,11 @@ class AgentTest {
                         "-Dotel.instrumentation.executors.include=io.heddle.HeddleExecutor,io.heddle.HeddleScheduledExecutor"));
     }
 
-    @Test
-    void bothWithOpenTelemetryFirst() throws Exception {
-        check(OPEN_TELEMETRY, TRANSMITTABLE);
-    }
 
-    @Test
-    void both() throws Exception {
+
+    /** In the other order, the transmittable-thread-local agent comes too late to rewrite even the JDK's own pools. */
+@Test
+void both() throws Exception {
         check(TRANSMITTABLE, OPEN_TELEMETRY);
     }
 

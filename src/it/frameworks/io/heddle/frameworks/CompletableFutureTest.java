@@ -47,7 +47,7 @@ class CompletableFutureTest extends FrameworkFixture {
     }
 
     @Test
-    void stageThatIsDiscardedOrHandedBackStaysIncomplete() throws Exception {
+    void stageThatIsDiscardedOrHandedBackIsCancelled() throws Exception {
         pool.setRejectedExecutionHandler(new DiscardPolicy());
         occupyWorker(pool);
         CompletableFuture<String> queued = CompletableFuture.supplyAsync(this::load, pool);
@@ -56,7 +56,7 @@ class CompletableFutureTest extends FrameworkFixture {
         assertThat(pool.shutdownNow()).hasSize(1);
 
         assertTerminates(pool);
-        assertThat(List.of(queued, discarded)).noneMatch(CompletableFuture::isDone);
+        assertThat(List.of(queued, discarded)).allMatch(CompletableFuture::isCancelled);
     }
 
     private String load() {
