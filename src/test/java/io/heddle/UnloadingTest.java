@@ -142,7 +142,7 @@ class UnloadingTest {
     }
 
     @Test
-@SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
+    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
     void theCleanersThreadTakesNothingFromTheCallerThatStartsIt() throws Exception {
         URL[] path = {locationOf(HeddleExecutor.class)};
         try (var library = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {

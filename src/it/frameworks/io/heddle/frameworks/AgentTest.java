@@ -65,11 +65,9 @@ class AgentTest {
                         "-Dotel.instrumentation.executors.include=io.heddle.HeddleExecutor,io.heddle.HeddleScheduledExecutor"));
     }
 
-
-
     /** In the other order, the transmittable-thread-local agent comes too late to rewrite even the JDK's own pools. */
-@Test
-void both() throws Exception {
+    @Test
+    void both() throws Exception {
         check(TRANSMITTABLE, OPEN_TELEMETRY);
     }
 

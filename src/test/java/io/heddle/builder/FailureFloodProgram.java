@@ -132,7 +132,7 @@ final class FailureFloodProgram {
         System.out.println("many pools: " + whileBlocked + " reported while blocked, " + calls + " in the end");
     }
 
-@SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
+    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
     private void manyPoolsWithLargeFailures() throws Exception {
         var never = new CountDownLatch(1);
         long total = 0;

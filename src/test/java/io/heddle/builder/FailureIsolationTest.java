@@ -125,7 +125,7 @@ class FailureIsolationTest extends BuilderFixture {
         awaitDeath(resultOf(worker));
     }
 
-@SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
+    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps an object alive until that line.
     private static void startAndAbandon(ThreadFactory factory, CompletableFuture<Thread> worker) {
         ExecutorService pool = HeddleExecutors.newSingleThreadExecutor(factory);
         pool.execute(() -> worker.complete(Thread.currentThread()));

@@ -318,7 +318,7 @@ class UnreadFailureTest extends BuilderFixture {
     }
 
     @OnBothKinds
-@SuppressWarnings("UnnecessaryAsync") // The reference keeps the future alive until it is cleared.
+    @SuppressWarnings("UnnecessaryAsync") // The reference keeps the future alive until it is cleared.
     void aFailureWhoseFieldsLeadNowhereIsReportedItselfHoweverLongItsFutureLived(Kind kind) throws Exception {
         var pool = pool(kind, 1);
         var plain = new Detailed(new Detail("order-7", Instant.EPOCH, new int[3]));

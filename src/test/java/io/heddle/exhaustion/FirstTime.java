@@ -170,7 +170,7 @@ public final class FirstTime {
             } catch (NoClassDefFoundError poisoned) {
                 cases.report(line.substring(0, end), new AssertionError("The class is left unusable", poisoned), null);
             } catch (ClassNotFoundException madeAtRunTime) {
-// Such a class has no name to be found by.
+                // Such a class has no name to be found by.
             }
         }
     }

@@ -140,7 +140,7 @@ class ComparableTasksTest extends PoolFixture {
                 .beforeExecute((thread, task) -> hooked.add(task))
                 .build();
         occupy(pool);
-var removed = new Ranked(2);
+        var removed = new Ranked(2);
         var handedBack = new Ranked(3);
         pool.execute(removed);
         pool.execute(handedBack);

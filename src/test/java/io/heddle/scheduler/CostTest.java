@@ -35,9 +35,9 @@ class CostTest extends SchedulerFixture {
                 .taskDecorator(task -> () -> task.run())
                 .build());
         occupy(scheduler);
-List<Form> forms = List.of(Form.values());
-for (int i = 0; i < TIMERS; i++) {
-forms.get(i % forms.size()).schedule(scheduler, NOTHING, i % 3, HOURS);
+        List<Form> forms = List.of(Form.values());
+        for (int i = 0; i < TIMERS; i++) {
+            forms.get(i % forms.size()).schedule(scheduler, NOTHING, i % 3, HOURS);
             scheduler.execute(NOTHING);
         }
         BlockingQueue<Runnable> queue = scheduler.getQueue();

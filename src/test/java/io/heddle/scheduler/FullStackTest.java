@@ -59,7 +59,7 @@ class FullStackTest extends SchedulerFixture {
         assertThat(overflowed).isPositive();
     }
 
-@SuppressWarnings("InfiniteRecursion") // It ends at the end of the stack.
+    @SuppressWarnings("InfiniteRecursion") // It ends at the end of the stack.
     private void descend(Runnable call) {
         try {
             descend(call);
