@@ -3,6 +3,8 @@ package io.heddle;
 import static io.heddle.ModelChecker.tries;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.Waiters;
 import java.util.function.ToLongFunction;
 import org.jetbrains.lincheck.LincheckAssertionError;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,7 @@
 package io.heddle;
 
+import io.heddle.internal.queue.SegmentQueue;
+
 /**
  * A queue that seems flooded to the first two consumers that glance at it. A consumer asks whether it may spin and then
  * reads the clock, and during that reading a burst of elements leaves, as if other consumers had taken them.
@@ -9,7 +11,7 @@ final class Flood extends SpinningParker {
     private static final int BURSTS = 2;
     private static final int SEGMENT_LENGTH = 32;
 
-    final HeddleQueue<String> queue = new HeddleQueue<>(Integer.MAX_VALUE, SEGMENT_LENGTH, this);
+    final SegmentQueue<String> queue = new SegmentQueue<>(Integer.MAX_VALUE, SEGMENT_LENGTH, this);
 
     private int burstsLeft = BURSTS;
     private boolean glancing;
@@ -35,13 +37,13 @@ final class Flood extends SpinningParker {
     }
 
     @Override
-    boolean maySpin() {
+    public boolean maySpin() {
         glancing = true;
         return true;
     }
 
     @Override
-    long nanoTime() {
+    public long nanoTime() {
         if (claimBurst()) {
             takeAtOnce(BURST);
         }
@@ -56,7 +58,7 @@ final class Flood extends SpinningParker {
     }
 
     @Override
-    void park(Object blocker, long nanos) {
+    public void park(Object blocker, long nanos) {
         if (nanos != FOREVER) {
             watched = true;
         } else if (!queue.isEmpty()) {

@@ -2,6 +2,8 @@ package io.heddle;
 
 import static io.heddle.ModelChecker.tries;
 
+import io.heddle.internal.queue.HandOffQueue;
+import io.heddle.internal.sync.Parker;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;

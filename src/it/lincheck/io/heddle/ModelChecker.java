@@ -3,6 +3,13 @@ package io.heddle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import io.heddle.internal.future.FutureTracker;
+import io.heddle.internal.monitor.PoolMonitor;
+import io.heddle.internal.monitor.Stopwatch;
+import io.heddle.internal.queue.ArrivalTimes;
+import io.heddle.internal.timer.TimerStripe;
+import io.heddle.internal.util.SharedCleaner;
+import io.heddle.internal.util.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +48,7 @@ final class ModelChecker {
     /** These never wait and decide nothing, so a switch inside them would only dilute the search. */
     private static final List<Class<?>> BYSTANDERS = List.of(
             ArrivalTimes.class,
-            Observation.class,
+            PoolMonitor.class,
             Stopwatch.class,
             Text.class,
             ThreadLocal.class,
@@ -97,7 +104,7 @@ final class ModelChecker {
         allowed = Set.of(outcomes);
         reached = new HashSet<>();
         // The cleaner's thread never ends, so it must not start inside a scenario.
-        Cleanups.cleaner();
+        SharedCleaner.cleaner();
         SystemParker.whileReplaced(() -> options.check(Stage.class));
         leftByLastSearch = instrumented;
         assertThat(reached).as("the outcomes that the search reached").containsExactlyInAnyOrder(outcomes);
@@ -114,7 +121,9 @@ final class ModelChecker {
                 .invocationsPerIteration(invocations * DEPTH)
                 .loopBound(LONGEST_LOOP)
                 .addGuarantee(methodsOf(BYSTANDERS.stream()).allMethods().ignore())
-                .addGuarantee(methodsOf(Stream.of(Guard.class)).methods("watch").ignore())
+                .addGuarantee(methodsOf(Stream.of(FutureTracker.class))
+                        .methods("watch")
+                        .ignore())
                 .addGuarantee(methodsOf(Stream.of(TimerStripe.class))
                         .methods("tightenBounds")
                         .treatAsAtomic())

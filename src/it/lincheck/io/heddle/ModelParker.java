@@ -1,5 +1,8 @@
 package io.heddle;
 
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.ShortPark;
+import io.heddle.internal.timer.SchedulerClock;
 import java.time.Duration;
 
 /**
@@ -41,7 +44,7 @@ class ModelParker extends Parker {
     }
 
     @Override
-    long nanoTime() {
+    public long nanoTime() {
         return now;
     }
 
@@ -54,18 +57,18 @@ class ModelParker extends Parker {
     }
 
     @Override
-    boolean maySpin() {
+    public boolean maySpin() {
         return false;
     }
 
     @Override
-    void park(Object blocker, long nanos) {
+    public void park(Object blocker, long nanos) {
         if (nanos <= ShortPark.REQUESTED_NANOS) {
             runAction();
             tick(nanos);
             return;
         }
-        long end = nanos == FOREVER ? FOREVER : Timeline.after(now, nanos);
+        long end = nanos == FOREVER ? FOREVER : SchedulerClock.after(now, nanos);
         Seat seat = seats[World.numberOf(Thread.currentThread())];
         synchronized (seat) {
             runAction();

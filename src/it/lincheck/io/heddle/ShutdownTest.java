@@ -2,6 +2,7 @@ package io.heddle;
 
 import static io.heddle.ModelChecker.tries;
 
+import io.heddle.internal.sync.Parker;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;

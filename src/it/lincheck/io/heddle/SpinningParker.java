@@ -5,13 +5,13 @@ class SpinningParker extends ModelParker {
     private static final long TICK_NANOS = 1_000;
 
     @Override
-    long nanoTime() {
+    public long nanoTime() {
         tick(TICK_NANOS);
         return super.nanoTime();
     }
 
     @Override
-    boolean maySpin() {
+    public boolean maySpin() {
         return true;
     }
 }

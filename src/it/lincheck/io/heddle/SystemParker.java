@@ -1,11 +1,13 @@
 package io.heddle;
 
+import io.heddle.internal.sync.Parker;
+
 /**
  * Stands in for {@link Parker#system}, and forwards to the parker of the scenario that is being played.
  *
  * <p>Under Lincheck the real one may always return for no reason, which hides every lost wake-up, and its clock stands
  * still. Replacing it lets the models use the public constructors and builders, and reaches the parks of
- * {@link Deadlocks}, {@link Vacancies} and {@link BriefLock}, which no constructor does.
+ * {@link DeadlockBreaker}, {@link BlockedSubmitters} and {@link BriefLock}, which no constructor does.
  */
 final class SystemParker extends Parker {
     private static final SystemParker INSTANCE = install();
@@ -35,22 +37,22 @@ final class SystemParker extends Parker {
     }
 
     @Override
-    long nanoTime() {
+    public long nanoTime() {
         return target.nanoTime();
     }
 
     @Override
-    void park(Object blocker, long nanos) {
+    public void park(Object blocker, long nanos) {
         target.park(blocker, nanos);
     }
 
     @Override
-    void unpark(Thread thread) {
+    public void unpark(Thread thread) {
         target.unpark(thread);
     }
 
     @Override
-    boolean maySpin() {
+    public boolean maySpin() {
         return target.maySpin();
     }
 }

@@ -4,6 +4,7 @@ import static io.heddle.ModelChecker.tries;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.heddle.internal.sync.Parker;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;

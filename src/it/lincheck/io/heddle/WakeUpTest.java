@@ -2,6 +2,8 @@ package io.heddle;
 
 import static io.heddle.ModelChecker.tries;
 
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sync.Parker;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -32,7 +34,7 @@ class WakeUpTest {
 
     @Test
     void twoTakersThatSpinAgainstTwoOffers() {
-        tries(200).expect(world -> twoTakers(world, new HeddleQueue<>(2, 2, new SpinningParker())), "ab", "ba");
+        tries(200).expect(world -> twoTakers(world, new SegmentQueue<>(2, 2, new SpinningParker())), "ab", "ba");
     }
 
     private static String twoTakers(World world, HeddleQueue<String> queue) throws Exception {

@@ -169,7 +169,7 @@ class WorkersTest {
                             pool.resize(1, 1);
                             int[] left = new int[1];
                             world.afterNextPark(survivor -> {
-                                left[0] = pool.engine().workerCount();
+                                left[0] = pool.parts().state.workerCount();
                                 pool.shutdown();
                             });
                             world.race(first, second);

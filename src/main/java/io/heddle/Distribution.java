@@ -1,5 +1,7 @@
 package io.heddle;
 
+import io.heddle.internal.measure.Histogram;
+import io.heddle.internal.util.Text;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -80,12 +82,6 @@ public final class Distribution {
      */
     public Duration mean() {
         return total().dividedBy(count);
-    }
-
-    Optional<Distribution> minus(Distribution earlier) {
-        long[] difference = new long[counts.length];
-        Arrays.setAll(difference, bin -> Math.max(counts[bin] - earlier.counts[bin], 0));
-        return of(difference);
     }
 
     @Override

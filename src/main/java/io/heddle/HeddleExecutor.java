@@ -1,5 +1,23 @@
 package io.heddle;
 
+import io.heddle.internal.agent.Agents;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PoolHooks;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.future.InvokeAll;
+import io.heddle.internal.future.InvokeAny;
+import io.heddle.internal.pool.AgentSubmitter;
+import io.heddle.internal.pool.DropInProfile;
+import io.heddle.internal.pool.GracefulShutdown;
+import io.heddle.internal.pool.PoolParts;
+import io.heddle.internal.pool.Profile;
+import io.heddle.internal.pool.Submitter;
+import io.heddle.internal.queue.SegmentWorkQueue;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.queue.WorkQueues;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.NoThreads;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +31,7 @@ import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +48,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */
 public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
-    private final Engine engine;
+    private final PoolParts parts;
+    private final Submitter submitter;
+    private volatile ThreadFactory threadFactory;
 
     /**
      * Creates a pool with the default thread factory that throws when it refuses a task.
@@ -121,28 +142,31 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             RejectedExecutionHandler handler) {
         this(
                 Limits.of(corePoolSize, maximumPoolSize, keepAliveTime, unit),
-                workQueue,
+                adapt(workQueue),
                 threadFactory,
                 handler,
-                Options.DROP_IN);
+                DropInProfile.INSTANCE);
     }
 
-    @SuppressWarnings("this-escape") // The engine only stores the reference.
+    @SuppressWarnings("this-escape") // The parts only store the reference.
     HeddleExecutor(
             Limits limits,
-            BlockingQueue<Runnable> queue,
+            WorkQueue queue,
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler,
-            Options options) {
-        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), Engine.NO_THREADS);
-        engine = new Engine(
-                this,
-                new PoolHooks(),
-                limits,
-                queue,
-                AgentContext.threadFactory(threadFactory),
-                handler,
-                AgentContext.aroundDecorator(options));
+            Profile profile) {
+        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), NoThreads.FACTORY);
+        this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
+        var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY);
+        parts = new PoolParts(host, profile, new PoolState(), queue, limits, handler);
+        // Under an agent, a pool that has a decorator adds the submitter's context there instead.
+        submitter = Agents.IS_PRESENT && !parts.tasks.decorates() ? new AgentSubmitter(parts) : new Submitter(parts);
+    }
+
+    static WorkQueue adapt(BlockingQueue<Runnable> queue) {
+        return Arguments.notNull(queue, "workQueue") instanceof HeddleQueue<Runnable> own
+                ? new SegmentWorkQueue(own, own.segments(), 1)
+                : WorkQueues.adapt(queue);
     }
 
     /**
@@ -156,17 +180,13 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
         return new HeddleExecutorBuilder(name, PoolSizes.processors());
     }
 
-    final Engine engine() {
-        return engine;
+    final PoolParts parts() {
+        return parts;
     }
 
     @Override
     public void execute(Runnable task) {
-        if (AgentContext.IS_PRESENT) {
-            AgentContext.execute(engine, task);
-        } else {
-            engine.execute(task);
-        }
+        submitter.execute(task);
     }
 
     @Override
@@ -187,65 +207,65 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
+        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        return new FirstSuccess<T>(engine, this, this::newHiddenTaskFor).await(tasks);
+        return new InvokeAny<T>(parts.futures, this, this::newHiddenTaskFor).await(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new FirstSuccess<T>(engine, this, this::newHiddenTaskFor).await(tasks, timeout, unit);
+        return new InvokeAny<T>(parts.futures, this, this::newHiddenTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return AgentContext.newFuture(engine, task, result);
+        return submitter.newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return AgentContext.newFuture(engine, task);
+        return submitter.newFuture(task);
     }
 
     private <T extends @Nullable Object> RunnableFuture<T> newHiddenTaskFor(Callable<T> task) {
-        return AgentContext.carryHidden(engine, newTaskFor(task));
+        return submitter.beforeHiding(newTaskFor(task));
     }
 
     @Override
     public PoolStats stats() {
-        return engine.observation().stats();
+        return parts.monitor.stats();
     }
 
     @Override
     public void setTiming(boolean on) {
-        engine.meters().setTiming(on);
+        parts.monitor.setTiming(on);
     }
 
     @Override
     public List<Finding> diagnose() {
-        return engine.observation().diagnose();
+        return parts.monitor.diagnose();
     }
 
     @Override
     public List<Finding> diagnose(Duration stuckAfter) {
-        return engine.observation().diagnose(stuckAfter);
+        return parts.monitor.diagnose(stuckAfter);
     }
 
     @Override
     public void resize(int core, int max) {
-        engine.resize(core, max);
+        parts.resizer.resize(core, max);
     }
 
     /**
@@ -259,160 +279,160 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
      * @throws UnsupportedOperationException if the queue is not a {@link HeddleQueue}
      */
     public void resize(int core, int max, int capacity) {
-        engine.resize(core, max, capacity);
+        parts.resizer.resize(core, max, capacity);
     }
 
     @Override
     public ShutdownReport shutdownGracefully(Duration timeout) {
-        return GracefulShutdown.of(this, engine, timeout);
+        return GracefulShutdown.of(this, parts, timeout);
     }
 
     @Override
     public void shutdown() {
-        engine.shutdown();
+        parts.shutdown.shutdown(null);
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        return engine.shutdownNow();
+        return parts.shutdown.shutdownNow();
     }
 
     @Override
     public boolean isShutdown() {
-        return engine.isShutdown();
+        return !parts.state.isRunning();
     }
 
     @Override
     public boolean isTerminating() {
-        return engine.isTerminating();
+        return parts.state.isTerminating();
     }
 
     @Override
     public boolean isTerminated() {
-        return engine.isTerminated();
+        return parts.state.isTerminated();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return engine.awaitTermination(timeout, unit);
+        return parts.shutdown.awaitTermination(timeout, unit);
     }
 
     @Override
     public ThreadFactory getThreadFactory() {
-        return engine.threadFactory();
+        return threadFactory;
     }
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
-        engine.setThreadFactory(threadFactory);
+        this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
     @Override
     public RejectedExecutionHandler getRejectedExecutionHandler() {
-        return engine.handler();
+        return parts.rejector.handler();
     }
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        engine.setHandler(handler);
+        parts.rejector.setHandler(handler);
     }
 
     @Override
     public int getCorePoolSize() {
-        return engine.limits().core();
+        return parts.resizer.limits().core();
     }
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        engine.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts.resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
     public int getMaximumPoolSize() {
-        return engine.limits().maximum();
+        return parts.resizer.limits().maximum();
     }
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        engine.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts.resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
     public long getKeepAliveTime(TimeUnit unit) {
-        return engine.keepAlive(unit);
+        return parts.resizer.keepAlive(unit);
     }
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        engine.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts.resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
     public boolean allowsCoreThreadTimeOut() {
-        return engine.limits().coreTimesOut();
+        return parts.resizer.limits().coreTimesOut();
     }
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        engine.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts.resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return engine.prestartCoreThread();
+        return parts.resizer.prestartCoreThread();
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        return engine.prestartAllCoreThreads();
+        return parts.resizer.prestartAllCoreThreads();
     }
 
     @Override
     public BlockingQueue<Runnable> getQueue() {
-        return engine.queue();
+        return parts.queue.view();
     }
 
     @Override
     public boolean remove(Runnable task) {
-        return engine.remove(task) || AgentContext.removeWrapped(engine, task);
+        return submitter.remove(task);
     }
 
     @Override
     public void purge() {
-        engine.purge();
+        parts.backlog.purge();
     }
 
     @Override
     public int getPoolSize() {
-        return engine.poolSize();
+        return parts.workerList.size();
     }
 
     @Override
     public int getActiveCount() {
-        return engine.counts().active();
+        return parts.workerList.counts().active();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return engine.largestPoolSize();
+        return parts.workerList.largestSize();
     }
 
     @Override
     public long getTaskCount() {
-        return engine.taskCount();
+        return parts.monitor.taskCount();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return engine.counts().completed();
+        return parts.workerList.counts().completed();
     }
 
     @Override
     public String toString() {
-        return engine.describe();
+        return parts.monitor.describe(this);
     }
 
-    private final class PoolHooks implements Hooks {
+    private final class Hooks implements PoolHooks {
         @Override
         public void beforeExecute(Thread thread, Runnable task) {
             HeddleExecutor.this.beforeExecute(thread, task);

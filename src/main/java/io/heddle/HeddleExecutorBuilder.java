@@ -1,5 +1,14 @@
 package io.heddle;
 
+import io.heddle.internal.engine.ExplainingPolicy;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.pool.BuilderProfile;
+import io.heddle.internal.pool.Profile;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.SegmentWorkQueue;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Arguments;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.DelayQueue;
@@ -132,7 +141,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder queue(BlockingQueue<Runnable> queue) {
         requireFixedSizeFor(Arguments.notNull(queue, "queue"), limits.core(), limits.maximum());
-        requireCarriersFit(queue, taskDecorator);
+        requireWrappersFit(queue, taskDecorator);
         give("queue", "queueCapacity", "maxQueueWait");
         this.queue = queue;
         return this;
@@ -141,7 +150,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     /** {@inheritDoc} Clashes with a {@link #queue} that orders tasks by anything but their own {@code compareTo}. */
     @Override
     public HeddleExecutorBuilder taskDecorator(UnaryOperator<Runnable> taskDecorator) {
-        requireCarriersFit(queue, taskDecorator);
+        requireWrappersFit(queue, taskDecorator);
         return super.taskDecorator(taskDecorator);
     }
 
@@ -161,7 +170,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         }
     }
 
-    private static void requireCarriersFit(
+    private static void requireWrappersFit(
             @Nullable BlockingQueue<?> queue, @Nullable UnaryOperator<Runnable> decorator) {
         boolean inspectsTasks = queue instanceof DelayQueue
                 || (queue instanceof PriorityBlockingQueue<?> priorities && priorities.comparator() != null);
@@ -183,11 +192,23 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             throw new IllegalStateException("queue already belongs to a pool from this builder");
         }
         queueIsTaken = queue != null;
-        Options options = new Options(
-                name, queue == null, maxQueueWaitNanos, taskDecorator, failureListener, false, false, observation());
-        var pool = new HeddleExecutor(
-                limits(), queue != null ? queue : HeddleQueue.forPool(capacity), newThreadFactory(), handler, options);
-        pool.engine().observation().publish();
+        HeddleExecutor pool = queue == null
+                ? overOwnQueue()
+                : newPool(HeddleExecutor.adapt(queue), new BuilderProfile.OverUsersQueue(settings()));
+        pool.parts().publish();
         return pool;
+    }
+
+    private HeddleExecutor overOwnQueue() {
+        HeddleQueue<Runnable> view = new HeddleQueue<>();
+        SegmentQueue<Runnable> segments = view.segments();
+        segments.setCapacity(capacity);
+        return newPool(
+                new SegmentWorkQueue(view, segments, 0),
+                new BuilderProfile.GrowFirst(settings(), segments, maxQueueWaitNanos));
+    }
+
+    private HeddleExecutor newPool(WorkQueue workQueue, Profile profile) {
+        return new HeddleExecutor(limits(), workQueue, newThreadFactory(), handler, profile);
     }
 }

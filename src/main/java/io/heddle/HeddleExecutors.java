@@ -1,5 +1,10 @@
 package io.heddle;
 
+import io.heddle.internal.pool.ShutdownWhenUnreachable;
+import io.heddle.internal.queue.HandOffQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Arguments;
+import java.lang.ref.Cleaner;
 import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
 import java.util.concurrent.Callable;
@@ -86,7 +91,7 @@ public final class HeddleExecutors {
      * @return the executor
      */
     public static ExecutorService newSingleThreadExecutor(ThreadFactory threadFactory) {
-        return SingleThreadPool.create(threadFactory);
+        return new SingleThreadPool(threadFactory).wrap();
     }
 
     /**
@@ -223,5 +228,28 @@ public final class HeddleExecutors {
      */
     public static Callable<@Nullable Object> callable(PrivilegedExceptionAction<?> action) {
         return Arguments.notNull(action, "action")::run;
+    }
+
+    /** A fixed pool of one behind a wrapper, which shuts down once nothing can reach the wrapper. */
+    private static final class SingleThreadPool extends HeddleExecutor {
+        private volatile Cleaner.@Nullable Cleanable registration;
+
+        SingleThreadPool(ThreadFactory threadFactory) {
+            super(1, 1, 0, TimeUnit.MILLISECONDS, new HeddleQueue<>(), threadFactory);
+        }
+
+        ExecutorService wrap() {
+            ExecutorService wrapper = Executors.unconfigurableExecutorService(this);
+            registration = ShutdownWhenUnreachable.register(wrapper, this);
+            return wrapper;
+        }
+
+        @Override
+        protected void terminated() {
+            Cleaner.Cleanable cleanable = registration;
+            if (cleanable != null) {
+                cleanable.clean();
+            }
+        }
     }
 }

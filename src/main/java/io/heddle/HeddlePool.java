@@ -53,6 +53,9 @@ public sealed interface HeddlePool extends ExecutorService permits HeddleExecuto
      * interrupted tasks up to one more second. If the caller is interrupted, it does so at once, does not wait, and
      * leaves the interrupt set.
      *
+     * <p>A scheduler does not wait for timers that cannot be due in time, and reports them as never run. One of the
+     * pool's own tasks may call this, and then waits for all the others.
+     *
      * @param timeout how long to let queued and running tasks finish
      * @return the tasks that never ran, and the threads that did not stop
      * @throws IllegalArgumentException if the timeout is negative

@@ -1,5 +1,18 @@
 package io.heddle;
 
+import io.heddle.internal.agent.Agents;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PoolHooks;
+import io.heddle.internal.future.InvokeAll;
+import io.heddle.internal.future.InvokeAny;
+import io.heddle.internal.pool.GracefulShutdown;
+import io.heddle.internal.pool.PoolParts;
+import io.heddle.internal.pool.SchedulerParts;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.timer.Scheduler;
+import io.heddle.internal.timer.TimerSubmitter;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.NoThreads;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -10,12 +23,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor.AbortPolicy;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +42,9 @@ import org.jspecify.annotations.Nullable;
  */
 public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor implements HeddlePool {
     private final Scheduler scheduler;
-    private final Engine engine;
-
-    /** The task of the {@code execute} call in progress, which reaches {@code schedule} through any override. */
-    @SuppressWarnings("ThreadLocalUsage") // One pool's execute may call another's schedule.
-    private final ThreadLocal<@Nullable Runnable> executing = new ThreadLocal<>();
-
-    /** Only a subclass can decorate a timer or wrap an executed task. Without one, timers are smaller and quicker. */
-    private final boolean isSubclassed = getClass() != HeddleScheduledExecutor.class;
+    private final PoolParts parts;
+    private final TimerSubmitter submitter;
+    private volatile ThreadFactory threadFactory;
 
     /**
      * Creates a scheduler with the default thread factory that throws when it refuses a task.
@@ -78,26 +87,24 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
      * @throws IllegalArgumentException if {@code corePoolSize} is negative
      */
     public HeddleScheduledExecutor(int corePoolSize, ThreadFactory threadFactory, RejectedExecutionHandler handler) {
-        this(Scheduler.limitsFor(corePoolSize), threadFactory, handler, Options.DROP_IN, Parker.system);
+        this(Scheduler.limitsFor(corePoolSize), threadFactory, handler, SchedulerParts.Settings.dropIn(Parker.system));
     }
 
-    @SuppressWarnings("this-escape") // The engine only stores the reference.
+    @SuppressWarnings("this-escape") // The parts only store the reference.
     HeddleScheduledExecutor(
             Limits limits,
             ThreadFactory threadFactory,
             RejectedExecutionHandler handler,
-            Options options,
-            Parker parker) {
-        super(0, Engine.NO_THREADS);
-        scheduler = new Scheduler(
-                this,
-                new PoolHooks(),
-                limits,
-                AgentContext.threadFactory(threadFactory),
-                handler,
-                AgentContext.aroundDecorator(options),
-                parker);
-        engine = scheduler.engine();
+            SchedulerParts.Settings settings) {
+        super(0, NoThreads.FACTORY);
+        this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
+        var hooks = new Hooks();
+        var host = new PoolParts.Host(this, hooks, PoolStats.FACTORY);
+        boolean isSubclassed = getClass() != HeddleScheduledExecutor.class;
+        var all = new SchedulerParts(host, hooks, isSubclassed, settings, limits, handler);
+        parts = all.pool;
+        scheduler = all.scheduler;
+        submitter = all.submitter;
     }
 
     /**
@@ -111,100 +118,33 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         return new HeddleScheduledExecutorBuilder(name);
     }
 
-    final Engine engine() {
-        return engine;
+    final PoolParts parts() {
+        return parts;
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        Arguments.notNull(task, "task");
-        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
-        Runnable executed = executedTaskBehind(task, nanos);
-        if (executed == null) {
-            Runnable body = AgentContext.carry(engine, task);
-            return isSubclassed
-                    ? decorateAndSubmit(
-                            task, new DecorableTimer<>(scheduler, Executors.<Void>callable(body, null), nanos), nanos)
-                    : scheduler.submit(scheduler.newTimer(body, nanos), nanos);
-        }
-        return outsideExecute(executed, () -> {
-            Runnable body = engine.intake().toQueue(task);
-            Callable<Void> call = Executors.<Void>callable(AgentContext.carry(engine, body), null);
-            return decorateAndSubmit(
-                    task, new ExecutedTimer<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
-        });
+        return submitter.schedule(task, delay, unit);
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
-        Arguments.notNull(task, "task");
-        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
-        Runnable executed = executedTaskBehind(task, nanos);
-        Callable<V> body = AgentContext.carry(engine, task);
-        if (executed == null) {
-            return isSubclassed
-                    ? decorateAndSubmit(task, new DecorableTimer<>(scheduler, body, nanos), nanos)
-                    : scheduler.submit(scheduler.newTimer(body, nanos), nanos);
-        }
-        return outsideExecute(
-                executed, () -> decorateAndSubmit(task, new ExecutedTimer<>(scheduler, body, executed, nanos), nanos));
-    }
-
-    /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
-    private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
-        Runnable executed = delayNanos <= 0 || isSubclassed ? executing.get() : null;
-        return delayNanos <= 0 || task == executed ? executed : null;
-    }
-
-    /** What {@code decorateTask} or the rejection handler schedules is not the executed task. */
-    private <T> T outsideExecute(Runnable executed, Supplier<T> submission) {
-        executing.set(null);
-        try {
-            return submission.get();
-        } finally {
-            executing.set(executed);
-        }
+        return submitter.schedule(task, delay, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long initialDelay, long period, TimeUnit unit) {
-        Arguments.notNull(task, "task");
-        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
-        Arguments.atLeast(1, period, "period");
-        Runnable body = AgentContext.carryPeriodic(engine, task);
-        return decorateAndSubmit(task, PeriodicTimer.atFixedRate(scheduler, body, nanos, unit.toNanos(period)), nanos);
+        return submitter.scheduleAtFixedRate(task, initialDelay, period, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long initialDelay, long delay, TimeUnit unit) {
-        Arguments.notNull(task, "task");
-        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
-        Arguments.atLeast(1, delay, "delay");
-        Runnable body = AgentContext.carryPeriodic(engine, task);
-        return decorateAndSubmit(
-                task, PeriodicTimer.withFixedDelay(scheduler, body, nanos, unit.toNanos(delay)), nanos);
-    }
-
-    private ScheduledFuture<?> decorateAndSubmit(Runnable task, DecorableTimer<Void> timer, long delayNanos) {
-        Runnable shown = isSubclassed ? AgentContext.forDecorateTask(task, timer.isPeriodic()) : task;
-        return scheduler.submit(timer, AgentContext.attach(decorateTask(shown, timer), timer), delayNanos);
-    }
-
-    private <V extends @Nullable Object> ScheduledFuture<V> decorateAndSubmit(
-            Callable<V> task, DecorableTimer<V> timer, long delayNanos) {
-        Callable<V> shown = AgentContext.forDecorateTask(task);
-        return scheduler.submit(timer, AgentContext.attach(decorateTask(shown, timer), timer), delayNanos);
+        return submitter.scheduleWithFixedDelay(task, initialDelay, delay, unit);
     }
 
     @Override
     public void execute(Runnable task) {
-        Runnable outer = executing.get();
-        executing.set(Arguments.notNull(task, "task"));
-        try {
-            ScheduledFuture<?> unused = schedule(task, 0, TimeUnit.NANOSECONDS);
-        } finally {
-            executing.set(outer);
-        }
+        submitter.execute(task, this);
     }
 
     @Override
@@ -225,66 +165,66 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
+        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return new AllResults<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks);
+        return new InvokeAny<T>(parts.futures, this, this::newTaskFor).await(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new FirstSuccess<T>(engine, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAny<T>(parts.futures, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return engine.intake().newFuture(task, result);
+        return parts.tasks.newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return engine.intake().newFuture(task);
+        return parts.tasks.newFuture(task);
     }
 
     @Override
     public PoolStats stats() {
-        return engine.observation().stats();
+        return parts.monitor.stats();
     }
 
     @Override
     public void setTiming(boolean on) {
-        engine.meters().setTiming(on);
+        parts.monitor.setTiming(on);
     }
 
     @Override
     public List<Finding> diagnose() {
-        return engine.observation().diagnose();
+        return parts.monitor.diagnose();
     }
 
     @Override
     public List<Finding> diagnose(Duration stuckAfter) {
-        return engine.observation().diagnose(stuckAfter);
+        return parts.monitor.diagnose(stuckAfter);
     }
 
     @Override
     public void resize(int core, int max) {
-        engine.resize(core, max);
+        parts.resizer.resize(core, max);
     }
 
     @Override
     public ShutdownReport shutdownGracefully(Duration timeout) {
-        return GracefulShutdown.of(this, engine, timeout);
+        return GracefulShutdown.of(this, parts, timeout);
     }
 
     @Override
@@ -294,142 +234,142 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public List<Runnable> shutdownNow() {
-        return scheduler.shutdownNow();
+        return parts.shutdown.shutdownNow();
     }
 
     @Override
     public boolean isShutdown() {
-        return engine.isShutdown();
+        return !parts.state.isRunning();
     }
 
     @Override
     public boolean isTerminating() {
-        return engine.isTerminating();
+        return parts.state.isTerminating();
     }
 
     @Override
     public boolean isTerminated() {
-        return engine.isTerminated();
+        return parts.state.isTerminated();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return engine.awaitTermination(timeout, unit);
+        return parts.shutdown.awaitTermination(timeout, unit);
     }
 
     @Override
     public ThreadFactory getThreadFactory() {
-        return engine.threadFactory();
+        return threadFactory;
     }
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
-        engine.setThreadFactory(threadFactory);
+        this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
     @Override
     public RejectedExecutionHandler getRejectedExecutionHandler() {
-        return engine.handler();
+        return parts.rejector.handler();
     }
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        engine.setHandler(handler);
+        parts.rejector.setHandler(handler);
     }
 
     @Override
     public int getCorePoolSize() {
-        return engine.limits().core();
+        return parts.resizer.limits().core();
     }
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        engine.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts.resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
     public int getMaximumPoolSize() {
-        return engine.limits().maximum();
+        return parts.resizer.limits().maximum();
     }
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        engine.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts.resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
     public long getKeepAliveTime(TimeUnit unit) {
-        return engine.keepAlive(unit);
+        return parts.resizer.keepAlive(unit);
     }
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        engine.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts.resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
     public boolean allowsCoreThreadTimeOut() {
-        return engine.limits().coreTimesOut();
+        return parts.resizer.limits().coreTimesOut();
     }
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        engine.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts.resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return engine.prestartCoreThread();
+        return parts.resizer.prestartCoreThread();
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        return engine.prestartAllCoreThreads();
+        return parts.resizer.prestartAllCoreThreads();
     }
 
     @Override
     public BlockingQueue<Runnable> getQueue() {
-        return engine.queue();
+        return parts.queue.view();
     }
 
     @Override
     public boolean remove(Runnable task) {
-        return engine.remove(task);
+        return parts.backlog.remove(task);
     }
 
     @Override
     public void purge() {
-        engine.purge();
+        parts.backlog.purge();
     }
 
     @Override
     public int getPoolSize() {
-        return engine.poolSize();
+        return parts.workerList.size();
     }
 
     @Override
     public int getActiveCount() {
-        return engine.counts().active();
+        return parts.workerList.counts().active();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return engine.largestPoolSize();
+        return parts.workerList.largestSize();
     }
 
     @Override
     public long getTaskCount() {
-        return engine.taskCount();
+        return parts.monitor.taskCount();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return engine.counts().completed();
+        return parts.workerList.counts().completed();
     }
 
     @Override
     public String toString() {
-        return engine.describe();
+        return parts.monitor.describe(this);
     }
 
     @Override
@@ -462,7 +402,19 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         scheduler.setRemovesOnCancel(value);
     }
 
-    private final class PoolHooks implements Hooks {
+    private final class Hooks implements PoolHooks, TimerSubmitter.Decorator {
+        @Override
+        public <V extends @Nullable Object> RunnableScheduledFuture<V> decorateTask(
+                Runnable task, RunnableScheduledFuture<V> timer) {
+            return HeddleScheduledExecutor.this.decorateTask(task, timer);
+        }
+
+        @Override
+        public <V extends @Nullable Object> RunnableScheduledFuture<V> decorateTask(
+                Callable<V> task, RunnableScheduledFuture<V> timer) {
+            return HeddleScheduledExecutor.this.decorateTask(task, timer);
+        }
+
         @Override
         public void beforeExecute(Thread thread, Runnable task) {
             HeddleScheduledExecutor.this.beforeExecute(thread, task);

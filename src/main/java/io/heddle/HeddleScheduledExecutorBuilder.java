@@ -1,5 +1,12 @@
 package io.heddle;
 
+import io.heddle.internal.engine.ExplainingPolicy;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.pool.BuilderProfile;
+import io.heddle.internal.pool.SchedulerParts;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.timer.RepeatPolicy;
+import io.heddle.internal.util.Arguments;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -69,20 +76,14 @@ public final class HeddleScheduledExecutorBuilder extends PoolBuilder<HeddleSche
     }
 
     HeddleScheduledExecutor build(Parker parker) {
-        Options options = new Options(
-                name,
-                false,
-                Parker.FOREVER,
-                taskDecorator,
-                failureListener,
-                skipsMissedTicks,
-                continuesAfterFailure,
-                observation());
+        var settings = new SchedulerParts.Settings(
+                new BuilderProfile.ForScheduler(settings()),
+                new RepeatPolicy(skipsMissedTicks, continuesAfterFailure),
+                parker);
         Limits limits = Limits.of(threads, Integer.MAX_VALUE, DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
-        var scheduler =
-                new HeddleScheduledExecutor(limits, newThreadFactory(), new ExplainingPolicy(), options, parker);
+        var scheduler = new HeddleScheduledExecutor(limits, newThreadFactory(), new ExplainingPolicy(), settings);
         scheduler.setRemoveOnCancelPolicy(true);
-        scheduler.engine().observation().publish();
+        scheduler.parts().publish();
         return scheduler;
     }
 }

@@ -1,5 +1,10 @@
 package io.heddle;
 
+import io.heddle.internal.monitor.MonitorSettings;
+import io.heddle.internal.pool.BuilderSettings;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.NamedThreadFactory;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -18,20 +23,19 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
         permits HeddleExecutorBuilder, HeddleScheduledExecutorBuilder {
     static final long DEFAULT_KEEP_ALIVE_SECONDS = 60;
 
-    final String name;
+    private final String name;
 
     @Nullable
     UnaryOperator<Runnable> taskDecorator;
 
-    @Nullable
-    Consumer<? super Throwable> failureListener;
+    private @Nullable Consumer<? super Throwable> failureListener;
 
     private final Set<String> given = new HashSet<>();
     private @Nullable ThreadFactory threadFactory;
     private boolean daemon;
     private boolean timing = true;
     private boolean jmx;
-    private long stuckAfterNanos = Observation.Settings.NONE.stuckAfterNanos();
+    private long stuckAfterNanos = MonitorSettings.NONE.stuckAfterNanos();
     private @Nullable Consumer<? super StuckTask> stuckTaskListener;
 
     PoolBuilder(String name) {
@@ -146,8 +150,12 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
         return self;
     }
 
-    final Observation.Settings observation() {
-        return new Observation.Settings(timing, jmx, stuckAfterNanos, stuckTaskListener);
+    final BuilderSettings settings() {
+        return new BuilderSettings(
+                name,
+                taskDecorator,
+                new FailureHandler(failureListener),
+                new MonitorSettings(timing, jmx, stuckAfterNanos, stuckTaskListener));
     }
 
     abstract B self();

@@ -1,5 +1,6 @@
 package io.heddle;
 
+import io.heddle.internal.measure.ThreadCounts;
 import java.time.Duration;
 
 /** Starting points for the number of threads. Measure, and then adjust. */
@@ -12,11 +13,7 @@ public final class PoolSizes {
      * @return the number of processors, plus one to cover the odd pause
      */
     public static int forCpuBoundWork() {
-        return forCpuBoundWork(processors());
-    }
-
-    static int forCpuBoundWork(int processors) {
-        return processors + 1;
+        return ThreadCounts.forCpuBoundWork(processors());
     }
 
     /**
@@ -29,15 +26,7 @@ public final class PoolSizes {
      * @throws IllegalArgumentException if an argument is out of range
      */
     public static int forBlockingWork(double utilisation, Duration wait, Duration compute) {
-        return forBlockingWork(processors(), utilisation, wait, compute);
-    }
-
-    static int forBlockingWork(int processors, double utilisation, Duration wait, Duration compute) {
-        if (!(utilisation > 0 && utilisation <= 1)) {
-            throw new IllegalArgumentException("utilisation must be above 0 and at most 1, but is " + utilisation);
-        }
-        double ratio = (double) Arguments.notNegative(wait, "wait") / Arguments.positive(compute, "compute");
-        return (int) Math.max(1, Math.min(Math.round(processors * utilisation * (1 + ratio)), Integer.MAX_VALUE));
+        return ThreadCounts.forBlockingWork(processors(), utilisation, wait, compute);
     }
 
     /** Ask once for each decision: the answer changes with a container's quota and with the asking thread's affinity. */

@@ -1,9 +1,12 @@
 package io.heddle;
 
+import io.heddle.internal.measure.PoolFigures;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.Text;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * An immutable snapshot of a pool, from {@link HeddlePool#stats}. Counts and distributions cover the pool's life so
@@ -11,82 +14,72 @@ import org.jspecify.annotations.Nullable;
  * at rest and may disagree slightly while it is not.
  */
 public final class PoolStats {
-    /** What the pool is like at one moment. */
-    record Levels(Limits limits, int threads, int active, int largest, int queueSize, int queueCapacity) {}
 
-    /** What accumulates. The distributions are kept even while they are hidden, for subtraction. */
-    record Totals(
-            long nanos,
-            long completed,
-            long failed,
-            long rejected,
-            Optional<Distribution> waits,
-            Optional<Distribution> runs) {}
+    /** How the monitor, which is in another package, makes a snapshot. */
+    @SuppressWarnings("UnnecessaryAnonymousClass") // A JVM's first lambda takes longer than making a pool.
+    static final Function<PoolFigures, PoolStats> FACTORY = new Function<>() {
+        @Override
+        public PoolStats apply(PoolFigures figures) {
+            return new PoolStats(figures, false);
+        }
+    };
 
-    private final Object source;
-    private final @Nullable String name;
-    private final Levels levels;
-    private final Totals totals;
-    private final boolean timed;
+    private final PoolFigures figures;
     private final boolean isInterval;
 
-    PoolStats(Object source, @Nullable String name, Levels levels, Totals totals, boolean timed, boolean isInterval) {
-        this.source = source;
-        this.name = name;
-        this.levels = levels;
-        this.totals = totals;
-        this.timed = timed;
+    private PoolStats(PoolFigures figures, boolean isInterval) {
+        this.figures = figures;
         this.isInterval = isInterval;
     }
 
     /** {@return the pool's name, if it came from a builder} */
     public Optional<String> name() {
-        return Optional.ofNullable(name);
+        return Optional.ofNullable(figures.name());
     }
 
     /** {@return how many threads the pool has} */
     public int threads() {
-        return levels.threads();
+        return figures.levels().threads();
     }
 
     /** {@return how many threads are running a task} */
     public int activeThreads() {
-        return levels.active();
+        return figures.levels().active();
     }
 
     /** {@return the most threads that the pool has had at once} */
     public int largestThreads() {
-        return levels.largest();
+        return figures.levels().largest();
     }
 
     /** {@return the core size} */
     public int coreThreads() {
-        return levels.limits().core();
+        return figures.levels().core();
     }
 
     /** {@return the maximum size} */
     public int maxThreads() {
-        return levels.limits().maximum();
+        return figures.levels().maximum();
     }
 
     /** {@return how many tasks are queued; for a scheduler, due or not} */
     public int queueSize() {
-        return levels.queueSize();
+        return figures.levels().queueSize();
     }
 
     /** {@return how many tasks the queue can hold, or <code>Integer.MAX_VALUE</code> if it has no bound} */
     public int queueCapacity() {
-        return levels.queueCapacity();
+        return figures.levels().queueCapacity();
     }
 
     /** {@return how many tasks workers have finished with, including those that failed or had been cancelled} */
     public long completed() {
-        return totals.completed();
+        return figures.counts().completed();
     }
 
     /** {@return how many of the completed tasks threw, inside a future or not} */
     public long failed() {
-        return totals.failed();
+        return figures.counts().failed();
     }
 
     /**
@@ -94,7 +87,7 @@ public final class PoolStats {
      * count.
      */
     public long rejected() {
-        return totals.rejected();
+        return figures.counts().rejected();
     }
 
     /**
@@ -102,17 +95,17 @@ public final class PoolStats {
      * off, if no task has been timed, and if the queue is not Heddle's.
      */
     public Optional<Distribution> queueWait() {
-        return timed ? totals.waits() : Optional.empty();
+        return figures.timed() ? Distribution.of(figures.waits()) : Optional.empty();
     }
 
     /** {@return how long tasks ran, with their hooks} It is absent while timing is off, and if no task has been timed. */
     public Optional<Distribution> runTime() {
-        return timed ? totals.runs() : Optional.empty();
+        return figures.timed() ? Distribution.of(figures.runs()) : Optional.empty();
     }
 
     /** {@return the time that the counts cover} */
     public Duration elapsed() {
-        return Duration.ofNanos(totals.nanos());
+        return Duration.ofNanos(figures.counts().nanos());
     }
 
     /**
@@ -123,29 +116,17 @@ public final class PoolStats {
      * @throws IllegalArgumentException if {@code earlier} is of another pool or is later, or either is an interval
      */
     public PoolStats minus(PoolStats earlier) {
-        if (Arguments.notNull(earlier, "earlier").source != source) {
+        if (Arguments.notNull(earlier, "earlier").figures.source() != figures.source()) {
             throw new IllegalArgumentException("earlier must be a snapshot of the same pool");
         }
         if (isInterval || earlier.isInterval) {
             throw new IllegalArgumentException("Only snapshots subtract, and one of these is already an interval");
         }
-        Totals before = earlier.totals;
-        if (before.nanos() > totals.nanos()) {
-            throw new IllegalArgumentException(
-                    "earlier must not be later, but is by " + Text.duration(before.nanos() - totals.nanos()));
+        long nanos = figures.counts().nanos() - earlier.figures.counts().nanos();
+        if (nanos < 0) {
+            throw new IllegalArgumentException("earlier must not be later, but is by " + Text.duration(-nanos));
         }
-        Totals interval = new Totals(
-                totals.nanos() - before.nanos(),
-                Math.max(totals.completed() - before.completed(), 0),
-                Math.max(totals.failed() - before.failed(), 0),
-                Math.max(totals.rejected() - before.rejected(), 0),
-                difference(totals.waits(), before.waits()),
-                difference(totals.runs(), before.runs()));
-        return new PoolStats(source, name, levels, interval, timed, true);
-    }
-
-    private static Optional<Distribution> difference(Optional<Distribution> later, Optional<Distribution> earlier) {
-        return earlier.isEmpty() ? later : later.flatMap(distribution -> distribution.minus(earlier.get()));
+        return new PoolStats(figures.minus(earlier.figures), true);
     }
 
     /** {@return a table of several lines, for people} */
@@ -153,7 +134,7 @@ public final class PoolStats {
     public String toString() {
         return String.join(
                 System.lineSeparator(),
-                (name == null ? "Pool" : "Pool \"" + name + "\"") + ", covering " + Text.duration(elapsed()),
+                name().map(Text::title).orElse("Pool") + ", covering " + Text.duration(elapsed()),
                 row(
                         "threads",
                         threads() + " (" + activeThreads() + " active, largest " + largestThreads() + ", core "

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What came of {@link HeddlePool#shutdownGracefully}.
  *
- * @param forced whether the pool had to be stopped, because time ran out or the caller was interrupted
+ * @param forced whether work was cut short: time ran out, the caller was interrupted, or a timer was not due in time
  * @param neverRan the tasks that were still queued then, as {@code shutdownNow} returns them
  * @param stillRunning the threads whose tasks did not end when they were interrupted
  */

@@ -1,5 +1,6 @@
 package io.heddle;
 
+import io.heddle.internal.util.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -184,9 +184,9 @@ class HeddleQueueTest {
         tasks.addAll(List.of(mine, List.of(1), mine, List.of(2), List.of(3), List.of(3), equal));
         tasks.removeIf(List.of(3)::equals);
 
-        assertThat(tasks.withdraw(mine)).isTrue();
+        assertThat(tasks.segments().withdraw(mine)).isTrue();
         assertThat(tasks.poll()).isSameAs(mine);
-        assertThat(tasks.withdraw(mine)).isFalse();
+        assertThat(tasks.segments().withdraw(mine)).isFalse();
         assertThat(tasks).containsExactly(List.of(1), List.of(2), equal);
     }
 }

@@ -2,6 +2,7 @@ package io.heddle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.heddle.internal.sync.BriefLock;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,13 +18,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MemoryOrderTest {
     @ParameterizedTest
     @CsvSource({
-        "TaskRunner, run, PaddedLong.setRelease",
-        "TaskRunner, counts, PaddedLong.getAcquire",
-        "TaskRunner, completed, PaddedLong.getAcquire",
-        "PaddedWord, setRelease, VarHandle.setRelease",
-        "PaddedWord, getAcquire, VarHandle.getAcquire",
-        "Segment, get, VarHandle.getVolatile",
-        "Segment, replace, VarHandle.compareAndSet"
+        "engine/TaskRunner, run, PaddedLong.setRelease",
+        "engine/TaskRunner, counts, PaddedLong.getAcquire",
+        "engine/TaskRunner, completed, PaddedLong.getAcquire",
+        "sync/PaddedWord, setRelease, VarHandle.setRelease",
+        "sync/PaddedWord, getAcquire, VarHandle.getAcquire",
+        "queue/Segment, get, VarHandle.getVolatile",
+        "queue/Segment, replace, VarHandle.compareAndSet"
     })
     void anAccessHasItsMode(String type, String method, String access) {
         assertThat(bytecodeOf(type, method)).contains("/" + access + ":");
@@ -32,13 +33,14 @@ class MemoryOrderTest {
     @Test
     void unlockingIsAVolatileWrite() {
         assertThat(BriefLock.class.getSuperclass()).isEqualTo(AtomicInteger.class);
-        assertThat(bytecodeOf("BriefLock", "unlock")).contains("Method set:(I)V");
+        assertThat(bytecodeOf("sync/BriefLock", "unlock")).contains("Method set:(I)V");
     }
 
     private static String bytecodeOf(String type, String method) {
         StringWriter listing = new StringWriter();
         PrintWriter output = new PrintWriter(listing);
-        String file = Parker.class.getResource(type + ".class").toString();
+        String file =
+                HeddlePool.class.getResource("internal/" + type + ".class").toString();
         ToolProvider.findFirst("javap").orElseThrow().run(output, output, "-c", "-p", file);
         output.flush();
         for (String member : listing.toString().split("\\R\\R", -1)) {

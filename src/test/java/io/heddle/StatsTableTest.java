@@ -3,21 +3,22 @@ package io.heddle;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Optional;
+import io.heddle.internal.measure.Histogram;
+import io.heddle.internal.measure.PoolFigures;
+import io.heddle.internal.util.Text;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A snapshot as a person reads it. */
 class StatsTableTest {
-    private static PoolStats stats(
-            String name, int max, int capacity, Optional<Distribution> waits, Optional<Distribution> runs) {
-        var levels = new PoolStats.Levels(Limits.of(2, max, 0, SECONDS), 4, 3, 5, 17, capacity);
-        var totals = new PoolStats.Totals(SECONDS.toNanos(90), 1200, 7, 9, waits, runs);
-        return new PoolStats(new Object(), name, levels, totals, true, false);
+    private static PoolStats stats(String name, int max, int capacity, long[] waits, long[] runs) {
+        var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity);
+        var counts = new PoolFigures.Counts(SECONDS.toNanos(90), 1200, 7, 9);
+        return PoolStats.FACTORY.apply(new PoolFigures(new Object(), name, levels, counts, waits, runs, true));
     }
 
-    private static Optional<Distribution> spread(long median, long high, long tail, long longest) {
+    private static long[] spread(long median, long high, long tail, long longest) {
         var histogram = new Histogram();
         histogram.record(median, 50);
         histogram.record(high, 40);
@@ -47,7 +48,7 @@ class StatsTableTest {
 
     @Test
     void whatIsUnboundedOrUnknownIsSaidInWords() {
-        PoolStats stats = stats(null, Integer.MAX_VALUE, Integer.MAX_VALUE, Optional.empty(), Optional.empty());
+        PoolStats stats = stats(null, Integer.MAX_VALUE, Integer.MAX_VALUE, new long[0], new long[0]);
 
         assertThat(stats.toString().lines())
                 .contains(

@@ -4,6 +4,8 @@ import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.shutDownAndAwait;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.heddle.internal.failure.FailureSweeper;
+import io.heddle.internal.util.SharedCleaner;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
@@ -157,7 +159,7 @@ class UnloadingTest {
     }
 
     private static WeakReference<ClassLoader> startTheCleaner(ClassLoader library) throws Exception {
-        Method start = library.loadClass(Cleanups.class.getName()).getDeclaredMethod("cleaner");
+        Method start = library.loadClass(SharedCleaner.class.getName()).getDeclaredMethod("cleaner");
         start.setAccessible(true);
         ClassLoader callers = new ClassLoader() {};
         Thread thread = Thread.currentThread();

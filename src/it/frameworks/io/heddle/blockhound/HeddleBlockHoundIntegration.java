@@ -13,10 +13,10 @@ public final class HeddleBlockHoundIntegration implements BlockHoundIntegration 
 
     @Override
     public void applyTo(BlockHound.Builder builder) {
-        builder.allowBlockingCallsInside("io.heddle.Worker", "run")
-                .disallowBlockingCallsInside("io.heddle.TaskRunner", "run")
-                .allowBlockingCallsInside("io.heddle.BriefLock", "lock")
-                .allowBlockingCallsInside("io.heddle.HeapSafeLock", "lock")
-                .allowBlockingCallsInside("io.heddle.HandOffQueue", "claimSoon");
+        builder.allowBlockingCallsInside("io.heddle.internal.engine.Worker", "run")
+                .disallowBlockingCallsInside("io.heddle.internal.engine.TaskRunner", "run")
+                .allowBlockingCallsInside("io.heddle.internal.sync.BriefLock", "lock")
+                .allowBlockingCallsInside("io.heddle.internal.sync.HeapSafeLock", "lock")
+                .allowBlockingCallsInside("io.heddle.internal.queue.HandOffQueue", "claimSoon");
     }
 }

@@ -4,7 +4,8 @@ package io.heddle.frameworks;
 record Place(boolean onWorker, String threadName, boolean daemon) {
     static Place here() {
         boolean onWorker = StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("io.heddle.Worker")));
+                .walk(frames ->
+                        frames.anyMatch(frame -> frame.getClassName().equals("io.heddle.internal.engine.Worker")));
         Thread thread = Thread.currentThread();
         return new Place(onWorker, thread.getName(), thread.isDaemon());
     }

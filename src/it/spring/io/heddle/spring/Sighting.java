@@ -6,7 +6,8 @@ import java.util.concurrent.CompletableFuture;
 record Sighting(Thread thread, boolean onHeddle, String tenant) {
     static Sighting here() {
         boolean onHeddle = StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("io.heddle.Worker")));
+                .walk(frames ->
+                        frames.anyMatch(frame -> frame.getClassName().equals("io.heddle.internal.engine.Worker")));
         return new Sighting(Thread.currentThread(), onHeddle, Tenant.CURRENT.get());
     }
 

@@ -1,5 +1,6 @@
 package io.heddle.testing;
 
+import io.heddle.HeddlePool;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -45,7 +46,7 @@ public final class Reachability {
     }
 
     private static boolean isHeddles(Class<?> type) {
-        return type.getPackageName().equals("io.heddle");
+        return HeddlePool.class.getProtectionDomain().equals(type.getProtectionDomain());
     }
 
     private static Object read(Field field, Object owner) {

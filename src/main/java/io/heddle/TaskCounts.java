@@ -1,8 +1,0 @@
-package io.heddle;
-
-/** How many tasks some workers are running, and how many they have completed. */
-record TaskCounts(int active, long completed) {
-    TaskCounts plus(TaskCounts other) {
-        return new TaskCounts(active + other.active, completed + other.completed);
-    }
-}

@@ -1,0 +1,66 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.task.WrappedTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/**
+ * Calls a rejection handler of the user's. Such a handler may keep the task, and often does so by putting it into the
+ * queue. So the pool expects a task for as long as one runs: it keeps a worker, and terminates only for
+ * {@code shutdownNow}.
+ */
+public final class CustomHandlers {
+    private final ThreadPoolExecutor pool;
+    private final PoolState state;
+    private final TaskFactory tasks;
+    private final PendingWork work;
+    private final SizingPolicy sizing;
+    private final WorkerSet workers;
+    private final Lifecycle lifecycle;
+    private final Backlog backlog;
+
+    public CustomHandlers(
+            ThreadPoolExecutor pool,
+            PoolState state,
+            TaskFactory tasks,
+            PendingWork work,
+            SizingPolicy sizing,
+            WorkerSet workers,
+            Lifecycle lifecycle,
+            Backlog backlog) {
+        this.pool = pool;
+        this.state = state;
+        this.tasks = tasks;
+        this.work = work;
+        this.sizing = sizing;
+        this.workers = workers;
+        this.lifecycle = lifecycle;
+        this.backlog = backlog;
+    }
+
+    void call(RejectedExecutionHandler handler, Runnable entry) {
+        tasks.whileRejecting(entry, () -> callWith(WrappedTask.unwrap(entry), handler));
+    }
+
+    private void callWith(Runnable task, RejectedExecutionHandler handler) {
+        if (state.isRunning()) {
+            work.expectTask();
+            try {
+                workers.ensureQuietly(1);
+                handler.rejectedExecution(task, pool);
+            } finally {
+                work.stopExpectingTask();
+                lifecycle.workMayBeOver();
+            }
+        } else {
+            handler.rejectedExecution(task, pool);
+        }
+        if (!lifecycle.willRunQueuedTasks() && backlog.withdraw(task)) {
+            throw new RejectedExecutionException(
+                    "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
+        }
+        workers.ensureQuietly(Math.max(sizing.knownNeed(), 1));
+    }
+}

@@ -1,0 +1,79 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.task.PoolTask;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+
+/** Carries out the JDK's {@code DiscardOldestPolicy} in a running pool, and settles the tasks that it drops. */
+public class DiscardOldest {
+    private final PoolState state;
+    private final WorkQueue queue;
+    private final Admission admission;
+    private final Lifecycle lifecycle;
+
+    public DiscardOldest(PoolState state, WorkQueue queue, Admission admission, Lifecycle lifecycle) {
+        this.state = state;
+        this.queue = queue;
+        this.admission = admission;
+        this.lifecycle = lifecycle;
+    }
+
+    /** Where there is nothing older to drop, the new task is the oldest. */
+    void makeRoomFor(Runnable entry) {
+        while (admission.tryAdmit(entry) != Verdict.ADMITTED) {
+            // Without capacity, whatever is queued is on its way to a worker.
+            Runnable oldest =
+                    state.isRunning() && queue.capacity() > 0 ? queue.view().poll() : null;
+            if (oldest == null) {
+                if (admission.tryAdmit(entry) != Verdict.ADMITTED) {
+                    PoolTask.abandon(entry);
+                }
+                return;
+            }
+            PoolTask.abandonQuietly(oldest);
+            lifecycle.workMayBeOver();
+        }
+    }
+
+    /**
+     * Drops the oldest task, and tells whether there was one. A queue whose capacity was lowered needs more dropped,
+     * and one call to {@code execute} for each would overflow the stack.
+     */
+    final boolean discardUntilRoom() {
+        BlockingQueue<Runnable> entries = queue.view();
+        boolean discarded = false;
+        int size = entries.size();
+        for (Runnable oldest = entries.poll(); oldest != null; oldest = entries.poll()) {
+            PoolTask.abandonQuietly(oldest);
+            discarded = true;
+            int before = size;
+            size = entries.size();
+            if (size == 0 || size >= before || entries.remainingCapacity() > 0) {
+                break;
+            }
+        }
+        lifecycle.workMayBeOver();
+        return discarded;
+    }
+
+    /** Makes the second attempt through the pool's own {@code execute}, so that a subclass sees it as in the JDK. */
+    public static final class ThroughExecute extends DiscardOldest {
+        private final Executor pool;
+
+        public ThroughExecute(
+                Executor pool, PoolState state, WorkQueue queue, Admission admission, Lifecycle lifecycle) {
+            super(state, queue, admission, lifecycle);
+            this.pool = pool;
+        }
+
+        @Override
+        void makeRoomFor(Runnable entry) {
+            if (discardUntilRoom()) {
+                pool.execute(entry);
+            } else {
+                super.makeRoomFor(entry);
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
+import java.util.concurrent.Executor;
+
+/** The way into a pool: a task is made into an entry, and is then admitted or rejected. */
+public final class Engine implements Executor {
+    private final PoolState state;
+    private final TaskFactory tasks;
+    private final Admission admission;
+    private final BlockedSubmitters blockedSubmitters;
+    private final Rejector rejector;
+
+    public Engine(
+            PoolState state,
+            TaskFactory tasks,
+            Admission admission,
+            BlockedSubmitters blockedSubmitters,
+            Rejector rejector) {
+        this.state = state;
+        this.tasks = tasks;
+        this.admission = admission;
+        this.blockedSubmitters = blockedSubmitters;
+        this.rejector = rejector;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        StackRoom.require();
+        Runnable entry = tasks.entryFor(Arguments.notNull(task, "task"));
+        Verdict verdict = mustWaitItsTurn() ? Verdict.FULL : admission.tryAdmit(entry);
+        if (verdict != Verdict.ADMITTED) {
+            rejector.reject(entry, verdict);
+        }
+    }
+
+    /** Submitters that are blocked come first. A worker may not wait in their line, so it need not let them. */
+    private boolean mustWaitItsTurn() {
+        return blockedSubmitters.isRoomReserved() && state.isRunning() && TaskRunner.current(state) == null;
+    }
+
+    /** For a rejection handler that delegates to {@code blockFor}. The rejection has been counted. */
+    public void awaitAdmission(Runnable task, long nanos) {
+        rejector.awaitAdmissionUncounted(tasks.entryFor(task), nanos);
+    }
+}

@@ -1,0 +1,138 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.sync.HeapSafeLock;
+import io.heddle.internal.util.GuardedBy;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Moves a pool through its run states, tells the workers of each step, and terminates the pool when the last has gone.
+ *
+ * <p>Its lock is also the lock of the {@code WorkerSet}. So no worker joins or leaves while the workers are being
+ * interrupted, or between the last look at the queue and termination. No user code runs under it, apart from a queue's.
+ */
+public final class Lifecycle {
+    final ReentrantLock lock = new HeapSafeLock();
+
+    private final CountDownLatch termination = new CountDownLatch(1);
+    private final PoolState state;
+    private final WorkerList workerList;
+    private final PendingWork work;
+    private final PoolListener listener;
+    private final PoolHooks hooks;
+
+    /** How many calls that shut the pool down are still clearing its queue. It does not terminate before they end. */
+    @GuardedBy("lock")
+    private int shutdownsInProgress;
+
+    public Lifecycle(PoolState state, WorkerList workerList, PendingWork work, PoolListener listener, PoolHooks hooks) {
+        this.state = state;
+        this.workerList = workerList;
+        this.work = work;
+        this.listener = listener;
+        this.hooks = hooks;
+    }
+
+    /** Makes each idle worker look at the run state and the limits again. */
+    void interruptIdle() {
+        lock.lock();
+        try {
+            for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {
+                worker.interruptIfIdle();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Shuts the pool down, or with {@code now} stops it and interrupts every worker. It does not terminate before the
+     * caller has called {@link #endShutdown}, which it must do even if this throws.
+     */
+    void beginShutdown(boolean now) {
+        lock.lock();
+        try {
+            shutdownsInProgress++;
+            if (now) {
+                state.stop();
+                for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {
+                    worker.interrupt();
+                }
+            } else {
+                state.shutDown();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The caller then calls {@link #workMayBeOver}. */
+    void endShutdown() {
+        lock.lock();
+        try {
+            shutdownsInProgress--;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Call this after anything that may have left the pool without work or without workers. It lets go of the workers
+     * that stayed only for the backlog. The last of them to retire calls this in its turn, and terminates the pool.
+     */
+    void workMayBeOver() {
+        if (work.releasesKeptWorker()) {
+            interruptIdle();
+        }
+        if (!state.isRunning() && state.workerCount() == 0 && tryTidy()) {
+            terminate();
+        }
+    }
+
+    private void terminate() {
+        try {
+            announceTermination();
+        } finally {
+            state.terminate();
+            termination.countDown();
+        }
+    }
+
+    private boolean tryTidy() {
+        lock.lock();
+        try {
+            return shutdownsInProgress == 0 && !work.exists() && state.tryTidy();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Tells whether a task that is already in the queue keeps the pool from terminating until it has run. */
+    boolean willRunQueuedTasks() {
+        if (!state.isRunning()) {
+            // A thread that found the queue empty before the task arrived may be about to terminate the pool.
+            awaitChangeInProgress();
+        }
+        return !state.isStopped();
+    }
+
+    boolean awaitTermination(long nanos) throws InterruptedException {
+        return state.isTerminated() || (nanos > 0 && termination.await(nanos, TimeUnit.NANOSECONDS));
+    }
+
+    /** Returns once whatever holds the lock, such as an interrupt or a stop, is over. */
+    @SuppressWarnings("LockNotBeforeTry") // There is nothing to try.
+    void awaitChangeInProgress() {
+        lock.lock();
+        lock.unlock();
+    }
+
+    private void announceTermination() {
+        try {
+            listener.poolTerminated();
+        } finally {
+            hooks.announceTermination();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.NamedThreadFactory;
+import io.heddle.internal.util.Text;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at a pool's workers now and then, from a daemon thread that exists only while one of them is busy.
+ *
+ * <p>A worker becomes busy and then reads {@code armed}. The thread clears {@code armed} and then looks for a busy
+ * worker. So while one that asked for the patrol is busy, either the thread carries on or that worker starts another.
+ *
+ * <p>The thread stays for at least one interval. Otherwise each of a trickle of short tasks could have to start one.
+ */
+public abstract class Patrol implements Runnable, PoolListener {
+    private static final long RETRY_NANOS = 100_000_000;
+
+    protected final WorkerList workerList;
+    private final AtomicInteger armed = new AtomicInteger();
+    private final String poolName;
+    private final ThreadFactory threads;
+    private volatile @Nullable Thread thread;
+    private volatile boolean stopped;
+
+    protected Patrol(String job, String poolName, WorkerList workerList) {
+        this.poolName = poolName;
+        this.workerList = workerList;
+        threads = new NamedThreadFactory(job + "-of-" + poolName, true);
+    }
+
+    /** Looks once, and returns how many nanoseconds to wait before the next look. One thread calls it at a time. */
+    protected abstract long look();
+
+    /** Lets go of what was kept from one look to the next, since the thread may be about to end. */
+    protected void workersAreIdle() {}
+
+    /** A busy worker calls this. It never throws, since the worker has a task in hand. */
+    protected final void ensureRunning() {
+        if (armed.get() == 0 && armed.compareAndSet(0, 1)) {
+            try {
+                threads.newThread(this).start();
+            } catch (Throwable failure) {
+                // The next worker to ask tries again.
+                armed.set(0);
+                warn(failure);
+            }
+        }
+    }
+
+    private void warn(Throwable failure) {
+        try {
+            Failures.log(Level.WARNING, Text.title(poolName) + " could not start its watchdog", failure);
+        } catch (VirtualMachineError noRoomToSaySo) {
+            // The task in hand matters more.
+        }
+    }
+
+    /** Ends the wait for the next look. */
+    public final void lookNow() {
+        Thread current = thread;
+        if (current != null) {
+            Parker.system.unpark(current);
+        }
+    }
+
+    @Override
+    public final void poolTerminated() {
+        stopped = true;
+        lookNow();
+    }
+
+    @Override
+    public final void run() {
+        thread = Thread.currentThread();
+        do {
+            long interval;
+            try {
+                interval = look();
+            } catch (Throwable failure) {
+                // The heap may be full, or a queue's iterator have thrown. A later look may fare better.
+                interval = RETRY_NANOS;
+            }
+            // A listener may leave an interrupt behind, which would end every park at once.
+            Thread.interrupted();
+            if (!stopped) {
+                Parker.system.park(this, interval);
+            }
+        } while (!stopped && staysArmed());
+    }
+
+    private boolean staysArmed() {
+        if (anyWorkerIsBusy()) {
+            return true;
+        }
+        workersAreIdle();
+        armed.set(0);
+        return anyWorkerIsBusy() && armed.compareAndSet(0, 1);
+    }
+
+    private boolean anyWorkerIsBusy() {
+        for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {
+            if (worker.isBusy()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

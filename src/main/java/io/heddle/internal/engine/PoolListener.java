@@ -1,0 +1,37 @@
+package io.heddle.internal.engine;
+
+/**
+ * The seam for whatever watches a pool: the engine announces, and a listener is never asked anything. A listener is
+ * called on the thread where the event happens, under no lock of the engine. That thread may have a task in hand and
+ * the heap may be full, so only {@link #poolTerminated} may throw.
+ */
+public interface PoolListener {
+    /** Tells whether to call {@link #taskQueued}, which other listeners are spared so that it costs them nothing. */
+    default boolean hearsOfEachTask() {
+        return false;
+    }
+
+    /** The pool has accepted a task into its queue. A worker may have taken it already. */
+    default void taskQueued(Runnable entry) {}
+
+    default void taskRejected(Runnable task, Verdict reason) {}
+
+    /** A task that a worker ran has thrown, inside a future or not. */
+    default void taskFailed() {}
+
+    /** A periodic task has thrown, and will not run again. The caller handles a lack of memory. */
+    default void seriesEnded(String task, Throwable failure) {}
+
+    default void workerStarted() {}
+
+    /** A worker has stopped waiting for work. */
+    default void workerBecameBusy() {}
+
+    /** A worker is about to wait, without a time limit, for a future of its own pool. */
+    default void workerAwaitsFuture() {}
+
+    default void workerStopped(long completedTasks) {}
+
+    /** Called once, before the pool's {@code terminated} hook. */
+    default void poolTerminated() {}
+}

@@ -1,0 +1,90 @@
+package io.heddle.internal.engine;
+
+import java.util.Arrays;
+
+/**
+ * Passes each event on to a pool's listeners, in the order in which they were added. They are all added while the pool
+ * is being constructed, so the final field that holds the pool's parts publishes them.
+ */
+public final class PoolListeners implements PoolListener {
+    private static final PoolListener[] NONE = {};
+
+    private PoolListener[] all = NONE;
+    private PoolListener[] ofEachTask = NONE;
+
+    public void add(PoolListener listener) {
+        all = with(all, listener);
+        if (listener.hearsOfEachTask()) {
+            ofEachTask = with(ofEachTask, listener);
+        }
+    }
+
+    private static PoolListener[] with(PoolListener[] listeners, PoolListener another) {
+        PoolListener[] more = Arrays.copyOf(listeners, listeners.length + 1);
+        more[listeners.length] = another;
+        return more;
+    }
+
+    @Override
+    public void taskQueued(Runnable entry) {
+        for (PoolListener listener : ofEachTask) {
+            listener.taskQueued(entry);
+        }
+    }
+
+    @Override
+    public void taskRejected(Runnable task, Verdict reason) {
+        for (PoolListener listener : all) {
+            listener.taskRejected(task, reason);
+        }
+    }
+
+    @Override
+    public void taskFailed() {
+        for (PoolListener listener : all) {
+            listener.taskFailed();
+        }
+    }
+
+    @Override
+    public void seriesEnded(String task, Throwable failure) {
+        for (PoolListener listener : all) {
+            listener.seriesEnded(task, failure);
+        }
+    }
+
+    @Override
+    public void workerStarted() {
+        for (PoolListener listener : all) {
+            listener.workerStarted();
+        }
+    }
+
+    @Override
+    public void workerBecameBusy() {
+        for (PoolListener listener : all) {
+            listener.workerBecameBusy();
+        }
+    }
+
+    @Override
+    public void workerAwaitsFuture() {
+        for (PoolListener listener : all) {
+            listener.workerAwaitsFuture();
+        }
+    }
+
+    @Override
+    public void workerStopped(long completedTasks) {
+        for (PoolListener listener : all) {
+            listener.workerStopped(completedTasks);
+        }
+    }
+
+    @Override
+    public void poolTerminated() {
+        for (PoolListener listener : all) {
+            listener.poolTerminated();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.queue.WorkQueue;
+
+/** Gives a refused task a second chance if the room that it lacks may be taken up by cancelled futures. */
+public final class PurgingAdmission implements Admission {
+    private final Admission admission;
+    private final CancelledFutures cancelledFutures;
+    private final Backlog backlog;
+    private final WorkQueue queue;
+
+    public PurgingAdmission(Admission admission, CancelledFutures cancelledFutures, Backlog backlog, WorkQueue queue) {
+        this.admission = admission;
+        this.cancelledFutures = cancelledFutures;
+        this.backlog = backlog;
+        this.queue = queue;
+    }
+
+    @Override
+    public Verdict tryAdmit(Runnable entry) {
+        Verdict verdict = admission.tryAdmit(entry);
+        boolean mayHelp = verdict == Verdict.FULL || verdict == Verdict.OVERDUE;
+        return mayHelp && cancelledFutures.purgeIfWorthwhile(backlog, queue) ? admission.tryAdmit(entry) : verdict;
+    }
+
+    @Override
+    public void adjustTo(Limits before, Limits after) {
+        admission.adjustTo(before, after);
+    }
+
+    @Override
+    public String reasonFor(Verdict refusal) {
+        return admission.reasonFor(refusal);
+    }
+}

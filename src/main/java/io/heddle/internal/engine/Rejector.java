@@ -1,0 +1,131 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.Text;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Deals with a task that admission has refused, as the pool's rejection handler says. Three of the JDK's handlers drop
+ * tasks and leave their futures hanging, so for exactly those classes the policy is carried out here.
+ */
+public final class Rejector {
+    private final ThreadPoolExecutor pool;
+    private final PoolState state;
+    private final Admission admission;
+    private final BlockedSubmitters blockedSubmitters;
+    private final PoolListener listener;
+    private final RejectionMessages messages;
+    private final DiscardOldest discardOldest;
+    private final CustomHandlers customHandlers;
+    private volatile RejectedExecutionHandler handler;
+
+    public Rejector(
+            RejectedExecutionHandler handler,
+            ThreadPoolExecutor pool,
+            PoolState state,
+            Admission admission,
+            BlockedSubmitters blockedSubmitters,
+            PoolListener listener,
+            RejectionMessages messages,
+            DiscardOldest discardOldest,
+            CustomHandlers customHandlers) {
+        this.handler = Arguments.notNull(handler, "handler");
+        this.pool = pool;
+        this.state = state;
+        this.admission = admission;
+        this.blockedSubmitters = blockedSubmitters;
+        this.listener = listener;
+        this.messages = messages;
+        this.discardOldest = discardOldest;
+        this.customHandlers = customHandlers;
+    }
+
+    public RejectedExecutionHandler handler() {
+        return handler;
+    }
+
+    public void setHandler(RejectedExecutionHandler handler) {
+        this.handler = Arguments.notNull(handler, "handler");
+    }
+
+    public void reject(Runnable entry, Verdict verdict) {
+        RejectedExecutionHandler current = handler;
+        if (current instanceof BlockingHandler blocking) {
+            awaitAdmission(entry, verdict, blocking.longestWaitNanos(), true);
+            return;
+        }
+        Runnable task = WrappedTask.unwrap(entry);
+        listener.taskRejected(task, verdict);
+        Class<?> policy = current.getClass();
+        if (policy == ExplainingPolicy.class) {
+            throw messages.explain(task, verdict, "");
+        } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
+            current.rejectedExecution(task, pool);
+        } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
+            PoolTask.abandon(entry);
+        } else if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
+            runInCaller(entry);
+        } else if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
+            discardOldestFor(entry);
+        } else {
+            customHandlers.call(current, entry);
+        }
+    }
+
+    void awaitAdmissionUncounted(Runnable entry, long longestNanos) {
+        awaitAdmission(entry, Verdict.FULL, longestNanos, false);
+    }
+
+    /** Repeats the whole of admission until it succeeds, or throws. */
+    private void awaitAdmission(Runnable entry, Verdict refusal, long longestNanos, boolean countsRejection) {
+        long nanos = TimedSubmission.limit(pool, longestNanos);
+        var verdict = new AtomicReference<>(refusal);
+        BooleanSupplier attempt = () -> {
+            verdict.set(admission.tryAdmit(entry));
+            return verdict.get() == Verdict.ADMITTED;
+        };
+        boolean isWorker = TaskRunner.current(state) != null;
+        String circumstance;
+        try {
+            if (isWorker ? attempt.getAsBoolean() : blockedSubmitters.await(attempt, state, nanos)) {
+                return;
+            }
+            circumstance = isWorker
+                    ? ", and its own worker may not wait for room"
+                    : ", after a wait of " + Text.duration(nanos);
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            circumstance = ", and the submitter was interrupted";
+        }
+        if (countsRejection) {
+            listener.taskRejected(WrappedTask.unwrap(entry), verdict.get());
+        }
+        throw messages.explain(entry, verdict.get(), circumstance);
+    }
+
+    private void runInCaller(Runnable entry) {
+        if (pool.isShutdown()) {
+            PoolTask.abandon(entry);
+            return;
+        }
+        TaskRunner runner = TaskRunner.current(state);
+        if (runner == null) {
+            entry.run();
+        } else {
+            runner.runUncounted(entry);
+        }
+    }
+
+    private void discardOldestFor(Runnable entry) {
+        if (pool.isShutdown()) {
+            PoolTask.abandon(entry);
+        } else {
+            discardOldest.makeRoomFor(entry);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.StackRoom;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of {@code shutdown}, {@code shutdownNow} and {@code awaitTermination}, as the JDK's pool has them. */
+public class Shutdown {
+    private final AtomicInteger workersAwaitingTermination = new AtomicInteger();
+    private final PoolState state;
+    private final Lifecycle lifecycle;
+    private final WorkerSet workers;
+    private final Backlog backlog;
+    private final BlockedSubmitters blockedSubmitters;
+
+    public Shutdown(
+            PoolState state,
+            Lifecycle lifecycle,
+            WorkerSet workers,
+            Backlog backlog,
+            BlockedSubmitters blockedSubmitters) {
+        this.state = state;
+        this.lifecycle = lifecycle;
+        this.workers = workers;
+        this.backlog = backlog;
+        this.blockedSubmitters = blockedSubmitters;
+    }
+
+    /** Shuts down, and runs the sweep, if there is one, under no lock and before the pool can terminate. */
+    public final void shutdown(@Nullable Runnable sweep) {
+        StackRoom.require();
+        try {
+            lifecycle.beginShutdown(false);
+            if (sweep != null) {
+                sweep.run();
+            }
+        } finally {
+            lifecycle.endShutdown();
+            blockedSubmitters.signal();
+            lifecycle.interruptIdle();
+            workers.ensureQuietly(1);
+            lifecycle.workMayBeOver();
+        }
+    }
+
+    /** Stops the pool, and empties the queue under no lock and before the pool can terminate. */
+    public final List<Runnable> shutdownNow() {
+        StackRoom.require();
+        List<Runnable> unstarted = null;
+        try {
+            lifecycle.beginShutdown(true);
+            blockedSubmitters.signal();
+            unstarted = backlog.drain();
+            return handBack(unstarted);
+        } finally {
+            endStop(unstarted != null && unstarted.isEmpty());
+        }
+    }
+
+    /** What the {@code terminated} hook throws reaches the caller only if that loses it no tasks. */
+    private void endStop(boolean mayThrow) {
+        lifecycle.endShutdown();
+        try {
+            lifecycle.workMayBeOver();
+        } catch (Throwable hookFailure) {
+            if (mayThrow) {
+                throw hookFailure;
+            }
+            Failures.report(hookFailure);
+        }
+    }
+
+    /** Turns entries that have left the queue into what their callers hold. It uses no iterator, so needs no memory. */
+    public final List<Runnable> handBack(List<Runnable> unstarted) {
+        for (int index = 0; index < unstarted.size(); index++) {
+            Runnable entry = unstarted.get(index);
+            beforeHandingBack(entry);
+            unstarted.set(index, WrappedTask.unwrap(entry));
+        }
+        return unstarted;
+    }
+
+    void beforeHandingBack(Runnable entry) {}
+
+    public final boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return awaitTermination(Arguments.notNull(unit, "unit").toNanos(timeout));
+    }
+
+    boolean awaitTermination(long nanos) throws InterruptedException {
+        return lifecycle.awaitTermination(nanos);
+    }
+
+    public final boolean isCalledByWorker() {
+        return TaskRunner.current(state) != null;
+    }
+
+    /** What a worker can wait for, since its own pool cannot terminate while it waits. */
+    public final boolean awaitOtherWorkers(long nanos) throws InterruptedException {
+        return OtherWorkers.await(state, lifecycle, workersAwaitingTermination, nanos);
+    }
+}

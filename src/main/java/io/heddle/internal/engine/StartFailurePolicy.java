@@ -1,0 +1,64 @@
+package io.heddle.internal.engine;
+
+import io.heddle.internal.util.Failures;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What a pool does when a thread cannot be made or started. */
+public interface StartFailurePolicy {
+    /** The JDK's way: the factory's exception reaches the submitter, and a null from it is no error. */
+    StartFailurePolicy AS_THE_JDK = new StartFailurePolicy() {
+        @Override
+        public boolean makesDoWithOtherWorkers() {
+            return false;
+        }
+    };
+
+    /** If so, the pool spares the submitter while it has another worker, and refuses the task when it has none. */
+    boolean makesDoWithOtherWorkers();
+
+    /** The pool has carried on without a thread that it wanted. */
+    default void carriedOn(Throwable failure) {}
+
+    /** The last thread that was being started has failed to, and other submitters had counted on it. */
+    default void leftTasksWithoutThread() {}
+
+    default void threadStarted() {}
+
+    /** A builder's way: make do, and say so once until a thread starts again. */
+    final class WarnAndCarryOn implements StartFailurePolicy {
+        private final AtomicInteger failuresInARow = new AtomicInteger();
+        private final String title;
+
+        public WarnAndCarryOn(String title) {
+            this.title = title;
+        }
+
+        @Override
+        public boolean makesDoWithOtherWorkers() {
+            return true;
+        }
+
+        @Override
+        public void carriedOn(Throwable failure) {
+            if (failuresInARow.getAndIncrement() == 0) {
+                Failures.log(
+                        Level.WARNING, title + " could not start a thread, and carries on with those it has", failure);
+            }
+        }
+
+        @Override
+        public void leftTasksWithoutThread() {
+            Failures.log(
+                    Level.ERROR,
+                    title
+                            + " has accepted tasks but cannot start a thread. It tries again at the next submission, and at shutdown",
+                    null);
+        }
+
+        @Override
+        public void threadStarted() {
+            failuresInARow.set(0);
+        }
+    }
+}

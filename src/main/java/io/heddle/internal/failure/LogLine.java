@@ -1,0 +1,65 @@
+package io.heddle.internal.failure;
+
+import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.GuardedBy;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A line for the library's log, which a caller that must not hang on a blocked logger can have another thread write. */
+final class LogLine implements Runnable {
+    private static final long PATIENCE_NANOS = 2_000_000_000L;
+
+    private final Level level;
+    private final String message;
+    private final @Nullable Throwable failure;
+
+    @GuardedBy("this")
+    private boolean written;
+
+    LogLine(Level level, String message, @Nullable Throwable failure) {
+        this.level = level;
+        this.message = message;
+        this.failure = failure;
+    }
+
+    /** Waits for the line to be written, since the JVM may be about to exit, but gives up on a logger that blocks. */
+    void writeWithoutHanging(ThreadFactory threads) {
+        if (ReportThreads.tryStart(this, threads)) {
+            awaitWritten();
+        } else {
+            run();
+        }
+    }
+
+    private synchronized void awaitWritten() {
+        boolean interrupted = false;
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
+        for (long left = PATIENCE_NANOS; !written && left > 0; left = deadline - System.nanoTime()) {
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException stopping) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void run() {
+        try {
+            // The overload that takes a throwable does not treat the message as a format.
+            System.getLogger(Failures.LOGGER_NAME).log(level, message, failure);
+        } catch (Throwable brokenLogger) {
+            Failures.report(new IllegalStateException(message, failure == null ? brokenLogger : failure));
+        } finally {
+            synchronized (this) {
+                written = true;
+                notifyAll();
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.heddle.internal.failure;
+
+import io.heddle.internal.util.GuardedBy;
+import java.util.LinkedList;
+import java.util.Queue;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts the threads that report failures. A logger that blocks would hold one for every pool that ever had a failure,
+ * so their number is limited. Reporters beyond the limit wait in line, and each thread that ends starts the next.
+ */
+final class ReportThreads implements Runnable {
+    /** One pool's reporting, which can wait for its turn. */
+    interface Reporter extends Runnable {
+        ThreadFactory threads();
+
+        /** Called in place of {@code run} if no thread could be started. */
+        void hasNoThread();
+    }
+
+    private static final int MOST_THREADS = 256;
+
+    @GuardedBy("ReportThreads.class")
+    private static int running;
+
+    @GuardedBy("ReportThreads.class")
+    private static @Nullable Queue<Reporter> waiting;
+
+    private final Runnable job;
+
+    private ReportThreads(Runnable job) {
+        this.job = job;
+    }
+
+    /** Runs the job on a new thread, or returns false if it cannot have one now. */
+    static boolean tryStart(Runnable job, ThreadFactory threads) {
+        synchronized (ReportThreads.class) {
+            if (running == MOST_THREADS) {
+                return false;
+            }
+            running++;
+        }
+        if (startThread(job, threads)) {
+            return true;
+        }
+        passOnPlace();
+        return false;
+    }
+
+    /** Runs the reporter on a new thread, now or in its turn, or else tells it that the thread could not start. */
+    @SuppressWarnings("JdkObsolete") // An ArrayDeque that fails to grow loses its elements.
+    static void start(Reporter reporter) {
+        synchronized (ReportThreads.class) {
+            if (running == MOST_THREADS) {
+                if (waiting == null) {
+                    waiting = new LinkedList<>();
+                }
+                waiting.add(reporter);
+                return;
+            }
+            running++;
+        }
+        if (!startThread(reporter, reporter.threads())) {
+            reporter.hasNoThread();
+            passOnPlace();
+        }
+    }
+
+    private static boolean startThread(Runnable job, ThreadFactory threads) {
+        try {
+            Thread thread = threads.newThread(new ReportThreads(job));
+            thread.setName("failures-of-" + thread.getName());
+            thread.start();
+            return true;
+        } catch (Throwable noThread) {
+            return false;
+        }
+    }
+
+    private static void passOnPlace() {
+        Reporter next = nextInLine();
+        while (next != null && !startThread(next, next.threads())) {
+            next.hasNoThread();
+            next = nextInLine();
+        }
+    }
+
+    /** Gives up the caller's place if nobody is waiting for it. */
+    private static synchronized @Nullable Reporter nextInLine() {
+        Reporter next = waiting == null ? null : waiting.poll();
+        if (next == null) {
+            running--;
+        }
+        return next;
+    }
+
+    @Override
+    public void run() {
+        try {
+            job.run();
+        } finally {
+            passOnPlace();
+        }
+    }
+}

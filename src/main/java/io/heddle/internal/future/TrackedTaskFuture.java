@@ -1,0 +1,111 @@
+package io.heddle.internal.future;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The future of a task in a pool from a builder. It has a {@link FutureTracker}, and frees its worker before it completes. */
+class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implements TrackedFuture<V> {
+    private final FutureTracker tracker = new FutureTracker();
+
+    /** The runner whose task this is. Plain: a thread acts on it only if it is its own. */
+    private @Nullable BuilderRunner runner;
+
+    TrackedTaskFuture(FutureOwner pool, Callable<V> task) {
+        super(pool, task);
+    }
+
+    @Override
+    public FutureTracker tracker() {
+        return tracker;
+    }
+
+    @Override
+    public void run() {
+        FutureOwner owner = pool();
+        BuilderRunner current = owner == null ? null : BuilderRunner.currentOf(owner.state());
+        if (current == null) {
+            super.run();
+            return;
+        }
+
+        runner = current.claimTask() ? current : null;
+        try {
+            super.run();
+        } finally {
+            runner = null;
+        }
+    }
+
+    @Override
+    protected void set(V result) {
+        try {
+            settle();
+        } finally {
+            super.set(result);
+        }
+    }
+
+    @Override
+    protected void setException(Throwable failure) {
+        FutureOwner owner = pool();
+        try {
+            settle();
+            super.setException(failure);
+        } catch (VirtualMachineError noRoomToCount) {
+            failWithoutRunning(failure);
+        }
+        watch(failure, owner);
+    }
+
+    private void watch(Throwable failure, @Nullable FutureOwner owner) {
+        if (owner != null) {
+            tracker.watch(this, failure, owner.unreadFailures());
+        }
+    }
+
+    private void settle() {
+        BuilderRunner claimed = runner;
+        if (claimed != null && claimed.isCurrent()) {
+            claimed.settle();
+        }
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        FutureOwner owner = pool();
+        failWithoutRunning(failure);
+        watch(failure, owner);
+    }
+
+    @Override
+    public V get() throws InterruptedException, ExecutionException {
+        FutureOwner owner = pool();
+        if (owner != null) {
+            owner.beforeWaitingFor(this);
+        }
+        try {
+            return super.get();
+        } catch (ExecutionException failed) {
+            tracker.setRead(this, true);
+            throw failed;
+        }
+    }
+
+    @Override
+    public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        try {
+            return super.get(timeout, unit);
+        } catch (ExecutionException failed) {
+            tracker.setRead(this, true);
+            throw failed;
+        }
+    }
+
+    /** Overrides the method that {@code Future} has from Java 19. */
+    public Throwable exceptionNow() {
+        return FutureTracker.readFailure(this);
+    }
+}

@@ -1,0 +1,43 @@
+package io.heddle.internal.measure;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a pool's figures, from which its public statistics are made.
+ *
+ * @param source the same object in every reading of one pool, which does not keep the pool in memory
+ * @param waits the {@link Histogram} of waits in the queue
+ * @param runs the {@link Histogram} of run times
+ * @param timed whether timing is on; the histograms keep their counts while it is off
+ */
+@SuppressWarnings("ArrayRecordComponent") // Each array is a fresh copy, and readings are never compared.
+public record PoolFigures(
+        Object source, @Nullable String name, Levels levels, Counts counts, long[] waits, long[] runs, boolean timed) {
+    /** What the pool is like at one moment. */
+    public record Levels(
+            int core, int maximum, int threads, int active, int largest, int queueSize, int queueCapacity) {}
+
+    /** What has accumulated over some time. */
+    public record Counts(long nanos, long completed, long failed, long rejected) {
+        /** The figures are read one after another, so a difference could otherwise be slightly negative. */
+        public Counts minus(Counts earlier) {
+            return new Counts(
+                    nanos - earlier.nanos,
+                    Math.max(completed - earlier.completed, 0),
+                    Math.max(failed - earlier.failed, 0),
+                    Math.max(rejected - earlier.rejected, 0));
+        }
+    }
+
+    /** Returns what happened since an earlier reading, with this one's levels. */
+    public PoolFigures minus(PoolFigures earlier) {
+        return new PoolFigures(
+                source,
+                name,
+                levels,
+                counts.minus(earlier.counts),
+                Histogram.difference(waits, earlier.waits),
+                Histogram.difference(runs, earlier.runs),
+                timed);
+    }
+}

@@ -1,0 +1,75 @@
+package io.heddle.internal.monitor;
+
+import io.heddle.PoolStats;
+import io.heddle.internal.engine.PoolListener;
+import io.heddle.internal.engine.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one pool's events into those of the Flight Recorder, while that is running. */
+public final class JfrListener implements PoolListener, JfrStatistics.Source {
+    private final @Nullable String name;
+    private final Object pool;
+    private final Statistics statistics;
+    private volatile @Nullable PoolStats lastEmitted;
+
+    public JfrListener(@Nullable String name, Object pool, Statistics statistics) {
+        this.name = name;
+        this.pool = pool;
+        this.statistics = statistics;
+    }
+
+    /** Returns what the events call the pool. */
+    String label() {
+        return name != null
+                ? name
+                : pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+    }
+
+    @Override
+    public void emitStatistics() {
+        PoolStats previous = lastEmitted;
+        PoolStats now = statistics.snapshot();
+        lastEmitted = now;
+        JfrEvents.statistics(label(), now, previous == null ? now : now.minus(previous));
+    }
+
+    @Override
+    public void taskRejected(Runnable task, Verdict reason) {
+        try {
+            if (Jfr.isOn()) {
+                JfrEvents.rejected(label(), task, reason);
+            }
+        } catch (Throwable failure) {
+            LostEvents.note(failure);
+        }
+    }
+
+    @Override
+    public void workerStarted() {
+        try {
+            if (Jfr.AVAILABLE) {
+                JfrStatistics.workerStarted(this);
+            }
+            if (Jfr.isOn()) {
+                JfrEvents.workerStarted(label());
+            }
+        } catch (Throwable failure) {
+            // A security manager may forbid it, say. The worker has tasks to run all the same.
+            LostEvents.note(failure);
+        }
+    }
+
+    @Override
+    public void workerStopped(long completedTasks) {
+        try {
+            if (Jfr.AVAILABLE) {
+                JfrStatistics.workerStopped(this);
+            }
+            if (Jfr.isOn()) {
+                JfrEvents.workerStopped(label(), completedTasks);
+            }
+        } catch (Throwable failure) {
+            LostEvents.note(failure);
+        }
+    }
+}

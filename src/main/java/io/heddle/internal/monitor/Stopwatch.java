@@ -1,0 +1,110 @@
+package io.heddle.internal.monitor;
+
+import io.heddle.internal.engine.TaskClock;
+import io.heddle.internal.measure.Sampler;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.sync.Parker;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times a sample of one worker's tasks. The gaps between samples are random, so as not to fall in step with a pattern
+ * in the load. It runs even while timing is off, since the start of a long task is worth knowing in any pool.
+ *
+ * <p>Only the worker touches it, except that anyone may call {@link #startOf}.
+ */
+public final class Stopwatch implements TaskClock {
+    private final Parker clock = Parker.system;
+    private final Statistics statistics;
+    private final WorkQueue queue;
+    private final JfrListener jfr;
+    private final Sampler sampler;
+
+    /** The number of the next task to time, and how many it stands for. */
+    private long nextTask;
+
+    private int weight = 1;
+    private @Nullable Object jfrEvent;
+
+    /** The number of the latest task to be timed. Written after its start time, and read before. */
+    private volatile long timedTask = -1;
+
+    private volatile long startTime = clock.nanoTime();
+
+    public Stopwatch(Statistics statistics, WorkQueue queue, JfrListener jfr) {
+        this.statistics = statistics;
+        this.queue = queue;
+        this.jfr = jfr;
+        sampler = new Sampler(startTime);
+    }
+
+    @Override
+    public boolean wantsToTime(long taskNumber) {
+        return taskNumber >= nextTask;
+    }
+
+    @Override
+    public void afterIdle() {
+        if (weight > 1) {
+            sampler.refresh(clock.nanoTime());
+            if (sampler.shift() == 0) {
+                weight = 1;
+                nextTask = 0;
+            }
+        }
+    }
+
+    @Override
+    public void start(long taskNumber, Runnable task, boolean startedTheWorker) {
+        long previousStart = startTime;
+        startTime = clock.nanoTime();
+        timedTask = taskNumber;
+        try {
+            Statistics.Timing timing = statistics.timing();
+            if (timing != null && queue.holdsTimers() && task instanceof Delayed timer) {
+                timing.waits().record(-timer.getDelay(TimeUnit.NANOSECONDS), weight);
+            } else if (timing != null && startedTheWorker && queue.arrivalTimes() != null) {
+                timing.waits().record(startTime - previousStart, 1);
+            }
+            if (Jfr.isOn()) {
+                jfrEvent = JfrEvents.beginTask();
+            }
+        } catch (Throwable failure) {
+            lostSample(failure);
+        }
+    }
+
+    /** The recorder or a decorated task may throw, or the heap be full. The task must run and be counted all the same. */
+    private void lostSample(Throwable failure) {
+        LostEvents.note(failure);
+    }
+
+    @Override
+    public void stop(long taskNumber, Runnable task) {
+        Object event = jfrEvent;
+        jfrEvent = null;
+        try {
+            long now = clock.nanoTime();
+            Statistics.Timing timing = statistics.timing();
+            if (timing != null) {
+                timing.runs().record(now - startTime, weight);
+            }
+            sampler.sampled(now);
+            weight = 1 << sampler.shift();
+            nextTask =
+                    taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
+            if (event != null) {
+                JfrEvents.endTask(event, jfr.label(), task);
+            }
+        } catch (Throwable failure) {
+            lostSample(failure);
+        }
+    }
+
+    @Override
+    public long startOf(long taskNumber, long fallback) {
+        return timedTask == taskNumber ? startTime : fallback;
+    }
+}

@@ -1,0 +1,137 @@
+package io.heddle.internal.pool;
+
+import io.heddle.internal.agent.Agents;
+import io.heddle.internal.future.TaskFuture;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.task.ComparableTask;
+import io.heddle.internal.task.ForeignTasks;
+import io.heddle.internal.util.Arguments;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows each task of a plain pool to the {@link Agents}, exactly once. The context goes inside the pool's own futures,
+ * so that the engine still knows them. Only a task that is queued as it is goes into the agent's wrapper, as in the JDK.
+ */
+public final class AgentSubmitter extends Submitter {
+    /** A completion service asks for a future, and at once executes a wrapper that hides it. */
+    private static final ThreadLocal<@Nullable Reference<Runnable>> LATEST = new ThreadLocal<>();
+
+    private final WorkQueue queue;
+
+    public AgentSubmitter(PoolParts parts) {
+        super(parts);
+        queue = parts.queue;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        if (isCarried(Arguments.notNull(task, "task"))) {
+            engine.execute(task);
+        } else {
+            Agents.execute(task, engine);
+        }
+    }
+
+    private static boolean isCarried(Runnable task) {
+        if (hasContextInside(task)) {
+            LATEST.set(null);
+            return true;
+        }
+        if (!ForeignTasks.isCompletionServiceWrapper(task)) {
+            return false;
+        }
+        Reference<Runnable> reference = LATEST.get();
+        Runnable latest = reference == null ? null : reference.get();
+        // The wrapper is remembered in turn, since a rejection handler may execute it again.
+        if (latest == task || (latest instanceof TaskFuture<?> inner && !inner.isDone())) {
+            remember(task);
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean hasContextInside(Runnable task) {
+        return task instanceof TaskFuture && !(task instanceof ComparableTask);
+    }
+
+    @Override
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Runnable task, V result) {
+        return isCompared(task) ? tasks.newFuture(task, result) : remember(tasks.newFuture(Agents.carry(task), result));
+    }
+
+    @Override
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Callable<V> task) {
+        return isCompared(task) ? tasks.newFuture(task) : remember(tasks.newFuture(Agents.carry(task)));
+    }
+
+    /** A priority queue compares the task itself, so that gets no wrapper. */
+    private boolean isCompared(Object task) {
+        return Arguments.notNull(task, "task") instanceof Comparable && queue.comparesEntries();
+    }
+
+    private static <T extends Runnable> T remember(T task) {
+        LATEST.set(new WeakReference<>(task));
+        return task;
+    }
+
+    /** A subclass may have made the future, which then has no context yet. */
+    @Override
+    public <V extends @Nullable Object> RunnableFuture<V> beforeHiding(RunnableFuture<V> future) {
+        return hasContextInside(future) ? future : new CarriedFuture<>(future, Agents.carry(future));
+    }
+
+    @Override
+    public boolean remove(Runnable task) {
+        return super.remove(task) || (task != null && removeFromWrapper(task));
+    }
+
+    private boolean removeFromWrapper(Runnable task) {
+        for (Object entry : queue.view().toArray()) {
+            if (task.equals(Agents.original((Runnable) entry)) && backlog.remove((Runnable) entry)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private record CarriedFuture<V extends @Nullable Object>(Future<V> future, Runnable carried)
+            implements RunnableFuture<V> {
+        @Override
+        public void run() {
+            carried.run();
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            return future.cancel(mayInterruptIfRunning);
+        }
+
+        @Override
+        public boolean isCancelled() {
+            return future.isCancelled();
+        }
+
+        @Override
+        public boolean isDone() {
+            return future.isDone();
+        }
+
+        @Override
+        public V get() throws InterruptedException, ExecutionException {
+            return future.get();
+        }
+
+        @Override
+        public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+            return future.get(timeout, unit);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package io.heddle.internal.pool;
+
+import io.heddle.StuckTask;
+import io.heddle.internal.agent.Agents;
+import io.heddle.internal.deadlock.DeadlockBreaker;
+import io.heddle.internal.engine.Admission;
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.BlockedSubmitters;
+import io.heddle.internal.engine.BuilderShutdown;
+import io.heddle.internal.engine.CancelledFutures;
+import io.heddle.internal.engine.DiscardOldest;
+import io.heddle.internal.engine.Lifecycle;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PendingWork;
+import io.heddle.internal.engine.PoolHooks;
+import io.heddle.internal.engine.PoolListener;
+import io.heddle.internal.engine.PoolListeners;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.Shutdown;
+import io.heddle.internal.engine.StartFailurePolicy;
+import io.heddle.internal.engine.TaskClock;
+import io.heddle.internal.engine.TaskRunner;
+import io.heddle.internal.engine.WorkerList;
+import io.heddle.internal.engine.WorkerSet;
+import io.heddle.internal.failure.UnreadFailures;
+import io.heddle.internal.future.BuilderRunner;
+import io.heddle.internal.future.BuilderTaskFactory;
+import io.heddle.internal.future.FutureOwner;
+import io.heddle.internal.monitor.MonitorSettings;
+import io.heddle.internal.monitor.Watchdog;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.sizing.CoreFirstSizing;
+import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sizing.MaximumFirstSizing;
+import io.heddle.internal.sizing.Sizing;
+import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.timer.TimerFactory;
+import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.Text;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** The parts of a pool from a builder, which lets no future hang or fail unseen. Its subclasses differ in sizing. */
+public abstract class BuilderProfile implements Profile {
+    private final BuilderSettings settings;
+
+    BuilderProfile(BuilderSettings settings) {
+        this.settings = settings;
+        Preloading.ensureDoneForCancelling();
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public MonitorSettings monitorSettings() {
+        return settings.monitoring();
+    }
+
+    @Override
+    public FailureHandler failureHandler() {
+        return settings.failureHandler();
+    }
+
+    @Override
+    public StartFailurePolicy newStartFailurePolicy() {
+        return new StartFailurePolicy.WarnAndCarryOn(Text.title(name()));
+    }
+
+    @Override
+    public TaskRunner newRunner(
+            PoolState state, PoolListener listener, TaskClock clock, PoolHooks hooks, Sizing sizing) {
+        return new BuilderRunner(state, listener, clock, failureHandler(), sizing.newCompletionCounter());
+    }
+
+    @Override
+    public Shutdown newShutdown(
+            PoolState state,
+            Lifecycle lifecycle,
+            WorkerSet workers,
+            Backlog backlog,
+            BlockedSubmitters blockedSubmitters) {
+        return new BuilderShutdown(state, lifecycle, workers, backlog, blockedSubmitters);
+    }
+
+    @Override
+    public DiscardOldest newDiscardOldest(
+            Executor pool, PoolState state, WorkQueue queue, Admission admission, Lifecycle lifecycle) {
+        return new DiscardOldest(state, queue, admission, lifecycle);
+    }
+
+    @Override
+    public void addListeners(
+            PoolListeners listeners,
+            PoolState state,
+            WorkerList workerList,
+            WorkerSet workers,
+            WorkQueue queue,
+            Backlog backlog) {
+        listeners.add(new DeadlockBreaker(name(), state, workerList, workers, queue.view(), backlog));
+        Consumer<? super StuckTask> stuckTaskListener = monitorSettings().stuckTaskListener();
+        if (stuckTaskListener != null) {
+            listeners.add(new Watchdog(name(), workerList, monitorSettings().stuckAfterNanos(), stuckTaskListener));
+        }
+    }
+
+    @Override
+    public FutureOwner newFutureOwner(PoolState state, CancelledFutures cancelledFutures, PoolListeners listeners) {
+        var unreadFailures = new UnreadFailures(name(), failureHandler());
+        listeners.add(unreadFailures);
+        return new FutureOwner(state, cancelledFutures, listeners, unreadFailures);
+    }
+
+    @Override
+    public TaskFactory newTaskFactory(FutureOwner futures, WorkQueue queue) {
+        return new BuilderTaskFactory(
+                futures, queue.comparesEntries(), Agents.aroundDecorator(settings.taskDecorator()));
+    }
+
+    @Override
+    public TimerFactory newTimerFactory(TaskFactory tasks) {
+        return new TimerFactory.Tracked(tasks);
+    }
+
+    /** A plain pool over its own queue. */
+    public static final class GrowFirst extends BuilderProfile {
+        private final SegmentQueue<Runnable> segments;
+        private final long maxQueueWaitNanos;
+
+        public GrowFirst(BuilderSettings settings, SegmentQueue<Runnable> segments, long maxQueueWaitNanos) {
+            super(settings);
+            this.segments = segments;
+            this.maxQueueWaitNanos = maxQueueWaitNanos;
+        }
+
+        @Override
+        public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
+            return new GrowFirstSizing(state, work, limits, segments, maxQueueWaitNanos);
+        }
+    }
+
+    /** A plain pool over a queue of the user's. */
+    public static final class OverUsersQueue extends BuilderProfile {
+        public OverUsersQueue(BuilderSettings settings) {
+            super(settings);
+        }
+
+        @Override
+        public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
+            return new MaximumFirstSizing(state, work, limits, queue);
+        }
+    }
+
+    /** A scheduler, which never grows past its core size. */
+    public static final class ForScheduler extends BuilderProfile {
+        public ForScheduler(BuilderSettings settings) {
+            super(settings);
+        }
+
+        @Override
+        public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
+            return new CoreFirstSizing(state, work, limits, queue);
+        }
+    }
+}

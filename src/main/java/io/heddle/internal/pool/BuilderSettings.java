@@ -1,0 +1,13 @@
+package io.heddle.internal.pool;
+
+import io.heddle.internal.monitor.MonitorSettings;
+import io.heddle.internal.util.FailureHandler;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The options that both builders have, and that hold for the life of a pool. */
+public record BuilderSettings(
+        String name,
+        @Nullable UnaryOperator<Runnable> taskDecorator,
+        FailureHandler failureHandler,
+        MonitorSettings monitoring) {}

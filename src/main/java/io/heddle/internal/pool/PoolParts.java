@@ -1,0 +1,138 @@
+package io.heddle.internal.pool;
+
+import io.heddle.PoolStats;
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.BlockedSubmitters;
+import io.heddle.internal.engine.CancelledFutures;
+import io.heddle.internal.engine.CustomHandlers;
+import io.heddle.internal.engine.Engine;
+import io.heddle.internal.engine.Lifecycle;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PendingWork;
+import io.heddle.internal.engine.PoolHooks;
+import io.heddle.internal.engine.PoolListeners;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.PurgingAdmission;
+import io.heddle.internal.engine.RejectionMessages;
+import io.heddle.internal.engine.Rejector;
+import io.heddle.internal.engine.Resizer;
+import io.heddle.internal.engine.Shutdown;
+import io.heddle.internal.engine.TaskRunner;
+import io.heddle.internal.engine.WorkerFactory;
+import io.heddle.internal.engine.WorkerList;
+import io.heddle.internal.engine.WorkerSet;
+import io.heddle.internal.future.FutureOwner;
+import io.heddle.internal.measure.PoolFigures;
+import io.heddle.internal.monitor.JfrListener;
+import io.heddle.internal.monitor.JmxRegistration;
+import io.heddle.internal.monitor.PoolMonitor;
+import io.heddle.internal.monitor.Statistics;
+import io.heddle.internal.monitor.Stopwatch;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.sizing.Sizing;
+import io.heddle.internal.task.TaskFactory;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the parts of one pool, hands each what it needs, and holds those that the public classes forward to. Only they
+ * and this package use it, so no part can look up another.
+ */
+public final class PoolParts {
+    public final PoolState state;
+    public final WorkQueue queue;
+    public final WorkerList workerList = new WorkerList();
+    public final TaskFactory tasks;
+    public final FutureOwner futures;
+    public final Engine engine;
+    public final Rejector rejector;
+    public final Backlog backlog;
+    public final Resizer resizer;
+    public final Shutdown shutdown;
+    public final PoolMonitor monitor;
+
+    final PoolListeners listeners = new PoolListeners();
+    final Sizing sizing;
+    final WorkerSet workers;
+
+    private final @Nullable JmxRegistration jmx;
+
+    /** What the public class provides. Nothing is called on the pool here, since it is still being constructed. */
+    public record Host(ThreadPoolExecutor pool, PoolHooks hooks, Function<PoolFigures, PoolStats> snapshots) {}
+
+    public PoolParts(
+            Host host,
+            Profile profile,
+            PoolState state,
+            WorkQueue queue,
+            Limits limits,
+            RejectedExecutionHandler handler) {
+        Preloading.ensureDone();
+        this.state = state;
+        this.queue = queue;
+        ThreadPoolExecutor pool = host.pool();
+        var work = new PendingWork(state, queue);
+        var blocked = new BlockedSubmitters();
+        var cancelled = new CancelledFutures();
+        sizing = profile.newSizing(state, work, limits, queue);
+
+        var statistics = new Statistics(profile.name(), workerList, sizing, queue, host.snapshots());
+        var jfr = new JfrListener(profile.name(), pool, statistics);
+        listeners.add(statistics);
+        listeners.add(jfr);
+        statistics.setTiming(profile.monitorSettings().timing());
+        monitor = new PoolMonitor(
+                state,
+                workerList,
+                sizing,
+                queue,
+                statistics,
+                profile.monitorSettings().stuckAfterNanos());
+
+        // Not a lambda, since a JVM's first one takes longer than making a pool.
+        var runners = new TaskRunner.Factory() {
+            @Override
+            public TaskRunner newRunner() {
+                return profile.newRunner(state, listeners, new Stopwatch(statistics, queue, jfr), host.hooks(), sizing);
+            }
+        };
+        var lifecycle = new Lifecycle(state, workerList, work, listeners, host.hooks());
+        var workerFactory = new WorkerFactory(pool, runners, queue, sizing, work, blocked, listeners);
+        workers = new WorkerSet(
+                state, workerList, sizing, work, lifecycle, workerFactory, profile.newStartFailurePolicy());
+        backlog = new Backlog(queue, state, workers, blocked, listeners);
+        shutdown = profile.newShutdown(state, lifecycle, workers, backlog, blocked);
+        profile.addListeners(listeners, state, workerList, workers, queue, backlog);
+
+        futures = profile.newFutureOwner(state, cancelled, listeners);
+        tasks = profile.newTaskFactory(futures, queue);
+        var admission = new PurgingAdmission(sizing.newAdmission(state, workers, backlog), cancelled, backlog, queue);
+        rejector = new Rejector(
+                handler,
+                pool,
+                state,
+                admission,
+                blocked,
+                listeners,
+                new RejectionMessages(profile.name(), state, admission, workerList, sizing, queue),
+                profile.newDiscardOldest(pool, state, queue, admission, lifecycle),
+                new CustomHandlers(pool, state, tasks, work, sizing, workers, lifecycle, backlog));
+        engine = new Engine(state, tasks, admission, blocked, rejector);
+        resizer = new Resizer(sizing, queue, admission, workers, lifecycle, blocked);
+
+        String name = profile.name();
+        jmx = name != null && profile.monitorSettings().jmx() ? new JmxRegistration(name, monitor, resizer) : null;
+        if (jmx != null) {
+            listeners.add(jmx);
+        }
+    }
+
+    /** A builder calls this once the pool is fully constructed, since it lets other threads in. */
+    public void publish() {
+        if (jmx != null) {
+            jmx.register();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.heddle.internal.pool;
+
+import io.heddle.internal.engine.TaskRunner;
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.future.TaskFuture;
+import io.heddle.internal.monitor.Jfr;
+import io.heddle.internal.monitor.LostEvents;
+import io.heddle.internal.sync.PaddedLong;
+import io.heddle.internal.task.ForeignTasks;
+import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.StackRoom;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Loads, when a pool is made, the classes that it may first need when the heap or the stack has run out. Loading a class
+ * needs both, and a class whose initializer has failed stays unusable for the life of the JVM.
+ */
+final class Preloading {
+    private static volatile boolean done;
+    private static volatile boolean doneForCancelling;
+
+    private Preloading() {}
+
+    /** Likewise, for a pool that cancels the futures which it hands back. */
+    static void ensureDoneForCancelling() {
+        if (!doneForCancelling) {
+            PoolTask.abandon(new FutureTask<>(Thread.currentThread(), null));
+            doneForCancelling = true;
+        }
+    }
+
+    static void ensureDone() {
+        if (done) {
+            return;
+        }
+        Class<?>[] needed = {
+            Verdict.class,
+            WrappedTask.class,
+            ExceptionInInitializerError.class,
+            Failures.class,
+            Jfr.class,
+            LostEvents.class,
+            PaddedLong.class,
+            StackRoom.class,
+            TaskFuture.class,
+            TaskRunner.class,
+            ForeignTasks.class,
+            PoolTask.class,
+            ThreadLocalRandom.class,
+            VirtualMachineError.class
+        };
+        try {
+            for (Class<?> type : needed) {
+                Class.forName(type.getName(), true, Preloading.class.getClassLoader());
+            }
+        } catch (ClassNotFoundException impossible) {
+            throw new LinkageError("A class that is loaded cannot be found by its name", impossible);
+        }
+        done = true;
+    }
+}

@@ -1,0 +1,42 @@
+package io.heddle.internal.pool;
+
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.Engine;
+import io.heddle.internal.task.TaskFactory;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RunnableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** How tasks enter and leave a plain pool when no agent has to see them. */
+public class Submitter {
+    final Engine engine;
+    final TaskFactory tasks;
+    final Backlog backlog;
+
+    public Submitter(PoolParts parts) {
+        engine = parts.engine;
+        tasks = parts.tasks;
+        backlog = parts.backlog;
+    }
+
+    public void execute(Runnable task) {
+        engine.execute(task);
+    }
+
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Runnable task, V result) {
+        return tasks.newFuture(task, result);
+    }
+
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Callable<V> task) {
+        return tasks.newFuture(task);
+    }
+
+    /** Prepares a future that {@code invokeAny} is about to put inside an entry of its own. */
+    public <V extends @Nullable Object> RunnableFuture<V> beforeHiding(RunnableFuture<V> future) {
+        return future;
+    }
+
+    public boolean remove(Runnable task) {
+        return tasks.decorates() ? backlog.removeWrapped(task) : backlog.remove(task);
+    }
+}

@@ -1,0 +1,110 @@
+package io.heddle.internal.queue;
+
+import io.heddle.internal.measure.Histogram;
+import io.heddle.internal.measure.Sampler;
+import io.heddle.internal.sync.Parker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes when elements arrive in a {@link SegmentList}, in an array beside a segment's slots, so that no element is
+ * wrapped. A limit on waiting needs a stamp on every arrival, and statistics need one on a sample.
+ *
+ * <p>A producer stamps an empty slot just before it tries to fill it, so the filling publishes the stamp. One that
+ * loses the slot may overwrite the winner's stamp, but with a time from when the slot was still empty.
+ *
+ * <p>The sample is every 2<sup>shift</sup>-th slot. A stamp's lowest bits hold its shift, which gives the sample its weight.
+ */
+public final class ArrivalTimes {
+    private static final long TAG_BITS = 0xF;
+    private static final long UNSAMPLED_TAG = TAG_BITS;
+
+    private final Parker parker;
+    private final Sampler sampler;
+    private volatile boolean stampsEveryArrival;
+    private volatile @Nullable Histogram waits;
+
+    /** Selects the arrivals that get a stamp. It is derived from the fields above, so that a producer reads only this. */
+    private volatile int stampMask = Segment.NO_SLOTS;
+
+    ArrivalTimes(Parker parker) {
+        this.parker = parker;
+        sampler = new Sampler(parker.nanoTime());
+    }
+
+    public void stampEveryArrival() {
+        stampsEveryArrival = true;
+        deriveStampMask();
+    }
+
+    /** Starts to record waits in the histogram, or stops if it is null. */
+    public void recordIn(@Nullable Histogram histogram) {
+        waits = histogram;
+        deriveStampMask();
+    }
+
+    /** Repeats until the mask is current, since another thread may overwrite it with one derived earlier. */
+    private void deriveStampMask() {
+        while (true) {
+            int mask = stampsEveryArrival ? 0 : waits == null ? Segment.NO_SLOTS : (1 << sampler.shift()) - 1;
+            if (mask == stampMask) {
+                return;
+            }
+            stampMask = mask;
+        }
+    }
+
+    void arriving(Segment segment, int index) {
+        int mask = stampMask;
+        if (segment.selects(mask, index)) {
+            stamp(segment, index, stampsEveryArrival ? (1 << sampler.shift()) - 1 : mask);
+        }
+    }
+
+    private void stamp(Segment segment, int index, int sampleMask) {
+        long now = parker.nanoTime();
+        if (segment.get(index) != null) {
+            return;
+        }
+        boolean sampled = waits != null && segment.selects(sampleMask, index);
+        if (sampled) {
+            sampler.sampled(now);
+            deriveStampMask();
+            if (sampleMask < segment.sampleMask) {
+                segment.sampleMask = sampleMask;
+            }
+        }
+        segment.stamp(index, (now & ~TAG_BITS) | (sampled ? Integer.bitCount(sampleMask) + 1 : UNSAMPLED_TAG));
+    }
+
+    /** Call this when an arrival has had to wake a consumer, which suggests that a flood is over. */
+    void consumerWoken() {
+        if (sampler.shift() > 0) {
+            sampler.refresh(parker.nanoTime());
+            deriveStampMask();
+        }
+    }
+
+    void departed(Segment segment, int index) {
+        if (segment.selects(segment.sampleMask, index)) {
+            try {
+                recordWait(segment.stampAt(index));
+            } catch (OutOfMemoryError sampleLost) {
+                // The consumer has its element in hand, and that matters more.
+            }
+        }
+    }
+
+    private void recordWait(long stamp) {
+        Histogram histogram = waits;
+        long tag = stamp & TAG_BITS;
+        if (histogram != null && tag != 0 && tag != UNSAMPLED_TAG) {
+            histogram.record(parker.nanoTime() - stamp, 1 << (int) (tag - 1));
+        }
+    }
+
+    /** Returns how long the element in a slot has waited, or 0 if that is not known. */
+    long waitedNanos(Segment segment, int index) {
+        long stamp = segment.stampAt(index);
+        return stamp == 0 ? 0 : parker.nanoTime() - stamp;
+    }
+}

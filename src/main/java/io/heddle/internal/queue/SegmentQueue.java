@@ -1,0 +1,392 @@
+package io.heddle.internal.queue;
+
+import io.heddle.internal.measure.Sampler;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.Waiters;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
+import java.util.AbstractQueue;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The blocking queue inside a {@code HeddleQueue}. It joins three parts: the {@link SegmentList} stores the elements,
+ * {@link Consumers} is where threads wait for an element, and {@link Waiters} is where they wait for room.
+ *
+ * <p>It has one rule to keep: every arrival is followed by {@code consumers.elementAdded()}, and every departure by
+ * {@code producers.wakeOne()}.
+ */
+public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
+    public static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
+
+    private final SegmentList<E> list;
+    private final Consumers<E> consumers;
+    private final Waiters producers;
+    private final ArrivalTimes arrivalTimes;
+
+    /** Counts the departures other than to a pool's workers. */
+    private final AtomicLong withdrawals = new AtomicLong();
+
+    private volatile int capacity;
+    private boolean countsWithdrawals;
+
+    /** The capacity may be 0. */
+    public SegmentQueue(int capacity) {
+        this(capacity, SEGMENT_LENGTH, Parker.system);
+    }
+
+    public SegmentQueue(int capacity, int segmentLength, Parker parker) {
+        arrivalTimes = new ArrivalTimes(parker);
+        list = new SegmentList<>(segmentLength, arrivalTimes);
+        consumers = new Consumers<>(list, parker);
+        producers = Waiters.oldestFirst(parker);
+        this.capacity = capacity;
+    }
+
+    @Override
+    public int remainingCapacity() {
+        return Math.max(capacity - size(), 0);
+    }
+
+    @Override
+    public int size() {
+        return (int) Math.min(list.size(), Integer.MAX_VALUE);
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return list.isEmpty();
+    }
+
+    @Override
+    public boolean offer(E element) {
+        return offerWithin(Arguments.notNull(element, "element"), capacity);
+    }
+
+    private boolean offerWithin(E element, long limit) {
+        return offerWithin(element, limit, Long.MAX_VALUE);
+    }
+
+    private boolean offerWithin(E element, long limit, long arrivalLimit) {
+        StackRoom.require();
+        if (!list.offer(element, limit, arrivalLimit)) {
+            return false;
+        }
+        if (consumers.elementAdded()) {
+            arrivalTimes.consumerWoken();
+        }
+        return true;
+    }
+
+    @Override
+    public boolean offer(E element, long timeout, TimeUnit unit) throws InterruptedException {
+        return offerOrWait(element, Arguments.notNull(unit, "unit").toNanos(timeout));
+    }
+
+    @Override
+    public void put(E element) throws InterruptedException {
+        offerOrWait(element, Parker.FOREVER);
+    }
+
+    private boolean offerOrWait(E element, long nanos) throws InterruptedException {
+        Arguments.notNull(element, "element");
+        throwIfInterrupted();
+        return offer(element)
+                || producers.await(
+                        () -> offerWithin(element, waitersCapacity()), () -> waitersCapacity() - size(), nanos);
+    }
+
+    /** In a pool's queue of capacity 0, a producer that is willing to wait gets in when the queue is empty. */
+    private int waitersCapacity() {
+        return Math.max(capacity, 1);
+    }
+
+    @Override
+    public @Nullable E peek() {
+        return list.peek();
+    }
+
+    @Override
+    public @Nullable E poll() {
+        StackRoom.require();
+        return withdrawn(departed(list.poll()));
+    }
+
+    @Override
+    public @Nullable E poll(long timeout, TimeUnit unit) throws InterruptedException {
+        return withdrawn(pollOrWait(Arguments.notNull(unit, "unit").toNanos(timeout)));
+    }
+
+    @Override
+    public E take() throws InterruptedException {
+        E element = null;
+        while (element == null) {
+            element = withdrawn(pollOrWait(Parker.FOREVER));
+        }
+        return element;
+    }
+
+    private @Nullable E pollOrWait(long nanos) throws InterruptedException {
+        StackRoom.require();
+        throwIfInterrupted();
+        E element = pollUncontended();
+        return element != null ? element : awaitElement(nanos);
+    }
+
+    /** Workers call this and {@code pollUncontended} directly, since what they take is not withdrawn. */
+    @Nullable
+    E awaitElement(long nanos) throws InterruptedException {
+        return departed(consumers.await(nanos));
+    }
+
+    /** Takes the first element, unless there is none or another consumer is taking it. */
+    @Nullable
+    E pollUncontended() {
+        return uncontended(list.tryPoll());
+    }
+
+    /** Likewise, for a consumer that keeps a bookmark. */
+    @Nullable
+    E pollUncontended(SegmentList.Bookmark bookmark) {
+        return uncontended(list.tryPoll(bookmark));
+    }
+
+    private @Nullable E uncontended(@Nullable Object result) {
+        return result == null || result == SegmentList.LOST_RACE ? null : departed(list.element(result));
+    }
+
+    private @Nullable E departed(@Nullable E element) {
+        if (element != null) {
+            producers.wakeOne();
+        }
+        return element;
+    }
+
+    private @Nullable E withdrawn(@Nullable E element) {
+        if (element != null) {
+            countWithdrawal();
+        }
+        return element;
+    }
+
+    private void countWithdrawal() {
+        if (countsWithdrawals) {
+            withdrawals.incrementAndGet();
+        }
+    }
+
+    private static void throwIfInterrupted() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    @Override
+    public int drainTo(Collection<? super E> target) {
+        return drainTo(target, Integer.MAX_VALUE);
+    }
+
+    /** If the target throws, the element that it refused is not lost: it rejoins this queue at the back. */
+    @Override
+    public int drainTo(Collection<? super E> target, int maxElements) {
+        if (Arguments.notNull(target, "target") == this) {
+            throw new IllegalArgumentException("target must not be this queue");
+        }
+        StackRoom.require();
+        long limit = Math.min(maxElements, list.sizeAtMost());
+        int drained = 0;
+        while (drained < limit) {
+            E element = withdrawn(list.poll());
+            if (element == null) {
+                break;
+            }
+            try {
+                target.add(element);
+            } catch (Throwable refusal) {
+                restore(element);
+                throw refusal;
+            }
+            producers.wakeOne();
+            drained++;
+        }
+        return drained;
+    }
+
+    @Override
+    public void clear() {
+        long polls = list.sizeAtMost();
+        while (polls > 0 && poll() != null) {
+            polls--;
+        }
+    }
+
+    @Override
+    public boolean remove(@Nullable Object element) {
+        return element != null && removeMatches(element::equals, true);
+    }
+
+    @Override
+    public boolean removeIf(Predicate<? super E> filter) {
+        return removeMatches(Arguments.notNull(filter, "filter"), false);
+    }
+
+    @Override
+    public boolean removeAll(Collection<?> elements) {
+        return removeIf(Arguments.notNull(elements, "elements")::contains);
+    }
+
+    @Override
+    public boolean retainAll(Collection<?> elements) {
+        return removeIf(Predicate.not(Arguments.notNull(elements, "elements")::contains));
+    }
+
+    /** Unlike a loop over an iterator, this answers true only if it was this call that removed an element. */
+    private boolean removeMatches(Predicate<? super E> filter, boolean firstOnly) {
+        boolean removed = false;
+        Traversal traversal = new Traversal();
+        while (traversal.hasNext() && !(removed && firstOnly)) {
+            removed |= filter.test(traversal.next()) && traversal.tryRemove();
+        }
+        return removed;
+    }
+
+    @Override
+    public Iterator<E> iterator() {
+        return new Traversal();
+    }
+
+    @Override
+    public Spliterator<E> spliterator() {
+        return new Walk();
+    }
+
+    // What follows is what a pool needs beyond BlockingQueue.
+
+    /** Call this before the queue is shared. Counting costs every {@code poll} an atomic write, so it is optional. */
+    public void countWithdrawals() {
+        countsWithdrawals = true;
+    }
+
+    /** Adds an element whatever the capacity. */
+    public void restore(E element) {
+        offerWithin(element, Long.MAX_VALUE);
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    public void setCapacity(int newCapacity) {
+        capacity = newCapacity;
+        producers.wakeOne();
+    }
+
+    /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
+    public boolean offerBefore(E element, long arrivalLimit) {
+        return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
+    }
+
+    /** Takes back this very element, even if the heap is full. */
+    public boolean withdraw(E element) {
+        return afterRemoval(list.removeNewest(element));
+    }
+
+    private boolean afterRemoval(boolean removed) {
+        if (removed) {
+            countWithdrawal();
+            producers.wakeOne();
+        }
+        return removed;
+    }
+
+    long sizeWithoutLocking() {
+        return list.sizeWithoutLocking();
+    }
+
+    public long arrivals() {
+        return list.arrivals();
+    }
+
+    public long withdrawals() {
+        return withdrawals.get();
+    }
+
+    public ArrivalTimes arrivalTimes() {
+        return arrivalTimes;
+    }
+
+    public long longestWaitNanos() {
+        return list.longestWaitNanos();
+    }
+
+    /** Stays one element ahead, so that a promise by {@code hasNext} is kept whatever other threads do. */
+    private final class Traversal implements Iterator<E> {
+        private final SegmentList<E>.Cursor cursor = list.cursor();
+        private @Nullable E upcoming = cursor.advance();
+        private @Nullable Segment lastSegment;
+        private int lastIndex;
+
+        @Override
+        public boolean hasNext() {
+            return upcoming != null;
+        }
+
+        @Override
+        public E next() {
+            E element = upcoming;
+            if (element == null) {
+                throw new NoSuchElementException();
+            }
+            lastSegment = cursor.segment();
+            lastIndex = cursor.index();
+            upcoming = cursor.advance();
+            return element;
+        }
+
+        @Override
+        public void remove() {
+            tryRemove();
+        }
+
+        boolean tryRemove() {
+            Segment segment = lastSegment;
+            if (segment == null) {
+                throw new IllegalStateException("remove must follow next");
+            }
+            StackRoom.require();
+            lastSegment = null;
+            return afterRemoval(list.remove(segment, lastIndex));
+        }
+    }
+
+    /** Unlike an iterator it need not look ahead, so it never yields an element that left before its turn came. */
+    private final class Walk extends Spliterators.AbstractSpliterator<E> {
+        private final SegmentList<E>.Cursor cursor = list.cursor();
+        private boolean ended;
+
+        Walk() {
+            super(size(), CONCURRENT | ORDERED | NONNULL);
+        }
+
+        @Override
+        public boolean tryAdvance(Consumer<? super E> action) {
+            Arguments.notNull(action, "action");
+            E element = ended ? null : cursor.advance();
+            if (element == null) {
+                ended = true;
+                return false;
+            }
+            action.accept(element);
+            return true;
+        }
+    }
+}

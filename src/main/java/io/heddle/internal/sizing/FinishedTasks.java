@@ -1,0 +1,211 @@
+package io.heddle.internal.sizing;
+
+import io.heddle.internal.future.CompletionCounter;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sync.PaddedLong;
+import io.heddle.internal.task.ForeignTasks;
+import io.heddle.internal.util.GuardedBy;
+import java.util.Arrays;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many tasks the workers of a grow-first pool have finished. The total only grows.
+ *
+ * <p>Submitters add it up, so that must not take longer as the pool grows. The first workers each have a cell to
+ * themselves, which costs them one plain write for each task. The rest share an atomic one. A cell keeps its count when
+ * its worker leaves, and goes to the next worker that starts.
+ */
+final class FinishedTasks {
+    private static final int MOST_CELLS = Integer.SIZE;
+
+    private final SegmentQueue<Runnable> queue;
+    private final AtomicLong shared = new AtomicLong();
+
+    /** Workers that are still running a task which counts as finished or withdrawn. */
+    private final AtomicInteger stillBusy = new AtomicInteger();
+
+    /** Replaced under the monitor. */
+    private volatile PaddedLong[] cells = new PaddedLong[0];
+
+    /** One bit for each cell. */
+    @GuardedBy("this")
+    private int cellsInUse;
+
+    /** The counters of the running workers, linked so that joining and leaving need no memory. Written under the monitor. */
+    private volatile @Nullable Counter newest;
+
+    FinishedTasks(SegmentQueue<Runnable> queue) {
+        this.queue = queue;
+    }
+
+    /** With room to wait in, a task whose worker is about to be free waits there. With none, it would be refused. */
+    private boolean watchesForeignFutures() {
+        return queue.capacity() == 0;
+    }
+
+    boolean countWatchedTasksThatAreDone() {
+        if (!watchesForeignFutures()) {
+            return false;
+        }
+        for (Counter counter = newest; counter != null; counter = counter.older) {
+            counter.countIfDone();
+        }
+        return true;
+    }
+
+    private synchronized void join(Counter counter) {
+        counter.cell = takeCell();
+        Counter older = newest;
+        counter.older = older;
+        if (older != null) {
+            older.newer = counter;
+        }
+        newest = counter;
+    }
+
+    /** The counter keeps its link to the older ones, so that a submitter that has reached it goes on. */
+    private synchronized void leave(Counter counter) {
+        giveBack(counter.cell);
+        counter.cell = null;
+        Counter older = counter.older;
+        Counter newer = counter.newer;
+        if (older != null) {
+            older.newer = newer;
+        }
+        if (newer != null) {
+            newer.older = older;
+        } else {
+            newest = older;
+        }
+    }
+
+    int stillBusyWorkers() {
+        return stillBusy.get();
+    }
+
+    long total() {
+        long total = shared.get();
+        for (PaddedLong cell : cells) {
+            // Opaque, and pairs with nothing: an old value errs on the side of too few finished.
+            total += cell.getOpaque();
+        }
+        return total;
+    }
+
+    private synchronized @Nullable PaddedLong takeCell() {
+        int index = Integer.numberOfTrailingZeros(~cellsInUse);
+        if (index == MOST_CELLS) {
+            return null;
+        }
+        if (index == cells.length) {
+            PaddedLong[] more = Arrays.copyOf(cells, index + 1);
+            more[index] = new PaddedLong();
+            cells = more;
+        }
+        cellsInUse |= 1 << index;
+        return cells[index];
+    }
+
+    private synchronized void giveBack(@Nullable PaddedLong cell) {
+        for (int index = 0; index < cells.length; index++) {
+            if (cells[index] == cell) {
+                cellsInUse &= ~(1 << index);
+            }
+        }
+    }
+
+    /**
+     * One worker's part. A task counts as finished from the moment that its caller can have the result, so that a
+     * caller who submits again at once finds the worker free. The pool's own futures say so just before they complete.
+     * Another's future cannot, so the worker shows it here, and a submitter that is about to be refused looks at it.
+     */
+    final class Counter implements CompletionCounter {
+        private volatile @Nullable Counter older;
+        private @Nullable Counter newer;
+        private @Nullable PaddedLong cell;
+        private boolean watching;
+
+        /** Whoever clears this, under the counter's monitor, counts the task. */
+        private volatile @Nullable Future<?> watched;
+
+        @Override
+        public void workerStarted() {
+            join(this);
+        }
+
+        @Override
+        public void workerStopped() {
+            leave(this);
+        }
+
+        @Override
+        public boolean wantsToWatch() {
+            return watchesForeignFutures();
+        }
+
+        @Override
+        public void watch(Future<?> future) {
+            watching = true;
+            watched = future;
+        }
+
+        @Override
+        public void taskFinished() {
+            if (watching) {
+                watching = false;
+                endWatch();
+            } else {
+                count();
+            }
+        }
+
+        private void count() {
+            if (cell == null) {
+                shared.incrementAndGet();
+            } else {
+                // Opaque: only this thread writes it. A submitter that has the task's result sees the new count,
+                // because the volatile write that completes the future comes after this.
+                cell.setOpaque(cell.getOpaque() + 1);
+            }
+        }
+
+        /** Any thread may call this. Afterwards the task is counted if its future was done before. */
+        void countIfDone() {
+            Future<?> future = watched;
+            if (future != null && ForeignTasks.wasCompletedByItsTask(future)) {
+                countEarly(future);
+            }
+        }
+
+        private synchronized void countEarly(Future<?> future) {
+            if (watched == future) {
+                // First, so that whoever sees the task as finished also sees that its worker is not free.
+                stillBusy.incrementAndGet();
+                shared.incrementAndGet();
+                watched = null;
+            }
+        }
+
+        private synchronized void endWatch() {
+            if (watched == null) {
+                stillBusy.decrementAndGet();
+            } else {
+                shared.incrementAndGet();
+                watched = null;
+            }
+        }
+
+        @Override
+        public void uncountedTaskStarted() {
+            stillBusy.incrementAndGet();
+        }
+
+        @Override
+        public void uncountedTaskEnded() {
+            stillBusy.decrementAndGet();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.heddle.internal.sizing;
+
+import io.heddle.internal.engine.Admission;
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.SizingPolicy;
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.engine.WorkerSet;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Text;
+
+/**
+ * The order of a pool from a builder: use an idle worker, then grow to the maximum, and only then let tasks wait.
+ *
+ * <p>Every task joins the queue, so none overtakes another. The submitter then sees to it that there are as many
+ * workers as tasks in hand. A retiring worker goes off duty and then makes the same comparison, so one of the two finds
+ * any shortfall. The capacity limits the tasks that <em>wait</em>: those that a free worker or a new one will take come
+ * on top of it.
+ */
+final class GrowFirstAdmission implements Admission {
+    private final PoolState state;
+    private final SizingPolicy sizing;
+    private final WorkerSet workers;
+    private final SegmentQueue<Runnable> queue;
+    private final Backlog backlog;
+    private final InFlightCount inFlight;
+    private final long maxQueueWaitNanos;
+
+    GrowFirstAdmission(
+            PoolState state,
+            SizingPolicy sizing,
+            WorkerSet workers,
+            SegmentQueue<Runnable> queue,
+            Backlog backlog,
+            InFlightCount inFlight,
+            long maxQueueWaitNanos) {
+        this.state = state;
+        this.sizing = sizing;
+        this.workers = workers;
+        this.queue = queue;
+        this.backlog = backlog;
+        this.inFlight = inFlight;
+        this.maxQueueWaitNanos = maxQueueWaitNanos;
+        if (maxQueueWaitNanos != Parker.FOREVER) {
+            queue.arrivalTimes().stampEveryArrival();
+        }
+    }
+
+    @Override
+    public Verdict tryAdmit(Runnable task) {
+        if (!state.isRunning()) {
+            return Verdict.SHUT_DOWN;
+        }
+        if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
+            return refuse(Verdict.OVERDUE);
+        }
+        if (!queue.offer(task) && !offerBeyondCapacity(task)) {
+            return refuse(Verdict.FULL);
+        }
+        int onDuty = workers.onDuty();
+        boolean enough = onDuty >= sizing.limits().maximum() || inFlight.areKnownToSuffice(onDuty);
+        return backlog.confirm(task, enough ? 1 : sizing.forDueTask());
+    }
+
+    private boolean offerBeyondCapacity(Runnable task) {
+        return inFlight.offerWithin(task, mostTasksInHand())
+                || (inFlight.countTasksThatAreDone() && inFlight.offerWithin(task, mostTasksInHand()));
+    }
+
+    /** The backlog may be there for want of threads, and then no later task would get far enough to start one. */
+    private Verdict refuse(Verdict verdict) {
+        if (workers.onDuty() < sizing.limits().maximum()) {
+            workers.ensureQuietly(sizing.needed());
+        }
+        return verdict;
+    }
+
+    /** The capacity is read on both sides of the maximum, since a resize may be changing one for the other. */
+    private long mostTasksInHand() {
+        int capacity = queue.capacity();
+        long maximum = sizing.limits().maximum();
+        return maximum + Math.max(capacity, queue.capacity());
+    }
+
+    @Override
+    public void adjustTo(Limits before, Limits after) {
+        workers.ensureQuietly(sizing.needed());
+    }
+
+    @Override
+    public String reasonFor(Verdict refusal) {
+        return refusal == Verdict.OVERDUE
+                ? "the oldest queued task has waited longer than the maxQueueWait of "
+                        + Text.duration(maxQueueWaitNanos)
+                : Admission.super.reasonFor(refusal);
+    }
+}

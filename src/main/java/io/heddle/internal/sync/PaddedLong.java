@@ -1,0 +1,52 @@
+package io.heddle.internal.sync;
+
+import io.heddle.internal.util.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A word with 128 bytes to itself on either side, so that writing it slows no reader of anything else. All of
+ * Heddle's padding is here. The JVM lays out a superclass's fields first, hence the three classes.
+ */
+@SuppressWarnings({"unused", "MultiVariableDeclaration"})
+public final class PaddedLong extends PaddedWord {
+    private long after1, after2, after3, after4, after5, after6, after7, after8;
+    private long after9, after10, after11, after12, after13, after14, after15;
+
+    static {
+        // A handle's first call needs memory, so each is made here and not while a thread has a task in hand.
+        PaddedLong trial = new PaddedLong();
+        trial.setOpaque(trial.getOpaque());
+        trial.setRelease(trial.getAcquire());
+    }
+}
+
+@SuppressWarnings({"unused", "MultiVariableDeclaration"})
+abstract class PaddingBefore {
+    private long before1, before2, before3, before4, before5, before6, before7, before8;
+    private long before9, before10, before11, before12, before13, before14;
+}
+
+/** Callers say what each access pairs with. */
+abstract class PaddedWord extends PaddingBefore {
+    private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", long.class);
+
+    @SuppressWarnings("unused") // Reached through the handle.
+    private long value;
+
+    public final long getOpaque() {
+        return (long) VALUE.getOpaque(this);
+    }
+
+    public final void setOpaque(long newValue) {
+        VALUE.setOpaque(this, newValue);
+    }
+
+    public final long getAcquire() {
+        return (long) VALUE.getAcquire(this);
+    }
+
+    public final void setRelease(long newValue) {
+        VALUE.setRelease(this, newValue);
+    }
+}

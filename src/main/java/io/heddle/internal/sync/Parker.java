@@ -1,0 +1,67 @@
+package io.heddle.internal.sync;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The seam for waiting and for time. Tests and model checkers put a subclass in its place. */
+public class Parker {
+    /** A wait of this many nanoseconds has no time limit. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
+
+    /** The real thing. The model checker replaces it before it makes any pool, and nothing else may. */
+    public static Parker system = new Parker();
+
+    static {
+        // The first use of a JDK class from here needs memory, which the first real wake-up may not have.
+        LockSupport.unpark(null);
+        isVirtual(Thread.currentThread());
+    }
+
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    /** Waits for an unpark, an interrupt or the given time. May also return for no reason. */
+    public void park(Object blocker, long nanos) {
+        if (nanos == FOREVER) {
+            LockSupport.park(blocker);
+        } else {
+            LockSupport.parkNanos(blocker, nanos);
+        }
+    }
+
+    /** Parks even if the thread is interrupted, which would end an ordinary park at once. The interrupt stays set. */
+    final void parkKeepingInterrupt(Object blocker, long nanos) {
+        boolean interrupted = Thread.interrupted();
+        park(blocker, nanos);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public void unpark(Thread thread) {
+        LockSupport.unpark(thread);
+    }
+
+    /** Tells whether the current thread could spin without holding up the thread that it waits for. */
+    public boolean maySpin() {
+        return MULTIPROCESSOR && !isVirtual(Thread.currentThread());
+    }
+
+    /** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */
+    public final long deadline(long nanos) {
+        return nanos == FOREVER ? 0 : nanoTime() + Math.max(nanos, 0);
+    }
+
+    /** Returns what is left of a wait of {@code nanos}. An endless wait never reads the clock. */
+    public final long remaining(long nanos, long deadline) {
+        return nanos == FOREVER ? FOREVER : deadline - nanoTime();
+    }
+
+    /** Java 17 has no {@code Thread.isVirtual}, and a method handle for it would double the time to a first task. */
+    private static boolean isVirtual(Thread thread) {
+        Class<?> type = thread.getClass();
+        return type.getName().endsWith("VirtualThread") && type.getModule() == Thread.class.getModule();
+    }
+}

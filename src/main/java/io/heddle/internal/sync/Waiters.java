@@ -1,0 +1,203 @@
+package io.heddle.internal.sync;
+
+import io.heddle.internal.util.GuardedBy;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that wait for one thing, such as an element or room, and the rule for waking them.
+ *
+ * <p>A waiting thread is either <em>searching</em> (it will look again without being told) or <em>asleep</em>. Whoever
+ * provides the thing calls {@link #wakeOne}, which wakes a sleeper only if nobody is searching. So a flood costs one
+ * wake-up at a time and not one for each element. No wake-up is lost, because a searcher always looks again
+ * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for its successors.
+ * <p>A searcher that leaves wakes one successor and no more, so threads wake only as fast as processors take them on.
+ * Waking faster fills the system's run queue when there are more threads than processors. Tasks that are half done
+ * then wait there behind all the others, which multiplies a server's worst response times.
+ *
+ * <p>The provider writes and then reads the counts, and the searcher writes the counts and then looks. All of these
+ * accesses are volatile, so at least one of the two sees the other.
+ */
+public final class Waiters {
+    /** A place in the list. Places are reused, so a thread knows that it was woken by no longer being the owner. */
+    static final class Place {
+        private volatile @Nullable Thread owner;
+        private Place older = this;
+        private Place newer = this;
+    }
+
+    private static final int MOST_SPARE_PLACES = 64;
+    private static final long SEARCHER = 1;
+    private static final long SLEEPER = 1L << Integer.SIZE;
+
+    private final Parker parker;
+    private final boolean wakesNewest;
+
+    /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
+    private final AtomicLong counts = new AtomicLong();
+
+    /** The anchor of a circular list of sleepers. */
+    @GuardedBy("this")
+    private final Place ring = new Place();
+
+    /** A stack, linked through {@code older}, that saves a steady pool from allocating. */
+    @GuardedBy("this")
+    private Place spare = ring;
+
+    @GuardedBy("this")
+    private int spareCount;
+
+    private Waiters(Parker parker, boolean wakesNewest) {
+        this.parker = parker;
+        this.wakesNewest = wakesNewest;
+    }
+
+    /** Keeps a few threads warm, and lets the rest time out. */
+    public static Waiters newestFirst(Parker parker) {
+        return new Waiters(parker, true);
+    }
+
+    /** Serves sleepers in turn, though a thread that never slept may still get in first. */
+    public static Waiters oldestFirst(Parker parker) {
+        return new Waiters(parker, false);
+    }
+
+    /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
+    public boolean wakeOne() {
+        return lacksSearchers(1) && wakeIfSearchersBelow(1);
+    }
+
+    private boolean lacksSearchers(long wanted) {
+        long current = counts.get();
+        return current >= SLEEPER && (int) current < wanted;
+    }
+
+    private void count(long change) {
+        counts.addAndGet(change);
+    }
+
+    private boolean wakeIfSearchersBelow(long wanted) {
+        Thread thread;
+        synchronized (this) {
+            if (!lacksSearchers(wanted)) {
+                return false;
+            }
+            Place place = wakesNewest ? ring.older : ring.newer;
+            thread = place.owner;
+            release(place);
+        }
+        if (thread != null) {
+            parker.unpark(thread);
+        }
+        return true;
+    }
+
+    /**
+     * Follows the rule for a thread that has nothing better to do than sleep between attempts.
+     *
+     * @param attempt tries to get the thing
+     * @param available tells how many of the things are there
+     * @return whether an attempt succeeded in time
+     */
+    public boolean await(BooleanSupplier attempt, LongSupplier available, long nanos) throws InterruptedException {
+        long deadline = parker.deadline(nanos);
+        startSearching();
+        try {
+            while (!attempt.getAsBoolean()) {
+                long remaining = parker.remaining(nanos, deadline);
+                if (remaining <= 0) {
+                    return false;
+                }
+                sleepUnless(available, remaining);
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
+            return true;
+        } finally {
+            stopSearching(available);
+        }
+    }
+
+    public void startSearching() {
+        count(SEARCHER);
+    }
+
+    /** Gives up the searcher's role, and wakes a successor if there is more to be had than the searchers can take. */
+    public void stopSearching(LongSupplier available) {
+        if (counts.addAndGet(-SEARCHER) >= SLEEPER) {
+            long wanted = available.getAsLong();
+            if (lacksSearchers(wanted)) {
+                wakeIfSearchersBelow(wanted);
+            }
+        }
+    }
+
+    /** Sleeps until woken, interrupted or out of time. The caller is a searcher before and after. */
+    public void sleepUnless(LongSupplier available, long nanos) {
+        Place place = enlist();
+        try {
+            if (available.getAsLong() <= 0) {
+                sleep(place, nanos);
+            }
+        } finally {
+            resume(place);
+        }
+    }
+
+    private synchronized Place enlist() {
+        Place place;
+        if (spareCount == 0) {
+            place = new Place();
+        } else {
+            place = spare;
+            spare = place.older;
+            spareCount--;
+        }
+        place.owner = Thread.currentThread();
+        place.older = ring.older;
+        place.newer = ring;
+        ring.older.newer = place;
+        ring.older = place;
+        count(SLEEPER - SEARCHER);
+        return place;
+    }
+
+    private void sleep(Place place, long nanos) {
+        Thread thread = Thread.currentThread();
+        long deadline = parker.deadline(nanos);
+        long remaining = nanos;
+        while (remaining > 0 && place.owner == thread && !thread.isInterrupted()) {
+            parker.park(this, remaining);
+            remaining = parker.remaining(nanos, deadline);
+        }
+    }
+
+    /** Makes the current thread a searcher again, unless a wake-up has. */
+    private void resume(Place place) {
+        Thread thread = Thread.currentThread();
+        if (place.owner == thread) {
+            synchronized (this) {
+                if (place.owner == thread) {
+                    release(place);
+                }
+            }
+        }
+    }
+
+    @GuardedBy("this")
+    private void release(Place place) {
+        count(SEARCHER - SLEEPER);
+        place.older.newer = place.newer;
+        place.newer.older = place.older;
+        place.newer = place;
+        place.older = spare;
+        if (spareCount < MOST_SPARE_PLACES) {
+            spare = place;
+            spareCount++;
+        }
+        place.owner = null;
+    }
+}

@@ -1,0 +1,54 @@
+package io.heddle.internal.task;
+
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wraps a task that was given to {@code execute}, where the pool has more to keep than the task: its decorated form,
+ * the future inside it, or a way to compare it with futures. The pool unwraps it wherever it gives the task back.
+ *
+ * @param original what the caller holds
+ * @param body what runs: the original, decorated if need be
+ * @param inner the pool's own future, if the original is a completion service's wrapper around one
+ */
+public record WrappedTask(
+        Runnable original, Runnable body, @Nullable Runnable inner) implements PoolTask, ComparableTask {
+    /** Returns what the caller holds for any entry of a queue. */
+    public static Runnable unwrap(Runnable entry) {
+        return entry instanceof WrappedTask wrapped ? wrapped.original : entry;
+    }
+
+    @Override
+    public void run() {
+        body.run();
+    }
+
+    @Override
+    public Runnable executed() {
+        return original;
+    }
+
+    @Override
+    public Runnable innermost() {
+        return inner != null ? inner : original;
+    }
+
+    /** Cancelling a completion service's wrapper publishes the future inside it, so that is cancelled first. */
+    @Override
+    public void abandon() {
+        PoolTask.abandon(innermost());
+        if (inner != null && original instanceof Future<?> wrapper) {
+            wrapper.cancel(false);
+        }
+    }
+
+    @Override
+    public Object sortKey() {
+        return original;
+    }
+
+    @Override
+    public String toString() {
+        return original.toString();
+    }
+}

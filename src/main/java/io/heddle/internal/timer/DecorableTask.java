@@ -1,0 +1,24 @@
+package io.heddle.internal.timer;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.RunnableScheduledFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A timer that another future may stand in for, as the result of {@code decorateTask} does. */
+class DecorableTask<V extends @Nullable Object> extends ScheduledTask<V> {
+    /** Set before the timer is first queued, which publishes it. */
+    private RunnableScheduledFuture<?> entry = this;
+
+    DecorableTask(ScheduledTask.Owner scheduler, Callable<V> task, long delayNanos) {
+        super(scheduler, task, delayNanos);
+    }
+
+    final void showAs(RunnableScheduledFuture<?> standIn) {
+        entry = standIn;
+    }
+
+    @Override
+    final RunnableScheduledFuture<?> entry() {
+        return entry;
+    }
+}

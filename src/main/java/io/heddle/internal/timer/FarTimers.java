@@ -1,0 +1,127 @@
+package io.heddle.internal.timer;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the {@link TimerStripe}s, and bounds that hold for them together. A thread keeps to one stripe, which is made when
+ * it is first needed. Every method but {@link #addWithinBounds} and {@link #size} needs the {@link PendingTimers}'s lock.
+ */
+final class FarTimers {
+    // Both arrays are replaced and never changed, so that they can be read without the lock.
+    private volatile @Nullable TimerStripe[] byThread = new TimerStripe
+            [Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64)];
+    private volatile TimerStripe[] stripes = new TimerStripe[0];
+
+    private long earliest = SchedulerClock.NEVER;
+    private long moveTime = SchedulerClock.NEVER;
+
+    /** Returns a time before which no far timer is due. */
+    long earliest() {
+        return earliest;
+    }
+
+    /** Returns when timers next have to move to the heap. */
+    long moveTime() {
+        return moveTime;
+    }
+
+    boolean addWithinBounds(ScheduledTask<?> timer, long delayNanos) {
+        @Nullable TimerStripe[] current = byThread;
+        TimerStripe stripe = current[slotOfCurrentThread(current.length)];
+        return stripe != null && stripe.addWithinBounds(timer, delayNanos);
+    }
+
+    void add(ScheduledTask<?> timer, long delayNanos) {
+        int slot = slotOfCurrentThread(byThread.length);
+        TimerStripe stripe = byThread[slot];
+        if (stripe == null) {
+            stripe = addStripe(slot);
+        }
+        stripe.add(timer, delayNanos);
+        allowFor(stripe);
+    }
+
+    private TimerStripe addStripe(int slot) {
+        TimerStripe stripe = new TimerStripe();
+        TimerStripe[] all = Arrays.copyOf(stripes, stripes.length + 1);
+        @Nullable TimerStripe[] slots = byThread.clone();
+        all[all.length - 1] = stripe;
+        slots[slot] = stripe;
+        stripes = all;
+        byThread = slots;
+        return stripe;
+    }
+
+    private static int slotOfCurrentThread(int slots) {
+        // Identifiers count up, so the threads of one pool spread evenly.
+        return (int) Thread.currentThread().getId() & (slots - 1);
+    }
+
+    /**
+     * Moves a batch of timers, or else finds that the bound was stale. If the heap cannot grow, each timer is still in
+     * one store and the bounds still hold.
+     *
+     * @param ahead whether to take those whose time to move has come by {@code time}, or those that may be due by then
+     */
+    void moveBatch(TimerHeap heap, boolean ahead, long time) {
+        TimerStripe chosen = stripes[0];
+        for (TimerStripe stripe : stripes) {
+            if (ahead ? stripe.moveTime() < chosen.moveTime() : stripe.earliest() < chosen.earliest()) {
+                chosen = stripe;
+            }
+        }
+        chosen.moveBatch(heap, ahead, time);
+        tightenBounds();
+    }
+
+    /** Finds the first far timer without moving any, at least if it is due by {@code time}. It needs no memory. */
+    @Nullable
+    ScheduledTask<?> search(long time) {
+        ScheduledTask<?> first = null;
+        for (TimerStripe stripe : stripes) {
+            if (stripe.earliest() <= time) {
+                first = ScheduledTask.earlier(first, stripe.search(time));
+            }
+        }
+        tightenBounds();
+        return first;
+    }
+
+    private void tightenBounds() {
+        earliest = SchedulerClock.NEVER;
+        moveTime = SchedulerClock.NEVER;
+        for (TimerStripe stripe : stripes) {
+            allowFor(stripe);
+        }
+    }
+
+    private void allowFor(TimerStripe stripe) {
+        earliest = Math.min(earliest, stripe.earliest());
+        moveTime = Math.min(moveTime, stripe.moveTime());
+    }
+
+    boolean isEmpty() {
+        for (TimerStripe stripe : stripes) {
+            if (!stripe.isEmpty()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    long size() {
+        long size = 0;
+        for (TimerStripe stripe : stripes) {
+            size += stripe.size();
+        }
+        return size;
+    }
+
+    void copyTo(List<? super ScheduledTask<?>> target) {
+        for (TimerStripe stripe : stripes) {
+            stripe.copyTo(target);
+        }
+    }
+}

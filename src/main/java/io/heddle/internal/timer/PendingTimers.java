@@ -1,0 +1,623 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.sync.BriefLock;
+import io.heddle.internal.sync.HeapSafeLock;
+import io.heddle.internal.util.GuardedBy;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every pending timer, and which of them is next. It never waits for a deadline.
+ *
+ * <p>Near timers are in a heap, and decorated ones in {@link DecoratedTimers}, under one lock. Far ones are in {@link
+ * FarTimers}, where adding and removing take constant time and a stripe's lock alone, and move to the heap as their time
+ * approaches. The order is exact all the same, because a timer leaves a heap only if it is due before the bound on all
+ * far timers.
+ *
+ * <p>The lock is taken before a stripe's, and timers move only under both. So whoever holds the lock finds each timer
+ * once, and whoever holds the lock of a timer's store can remove it. No user code runs under either.
+ *
+ * <p>Adding a new timer allocates first and changes things second. Nothing else needs memory: if the heap cannot grow,
+ * far timers are taken straight from their buckets, and periodic ones wait among the {@link SpilledTimers}.
+ */
+final class PendingTimers {
+    /** The most cancelled timers that stay in the queue when remove-on-cancel is off. */
+    static final int MOST_LINGERING = 512;
+
+    // What spares a timer from removal. Not an enum, which the first cancellation would need memory to initialize.
+    static final int ALWAYS = 0;
+
+    /** It is cancelled, and few enough others linger that it can stay until it is due. */
+    static final int UNLESS_IT_MAY_LINGER = 1;
+
+    /** It is periodic and has been taken for a run, so it is too late to say that it was never accepted. */
+    static final int UNLESS_IT_HAS_RUN = 2;
+
+    /** Long enough for a thread that waits for the lock to wake up and take it. */
+    private static final long COURTESY_NANOS = 50_000;
+
+    /** An allocation that fails costs a full collection. The next waits this long, plus a multiple of that cost. */
+    private static final long LEAST_RETRY_NANOS = 50_000_000;
+
+    private static final int RETRY_MULTIPLE = 4;
+
+    private final HeapSafeLock lock = new HeapSafeLock();
+    private final AtomicInteger lingering = new AtomicInteger();
+    private final PoolState state;
+    private final SchedulerClock clock;
+    private final TimerHeap near = new TimerHeap();
+
+    // Each is made under the lock when it is first needed, so that an unused scheduler is small.
+    private volatile @Nullable FarTimers far;
+    private volatile @Nullable DecoratedTimers decorated;
+    private volatile @Nullable SpilledTimers spilled;
+
+    /** A time that has passed. Timers that are due by it need no reading of the clock. */
+    @GuardedBy("lock")
+    private long knownPast;
+
+    @GuardedBy("lock")
+    private long lastSequence;
+
+    /** When the decorated timers next need a look. */
+    @GuardedBy("lock")
+    private long decoratedEvent = SchedulerClock.NEVER;
+
+    /** Until this time, memory is taken to be short, and what can be done without it is. */
+    @GuardedBy("lock")
+    private long retryTime;
+
+    /** Written under the lock. */
+    private volatile long nextEvent = SchedulerClock.NEVER;
+
+    PendingTimers(PoolState state, SchedulerClock clock) {
+        this.state = state;
+        this.clock = clock;
+    }
+
+    /** Returns a time before which {@link #pollDue} has nothing to do. */
+    long nextEvent() {
+        return nextEvent;
+    }
+
+    /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
+    boolean add(ScheduledTask<?> timer, long delayNanos) {
+        if (timer.isDecorated()) {
+            return addDecorated(timer, true);
+        }
+        FarTimers buckets = far;
+        if (buckets != null && isFar(delayNanos) && buckets.addWithinBounds(timer, delayNanos)) {
+            return false;
+        }
+        lock.lock();
+        try {
+            return insert(timer, delayNanos);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static boolean isFar(long delayNanos) {
+        return delayNanos >= 1L << TimerStripe.LEAST_MAGNITUDE;
+    }
+
+    /** Call this before a periodic timer is added, since there may be no memory when it comes back. */
+    void expectRepeats() {
+        if (spilled == null) {
+            lock.lock();
+            try {
+                if (spilled == null) {
+                    spilled = new SpilledTimers();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /**
+     * Like {@link #add}, for a timer that others can reach, and that may therefore be here already. For a periodic timer
+     * that a worker has run, it needs no memory.
+     */
+    boolean reschedule(ScheduledTask<?> timer, long deadline) {
+        lock.lock();
+        try {
+            withdrawForReuse(timer);
+            timer.setDeadline(deadline);
+            if (!timer.isDecorated()) {
+                return timer.isPeriodic() ? insertRepeat(timer) : insert(timer, deadline - clock.now());
+            }
+        } finally {
+            lock.unlock();
+        }
+        return addDecorated(timer, false);
+    }
+
+    /** Makes sure, until {@link #releaseSlot}, that the caller can {@link #putBack} a timer that it has taken. */
+    void reserveSlot() {
+        lock.lock();
+        try {
+            if (decorated != null) {
+                decorated.makeRoom();
+            }
+            near.reserveSlot();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void releaseSlot() {
+        lock.lock();
+        try {
+            near.releaseSlot();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Like {@link #reschedule} with the same deadline. It uses the caller's slot, which the caller releases next. */
+    boolean putBack(ScheduledTask<?> timer) {
+        lock.lock();
+        try {
+            withdrawForReuse(timer);
+            if (!timer.isDecorated()) {
+                return insertNear(timer);
+            }
+        } finally {
+            lock.unlock();
+        }
+        return addDecorated(timer, false);
+    }
+
+    @GuardedBy("lock")
+    private void withdrawForReuse(ScheduledTask<?> timer) {
+        takeOut(timer, ALWAYS);
+        if (!timer.isPeriodic()) {
+            timer.setFlag(ScheduledTask.TAKEN, false);
+        }
+    }
+
+    @GuardedBy("lock")
+    private boolean insert(ScheduledTask<?> timer, long delayNanos) {
+        if (!isFar(delayNanos)) {
+            near.makeRoomFor(1);
+            return insertNear(timer);
+        }
+        FarTimers buckets = far;
+        if (buckets == null) {
+            buckets = new FarTimers();
+            far = buckets;
+        }
+        buckets.add(timer, delayNanos);
+        return bringForward(nextMove(0));
+    }
+
+    @GuardedBy("lock")
+    private boolean insertNear(ScheduledTask<?> timer) {
+        long deadline = timer.deadline();
+        lastSequence = timer.follow(lastSequence);
+        near.add(timer);
+        return bringForward(deadline);
+    }
+
+    @GuardedBy("lock")
+    private boolean insertRepeat(ScheduledTask<?> timer) {
+        long now = clock.now();
+        if (now >= retryTime) {
+            try {
+                return insert(timer, timer.deadline() - now);
+            } catch (OutOfMemoryError heapIsFull) {
+                backOff(now);
+            }
+        }
+        SpilledTimers list = spilled;
+        if (list == null || near.hasRoomFor(1)) {
+            near.makeRoomFor(1);
+            return insertNear(timer);
+        }
+        list.add((PeriodicTask) timer);
+        return bringForward(timer.deadline());
+    }
+
+    @GuardedBy("lock")
+    private void backOff(long attemptBegan) {
+        long now = clock.now();
+        retryTime = SchedulerClock.after(now, LEAST_RETRY_NANOS + RETRY_MULTIPLE * (now - attemptBegan));
+    }
+
+    @GuardedBy("lock")
+    private boolean bringForward(long event) {
+        if (event >= nextEvent) {
+            return false;
+        }
+        nextEvent = event;
+        return true;
+    }
+
+    /** Never waits for a thread that is in user code: if one is comparing entries, the next poll sorts this one in. */
+    private boolean addDecorated(ScheduledTask<?> timer, boolean isNew) {
+        DecoratedTimers timers = decoratedTimers();
+        if (!timers.tryLockOrder()) {
+            return insertDecorated(timers, timer, isNew, DecoratedTimers.UNPLACED, 0);
+        }
+        try {
+            long due = 0;
+            int place = DecoratedTimers.UNPLACED;
+            try {
+                due = timers.dueTime(timer);
+                place = timers.findPlace(timer);
+            } catch (Throwable failure) {
+                if (isNew) {
+                    throw failure;
+                }
+                // This timer was accepted long ago. It is added unsorted, and the next poll tries again.
+            }
+            return insertDecorated(timers, timer, isNew, place, due);
+        } finally {
+            timers.orderLock.unlock();
+        }
+    }
+
+    private boolean insertDecorated(
+            DecoratedTimers timers, ScheduledTask<?> timer, boolean isNew, int place, long due) {
+        lock.lock();
+        try {
+            // Two threads that run one periodic timer may both bring it back, and the place may be for the other's
+            // deadline.
+            boolean wasHere = takeOut(timer, ALWAYS) != null;
+            if (isNew) {
+                timers.makeRoom();
+            }
+            lastSequence = timer.follow(lastSequence);
+            decoratedEvent =
+                    timers.add(timer, wasHere ? DecoratedTimers.UNPLACED : place) ? Math.min(decoratedEvent, due) : 0;
+            return bringForward(decoratedEvent);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private DecoratedTimers decoratedTimers() {
+        DecoratedTimers timers = decorated;
+        if (timers != null) {
+            return timers;
+        }
+        lock.lock();
+        try {
+            timers = decorated;
+            if (timers == null) {
+                timers = new DecoratedTimers(clock, state, lock, near);
+                decorated = timers;
+            }
+            return timers;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Removes a timer, and tells whether it was this call that did. It needs no memory. */
+    boolean remove(ScheduledTask<?> timer, int condition) {
+        ScheduledTask.Store store = takeOut(timer, condition);
+        if (store != null && store.seemsEmpty()) {
+            timer.scheduler.queueMayBeEmpty();
+        }
+        return store != null;
+    }
+
+    /** Likewise, for a caller that goes on to say that the queue may be empty. */
+    boolean removeWithoutNotice(ScheduledTask<?> timer) {
+        return takeOut(timer, ALWAYS) != null;
+    }
+
+    /** Returns the store that this call took the timer from, if it did. */
+    private ScheduledTask.@Nullable Store takeOut(ScheduledTask<?> timer, int condition) {
+        for (ScheduledTask.Store store = timer.store; store != null; store = timer.store) {
+            BriefLock stripeLock = store.stripeLock();
+            if (stripeLock != null) {
+                stripeLock.lock();
+                try {
+                    if (timer.store == store) {
+                        return takeOutOf(store, timer, condition);
+                    }
+                } finally {
+                    stripeLock.unlock();
+                }
+            } else {
+                lock.lock();
+                try {
+                    if (timer.store == store) {
+                        return takeOutOf(store, timer, condition);
+                    }
+                } finally {
+                    lock.unlock();
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The caller holds the store's lock. */
+    private ScheduledTask.@Nullable Store takeOutOf(ScheduledTask.Store store, ScheduledTask<?> timer, int condition) {
+        if (condition == UNLESS_IT_HAS_RUN && timer.hasFlag(ScheduledTask.TAKEN)) {
+            return null;
+        }
+        if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(ScheduledTask.LINGERING) || tryLinger(timer))) {
+            return null;
+        }
+        boolean lingered = timer.hasFlag(ScheduledTask.LINGERING);
+        timer.setFlag(ScheduledTask.LINGERING, false);
+        store.remove(timer);
+        if (lingered) {
+            lingering.decrementAndGet();
+        }
+        return store;
+    }
+
+    private boolean tryLinger(ScheduledTask<?> timer) {
+        for (int count = lingering.get(); count < MOST_LINGERING; count = lingering.get()) {
+            if (lingering.compareAndSet(count, count + 1)) {
+                timer.setFlag(ScheduledTask.LINGERING, true);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes the first timer if it is due. If none is, it spends a moment on moving far timers that soon will be. */
+    @Nullable
+    ScheduledTask<?> pollDue() {
+        if (decoratedSize() == 0) {
+            lock.lock();
+            try {
+                if (decoratedSize() == 0) {
+                    decoratedEvent = SchedulerClock.NEVER;
+                    if (deadlineOf(firstNear()) > knownPast) {
+                        knownPast = clock.now();
+                    }
+                    return takeFirst(knownPast, null, SchedulerClock.NEVER, false);
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+        return firstAmongDecorated(true);
+    }
+
+    /** Returns the first timer, due or not. */
+    @Nullable
+    ScheduledTask<?> peek() {
+        lock.lock();
+        try {
+            if (decoratedSize() == 0) {
+                return firstPlain(SchedulerClock.LATEST);
+            }
+        } finally {
+            lock.unlock();
+        }
+        return firstAmongDecorated(false);
+    }
+
+    /** Polls or peeks. The first decorated entry is asked for its delay, and then it is checked to be still first. */
+    private @Nullable ScheduledTask<?> firstAmongDecorated(boolean takes) {
+        DecoratedTimers timers = decoratedTimers();
+        timers.orderLock.lock();
+        try {
+            while (true) {
+                long began = clock.now();
+                ScheduledTask<?> rival = timers.first();
+                long due = rival == null ? SchedulerClock.NEVER : timers.dueTime(rival);
+                lock.lock();
+                try {
+                    if (!timers.isFirst(rival)) {
+                        continue;
+                    }
+                    if (!takes) {
+                        ScheduledTask<?> plain = firstPlain(Math.min(due, SchedulerClock.LATEST));
+                        return plain != null && precedes(plain, rival, due) ? plain : rival;
+                    }
+                    // An unsorted arrival may precede whatever has fallen due since the sorting began.
+                    boolean unsorted = timers.hasArrivals();
+                    boolean isDue =
+                            rival != null && timers.wasDue() && (!unsorted || due < began || due != rival.deadline());
+                    long past = unsorted ? began - 1 : began;
+                    knownPast = Math.max(knownPast, began);
+                    decoratedEvent = unsorted ? 0 : due;
+                    return takeFirst(isDue ? due : Math.min(past, due - 1), rival, due, isDue);
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } finally {
+            timers.orderLock.unlock();
+        }
+    }
+
+    /** Takes the first plain timer that is due by the limit, unless the first decorated one, its rival, precedes it. */
+    @GuardedBy("lock")
+    private @Nullable ScheduledTask<?> takeFirst(
+            long limit, @Nullable ScheduledTask<?> rival, long rivalDue, boolean rivalIsDue) {
+        while (true) {
+            ScheduledTask<?> first = firstPlain(limit);
+            if (rivalIsDue && (first == null || !precedes(first, rival, rivalDue))) {
+                first = rival;
+                // Nothing may throw once a timer is in hand, so it is the next poll that asks the next entry.
+                decoratedEvent = decoratedSize() > 1 ? 0 : SchedulerClock.NEVER;
+            }
+            if (first == null) {
+                moveAhead();
+                return null;
+            }
+            // One that is still in its bucket may have been cancelled since it was found.
+            if ((first.store == near ? takeOutOf(near, first, ALWAYS) : takeOut(first, ALWAYS)) != null) {
+                first.setFlag(ScheduledTask.TAKEN, true);
+                publishNextEvent(0);
+                return first;
+            }
+        }
+    }
+
+    private static boolean precedes(ScheduledTask<?> plain, @Nullable ScheduledTask<?> rival, long rivalDue) {
+        return rival == null
+                || plain.deadline() < rivalDue
+                || (plain.deadline() == rivalDue && plain.wasSubmittedBefore(rival));
+    }
+
+    /** Returns the first timer that is not decorated, if it is due by the limit. */
+    @GuardedBy("lock")
+    private @Nullable ScheduledTask<?> firstPlain(long limit) {
+        FarTimers buckets = far;
+        ScheduledTask<?> first = firstNear();
+        while (buckets != null && buckets.earliest() <= Math.min(deadlineOf(first), limit)) {
+            long bound = Math.min(deadlineOf(first), limit);
+            if (!tryMoveBatch(buckets, false, bound)) {
+                first = ScheduledTask.earlier(firstNear(), buckets.search(bound));
+                break;
+            }
+            first = firstNear();
+        }
+        return deadlineOf(first) <= limit ? first : null;
+    }
+
+    @GuardedBy("lock")
+    private @Nullable ScheduledTask<?> firstNear() {
+        SpilledTimers list = spilled;
+        return list == null ? near.first() : ScheduledTask.earlier(near.first(), list.first());
+    }
+
+    private static long deadlineOf(@Nullable ScheduledTask<?> timer) {
+        return timer == null ? SchedulerClock.NEVER : timer.deadline();
+    }
+
+    @GuardedBy("lock")
+    private boolean tryMoveBatch(FarTimers buckets, boolean ahead, long time) {
+        long now = clock.now();
+        if (now < retryTime && !near.hasRoomFor(TimerStripe.BATCH_TIMERS)) {
+            return false;
+        }
+        try {
+            buckets.moveBatch(near, ahead, time);
+            return true;
+        } catch (OutOfMemoryError heapIsFull) {
+            backOff(now);
+            return false;
+        }
+    }
+
+    @GuardedBy("lock")
+    private void moveAhead() {
+        FarTimers buckets = far;
+        if (buckets != null && buckets.moveTime() <= knownPast) {
+            tryMoveBatch(buckets, true, knownPast);
+        }
+        SpilledTimers list = spilled;
+        if (list != null && list.size() > 0 && knownPast >= retryTime) {
+            try {
+                near.makeRoomFor(list.size());
+                list.moveTo(near);
+            } catch (OutOfMemoryError heapIsFull) {
+                backOff(knownPast);
+            }
+        }
+        // The lock is not fair, and moving a large bucket in one go would shut everyone else out.
+        publishNextEvent(lock.hasQueuedThreads() ? knownPast + COURTESY_NANOS : 0);
+    }
+
+    @GuardedBy("lock")
+    private void publishNextEvent(long noMoveBefore) {
+        nextEvent = Math.min(Math.min(deadlineOf(firstNear()), decoratedEvent), nextMove(noMoveBefore));
+    }
+
+    /** Returns when far timers next need a look. Moving them ahead can be put off, but not past a deadline. */
+    @GuardedBy("lock")
+    private long nextMove(long notBefore) {
+        FarTimers buckets = far;
+        return buckets == null
+                ? SchedulerClock.NEVER
+                : Math.min(Math.max(buckets.moveTime(), Math.max(notBefore, retryTime)), buckets.earliest());
+    }
+
+    /** Finds this very entry among the decorated ones, in the time that it takes to reach it from the top. */
+    @Nullable
+    ScheduledTask<?> findDecorated(Object entry) {
+        lock.lock();
+        try {
+            return decorated == null ? null : decorated.find(entry);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Fills a hole at the top of the decorated timers, which would otherwise lengthen each search from there. */
+    void tidyDecorated() {
+        DecoratedTimers timers = decorated;
+        if (timers != null && timers.tryLockOrder()) {
+            try {
+                ScheduledTask<?> unused = timers.first();
+            } catch (RuntimeException | Error failedComparison) {
+                // Nothing has moved, and the next poll makes the same comparison.
+            } finally {
+                timers.orderLock.unlock();
+            }
+        }
+    }
+
+    private int decoratedSize() {
+        DecoratedTimers timers = decorated;
+        return timers == null ? 0 : timers.size();
+    }
+
+    /** Needs no lock. A thread that has taken the last timer sees true, unless another has been added since. */
+    boolean mayBeEmpty() {
+        return near.seemsEmpty() && decoratedSize() == 0;
+    }
+
+    boolean isEmpty() {
+        lock.lock();
+        try {
+            return sizeWithoutFar() == 0 && (far == null || far.isEmpty());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    long size() {
+        lock.lock();
+        try {
+            return sizeWithoutLocking();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** May count a timer that is moving twice or not at all. */
+    long sizeWithoutLocking() {
+        FarTimers buckets = far;
+        return sizeWithoutFar() + (buckets == null ? 0 : buckets.size());
+    }
+
+    private long sizeWithoutFar() {
+        SpilledTimers list = spilled;
+        return (long) near.size() + decoratedSize() + (list == null ? 0 : list.size());
+    }
+
+    /** Copies every timer, in an order that makes it cheap to remove them in turn. */
+    void copyTo(List<? super ScheduledTask<?>> target) {
+        lock.lock();
+        try {
+            near.copyTo(target);
+            if (spilled != null) {
+                spilled.copyTo(target);
+            }
+            if (decorated != null) {
+                decorated.copyTo(target);
+            }
+            if (far != null) {
+                far.copyTo(target);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

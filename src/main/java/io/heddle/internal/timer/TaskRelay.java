@@ -1,0 +1,75 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.sync.HeapSafeLock;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one callable that a scheduler's {@link CompactTask}s share. It runs whichever task the current thread has just
+ * handed over.
+ *
+ * <p>The task travels in a thread-local variable, whose first use on a thread allocates. If there is no memory for
+ * that, it travels in a field instead, and the thread holds a lock from the hand-over until the task is about to start.
+ */
+final class TaskRelay implements Callable<@Nullable Object> {
+    /** An allocation that fails costs a full collection, so this many tasks go by the field before the next attempt. */
+    private static final int TASKS_BEFORE_RETRY = 1_000;
+
+    @SuppressWarnings(
+            "ThreadLocalUsage") // A static one would need an initializer, which a full heap can break for good.
+    private final ThreadLocal<@Nullable Runnable> handedOver = new ThreadLocal<>();
+
+    private final HeapSafeLock fieldLock = new HeapSafeLock();
+    private @Nullable Runnable inField;
+
+    /** Written under the lock. A plain read pairs with nothing, since either way of travel is right. */
+    private int tasksBeforeRetry;
+
+    /** Returns what to pass to {@link #forget}, which must follow. */
+    @SuppressWarnings("LockNotBeforeTry") // Released by call or forget.
+    boolean handOver(@Nullable Runnable task) {
+        if (tasksBeforeRetry == 0) {
+            try {
+                handedOver.set(task);
+                return true;
+            } catch (OutOfMemoryError heapIsFull) {
+                // The value may have been stored before the thread's table failed to grow.
+                handedOver.remove();
+            }
+        }
+        fieldLock.lock();
+        tasksBeforeRetry = tasksBeforeRetry == 0 ? TASKS_BEFORE_RETRY : tasksBeforeRetry - 1;
+        inField = task;
+        return false;
+    }
+
+    void forget(boolean wasThreadLocal) {
+        if (wasThreadLocal) {
+            handedOver.set(null);
+        } else if (fieldLock.isHeldByCurrentThread()) {
+            takeFromField();
+        }
+    }
+
+    @Override
+    public @Nullable Object call() {
+        Runnable task = fieldLock.isHeldByCurrentThread() ? takeFromField() : handedOver.get();
+        if (task != null) {
+            task.run();
+        }
+        return null;
+    }
+
+    /** A timer puts its own task's text in the place of this. */
+    @Override
+    public String toString() {
+        return "TaskRelay";
+    }
+
+    private @Nullable Runnable takeFromField() {
+        Runnable task = inField;
+        inField = null;
+        fieldLock.unlock();
+        return task;
+    }
+}

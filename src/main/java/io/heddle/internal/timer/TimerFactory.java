@@ -1,0 +1,53 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.task.TaskFactory;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the one-shot timers that no subclass of the pool can decorate. Nearly all timers are of this kind. */
+public abstract class TimerFactory {
+    abstract ScheduledTask<Void> newTimer(Scheduler scheduler, Runnable task, long delayNanos);
+
+    abstract <V extends @Nullable Object> ScheduledTask<V> newTimer(
+            Scheduler scheduler, Callable<V> task, long delayNanos);
+
+    /** For a pool from a constructor. */
+    public static final class Plain extends TimerFactory {
+        @Override
+        ScheduledTask<Void> newTimer(Scheduler scheduler, Runnable task, long delayNanos) {
+            return new CompactTask<>(scheduler, task, delayNanos);
+        }
+
+        @Override
+        <V extends @Nullable Object> ScheduledTask<V> newTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
+            return new ScheduledTask<>(scheduler, task, delayNanos);
+        }
+    }
+
+    /** For a pool from a builder. */
+    public static final class Tracked extends TimerFactory {
+        private final TaskFactory tasks;
+
+        public Tracked(TaskFactory tasks) {
+            this.tasks = tasks;
+        }
+
+        @Override
+        ScheduledTask<Void> newTimer(Scheduler scheduler, Runnable task, long delayNanos) {
+            return new TrackedTask<>(scheduler, tasks.decorate(task), delayNanos);
+        }
+
+        @Override
+        <V extends @Nullable Object> ScheduledTask<V> newTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
+            return new TrackedTask<>(scheduler, tasks.decorate(task), delayNanos);
+        }
+
+        /** A class whose initializer runs out of memory can never be used again, so it runs with the first pool. */
+        @Override
+        void preload(Scheduler scheduler, Callable<Object> nothing) {
+            ScheduledTask<?> unused = new TrackedTask<>(scheduler, nothing, 0);
+        }
+    }
+
+    void preload(Scheduler scheduler, Callable<Object> nothing) {}
+}

@@ -1,0 +1,46 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.util.Arguments;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** Uses, when a scheduler is made, the code that it may first need when the heap or the stack has run out. */
+final class TimerPreloading implements Callable<Object> {
+    private static volatile boolean done;
+
+    private TimerPreloading() {}
+
+    static void ensureDone(Scheduler scheduler, TimerFactory timers) {
+        var nothing = new TimerPreloading();
+        timers.preload(scheduler, nothing);
+        if (done) {
+            return;
+        }
+        // The first mention of a class allocates, even of one of the JDK's.
+        Class<?>[] unused = {
+            Arguments.class,
+            Arrays.class,
+            Delayed.class,
+            Exception.class,
+            Future.class,
+            Integer.class,
+            InterruptedException.class,
+            Math.class,
+            Objects.class,
+            Thread.class,
+            TimeUnit.class
+        };
+        ScheduledTask.rehearse(scheduler, nothing);
+        done = true;
+    }
+
+    /** The task of the timers that are only tried out. */
+    @Override
+    public Object call() {
+        return this;
+    }
+}

@@ -1,0 +1,174 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.sync.BriefLock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The far timers of some of the threads, in buckets whose width is about an eighth of the delay. So a timer that is
+ * cancelled in the first three quarters or so of its life never meets the heap or its lock.
+ *
+ * <p>The lock guards the buckets. The two bounds change only under the {@link PendingTimers}'s lock as well, and may be
+ * read under either. Order depends on the bounds alone: a timer in the wrong bucket would only reach the heap early.
+ */
+final class TimerStripe {
+    /** Timers go to a bucket from a delay of 2 to this power, or about 17 ms. */
+    static final int LEAST_MAGNITUDE = 24;
+
+    /** Few enough that moving them holds the locks for some tens of microseconds. */
+    private static final int BATCH_CHUNKS = 4;
+
+    static final int BATCH_TIMERS = BATCH_CHUNKS * TimerBucket.Chunk.LENGTH;
+
+    private static final int WIDTH_SHIFT = 3;
+
+    /** Delays of one magnitude end within this many widths from now, so their buckets can take turns in a ring. */
+    private static final int RING = 2 << WIDTH_SHIFT;
+
+    private final BriefLock lock = new BriefLock();
+
+    private final @Nullable TimerBucket[] buckets = new TimerBucket[(Long.SIZE - 1 - LEAST_MAGNITUDE) * RING];
+
+    /** No timer here is due before this. */
+    private long earliest = SchedulerClock.NEVER;
+
+    /** No bucket here has to start moving before this. Never after {@code earliest}. */
+    private long moveTime = SchedulerClock.NEVER;
+
+    private final StripeSize size = new StripeSize();
+    private long lastSequence;
+
+    long earliest() {
+        return earliest;
+    }
+
+    long moveTime() {
+        return moveTime;
+    }
+
+    /** Adds the timer if the bounds already allow for it. This is the one way in without the timetable's lock. */
+    boolean addWithinBounds(ScheduledTask<?> timer, long delayNanos) {
+        lock.lock();
+        try {
+            TimerBucket bucket = bucketFor(timer, delayNanos);
+            long bucketEarliest = Math.min(bucket.earliest(), timer.deadline());
+            if (bucketEarliest < earliest || TimerBucket.moveTime(bucketEarliest, bucket.size() + 1) < moveTime) {
+                return false;
+            }
+            lastSequence = timer.follow(lastSequence);
+            bucket.add(timer);
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void add(ScheduledTask<?> timer, long delayNanos) {
+        lock.lock();
+        try {
+            TimerBucket bucket = bucketFor(timer, delayNanos);
+            lastSequence = timer.follow(lastSequence);
+            bucket.add(timer);
+            allowFor(bucket);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private TimerBucket bucketFor(ScheduledTask<?> timer, long delayNanos) {
+        int magnitude = Long.SIZE - 1 - Long.numberOfLeadingZeros(delayNanos);
+        int turn = (int) (timer.deadline() >>> (magnitude - WIDTH_SHIFT)) & (RING - 1);
+        int slot = (magnitude - LEAST_MAGNITUDE) * RING + turn;
+        TimerBucket bucket = buckets[slot];
+        if (bucket == null) {
+            bucket = new TimerBucket(lock, size);
+            buckets[slot] = bucket;
+        }
+        return bucket;
+    }
+
+    /** Moves a batch from the bucket with the least key, unless that is after {@code time}. */
+    void moveBatch(TimerHeap heap, boolean ahead, long time) {
+        lock.lock();
+        try {
+            TimerBucket chosen = null;
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null && (chosen == null || key(bucket, ahead) < key(chosen, ahead))) {
+                    chosen = bucket;
+                }
+            }
+            if (chosen != null && key(chosen, ahead) <= time) {
+                chosen.moveTo(heap, BATCH_CHUNKS);
+            }
+            tightenBounds();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static long key(TimerBucket bucket, boolean ahead) {
+        return ahead ? bucket.moveTime() : bucket.earliest();
+    }
+
+    /** Returns the first timer of the buckets that may have one due by {@code time}. */
+    @Nullable
+    ScheduledTask<?> search(long time) {
+        lock.lock();
+        try {
+            ScheduledTask<?> first = null;
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null && bucket.earliest() <= time) {
+                    first = ScheduledTask.earlier(first, bucket.search());
+                }
+            }
+            tightenBounds();
+            return first;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void tightenBounds() {
+        earliest = SchedulerClock.NEVER;
+        moveTime = SchedulerClock.NEVER;
+        for (int slot = 0; slot < buckets.length; slot++) {
+            TimerBucket bucket = buckets[slot];
+            if (bucket != null && bucket.size() > 0) {
+                allowFor(bucket);
+            } else if (bucket != null) {
+                buckets[slot] = null;
+            }
+        }
+    }
+
+    private void allowFor(TimerBucket bucket) {
+        earliest = Math.min(earliest, bucket.earliest());
+        moveTime = Math.min(moveTime, bucket.moveTime());
+    }
+
+    long size() {
+        return size.get();
+    }
+
+    boolean isEmpty() {
+        lock.lock();
+        try {
+            return size() == 0;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void copyTo(List<? super ScheduledTask<?>> target) {
+        lock.lock();
+        try {
+            for (TimerBucket bucket : buckets) {
+                if (bucket != null) {
+                    bucket.copyTo(target);
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

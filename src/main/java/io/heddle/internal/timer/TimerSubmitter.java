@@ -1,0 +1,165 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.agent.Agents;
+import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each call on a scheduler into the right kind of timer, has a subclass decorate it, and submits it. */
+public final class TimerSubmitter {
+    /** The scheduler's {@code decorateTask} methods. */
+    public interface Decorator {
+        <V extends @Nullable Object> RunnableScheduledFuture<V> decorateTask(
+                Runnable task, RunnableScheduledFuture<V> timer);
+
+        <V extends @Nullable Object> RunnableScheduledFuture<V> decorateTask(
+                Callable<V> task, RunnableScheduledFuture<V> timer);
+    }
+
+    /** The task of the {@code execute} call in progress, which reaches {@code schedule} through any override. */
+    @SuppressWarnings("ThreadLocalUsage") // One pool's execute may call another's schedule.
+    private final ThreadLocal<@Nullable Runnable> executing = new ThreadLocal<>();
+
+    private final Scheduler scheduler;
+    private final TimerAdmission admission;
+    private final TimerFactory timers;
+    private final TaskFactory tasks;
+    private final Decorator decorator;
+
+    /** Only a subclass can decorate a timer or wrap an executed task. Without one, timers are smaller and quicker. */
+    private final boolean isSubclassed;
+
+    public TimerSubmitter(
+            Scheduler scheduler,
+            TimerAdmission admission,
+            TimerFactory timers,
+            TaskFactory tasks,
+            Decorator decorator,
+            boolean isSubclassed) {
+        this.scheduler = scheduler;
+        this.admission = admission;
+        this.timers = timers;
+        this.tasks = tasks;
+        this.decorator = decorator;
+        this.isSubclassed = isSubclassed;
+        TimerPreloading.ensureDone(scheduler, timers);
+    }
+
+    /** Goes through the pool's own {@code schedule}, which a subclass may have overridden. */
+    public void execute(Runnable task, ScheduledExecutorService pool) {
+        Runnable outer = executing.get();
+        executing.set(Arguments.notNull(task, "task"));
+        try {
+            ScheduledFuture<?> unused = pool.schedule(task, 0, TimeUnit.NANOSECONDS);
+        } finally {
+            executing.set(outer);
+        }
+    }
+
+    public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
+        Runnable executed = executedTaskBehind(task, nanos);
+        if (executed == null) {
+            Runnable body = carry(task);
+            return isSubclassed
+                    ? decorateAndSubmit(
+                            task, new DecorableTask<>(scheduler, Executors.<Void>callable(body, null), nanos), nanos)
+                    : admission.submit(timers.newTimer(scheduler, body, nanos), nanos);
+        }
+        return outsideExecute(executed, () -> {
+            Runnable body = tasks.entryFor(task);
+            Callable<Void> call = Executors.<Void>callable(carry(body), null);
+            return decorateAndSubmit(
+                    task, new ExecutedTask<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
+        });
+    }
+
+    public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(delay);
+        Runnable executed = executedTaskBehind(task, nanos);
+        Callable<V> body = carry(task);
+        if (executed == null) {
+            return isSubclassed
+                    ? decorateAndSubmit(task, new DecorableTask<>(scheduler, body, nanos), nanos)
+                    : admission.submit(timers.newTimer(scheduler, body, nanos), nanos);
+        }
+        return outsideExecute(
+                executed, () -> decorateAndSubmit(task, new ExecutedTask<>(scheduler, body, executed, nanos), nanos));
+    }
+
+    public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long initialDelay, long period, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
+        Arguments.atLeast(1, period, "period");
+        Runnable body = periodicBody(task);
+        return decorateAndSubmit(
+                task, PeriodicTask.atFixedRate(scheduler, task, body, nanos, unit.toNanos(period)), nanos);
+    }
+
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long initialDelay, long delay, TimeUnit unit) {
+        Arguments.notNull(task, "task");
+        long nanos = Arguments.notNull(unit, "unit").toNanos(initialDelay);
+        Arguments.atLeast(1, delay, "delay");
+        Runnable body = periodicBody(task);
+        return decorateAndSubmit(
+                task, PeriodicTask.withFixedDelay(scheduler, task, body, nanos, unit.toNanos(delay)), nanos);
+    }
+
+    /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
+    private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
+        Runnable executed = delayNanos <= 0 || isSubclassed ? executing.get() : null;
+        return delayNanos <= 0 || task == executed ? executed : null;
+    }
+
+    /** What {@code decorateTask} or the rejection handler schedules is not the executed task. */
+    private <T> T outsideExecute(Runnable executed, Supplier<T> submission) {
+        executing.set(null);
+        try {
+            return submission.get();
+        } finally {
+            executing.set(executed);
+        }
+    }
+
+    private Runnable periodicBody(Runnable task) {
+        StackRoom.require();
+        scheduler.queue().expectRepeats();
+        return tasks.decorate(Agents.carryPeriodic(task, tasks.decorates()));
+    }
+
+    /** Under an agent, a pool that has a decorator adds the submitter's context there instead. */
+    private Runnable carry(Runnable task) {
+        return Agents.IS_PRESENT && !tasks.decorates() ? Agents.carry(task) : task;
+    }
+
+    private <V extends @Nullable Object> Callable<V> carry(Callable<V> task) {
+        return Agents.IS_PRESENT && !tasks.decorates() ? Agents.carry(task) : task;
+    }
+
+    private ScheduledFuture<?> decorateAndSubmit(Runnable task, DecorableTask<Void> timer, long delayNanos) {
+        Runnable shown = isSubclassed ? Agents.forDecorateTask(task, timer.isPeriodic()) : task;
+        return submitAs(decorator.decorateTask(shown, timer), timer, delayNanos);
+    }
+
+    private <V extends @Nullable Object> ScheduledFuture<V> decorateAndSubmit(
+            Callable<V> task, DecorableTask<V> timer, long delayNanos) {
+        return submitAs(decorator.decorateTask(Agents.forDecorateTask(task), timer), timer, delayNanos);
+    }
+
+    private <V extends @Nullable Object> ScheduledFuture<V> submitAs(
+            RunnableScheduledFuture<V> entry, DecorableTask<V> timer, long delayNanos) {
+        timer.showAs(Agents.attach(Arguments.notNull(entry, "the result of decorateTask"), timer));
+        ScheduledTask<V> unused = admission.submit(timer, delayNanos);
+        return entry;
+    }
+}

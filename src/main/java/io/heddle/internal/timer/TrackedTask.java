@@ -1,0 +1,102 @@
+package io.heddle.internal.timer;
+
+import io.heddle.internal.future.FutureTracker;
+import io.heddle.internal.future.TrackedFuture;
+import io.heddle.internal.util.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A one-shot timer of a scheduler from a builder. Most are cancelled, so its {@link FutureTracker} is made on first use. */
+final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> implements TrackedFuture<V> {
+    private static final VarHandle TRACKER = Handles.field(MethodHandles.lookup(), "tracker", FutureTracker.class);
+
+    private volatile @Nullable FutureTracker tracker;
+
+    TrackedTask(ScheduledTask.Owner scheduler, Runnable task, long delayNanos) {
+        super(scheduler, task, delayNanos);
+    }
+
+    TrackedTask(ScheduledTask.Owner scheduler, Callable<V> task, long delayNanos) {
+        super(scheduler, task, delayNanos);
+    }
+
+    @Override
+    public FutureTracker tracker() {
+        FutureTracker current = tracker;
+        while (current == null) {
+            TRACKER.compareAndSet(this, (FutureTracker) null, new FutureTracker());
+            current = tracker;
+        }
+        return current;
+    }
+
+    /** A timer has to run and complete even while the heap is full. */
+    private @Nullable FutureTracker trackerIfMemoryAllows() {
+        try {
+            return tracker();
+        } catch (OutOfMemoryError heapIsFull) {
+            return null;
+        }
+    }
+
+    @Override
+    public void run() {
+        // Made before the task runs, in case the task is what fills the heap.
+        FutureTracker unused = trackerIfMemoryAllows();
+        super.run();
+    }
+
+    @Override
+    protected void setException(Throwable failure) {
+        try {
+            super.setException(failure);
+        } catch (VirtualMachineError noRoomToCount) {
+            failWithoutRunning(failure);
+        }
+        watch(failure);
+    }
+
+    private void watch(Throwable failure) {
+        FutureTracker current = trackerIfMemoryAllows();
+        if (current != null) {
+            current.watch(this, failure, scheduler.futures().unreadFailures());
+        }
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        failWithoutRunning(failure);
+        watch(failure);
+    }
+
+    @Override
+    public V get() throws InterruptedException, ExecutionException {
+        scheduler.futures().beforeWaitingFor(this);
+        try {
+            return super.get();
+        } catch (ExecutionException failed) {
+            tracker().setRead(this, true);
+            throw failed;
+        }
+    }
+
+    @Override
+    public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        try {
+            return super.get(timeout, unit);
+        } catch (ExecutionException failed) {
+            tracker().setRead(this, true);
+            throw failed;
+        }
+    }
+
+    /** Overrides the method that {@code Future} has from Java 19. */
+    public Throwable exceptionNow() {
+        return FutureTracker.readFailure(this);
+    }
+}

@@ -1,0 +1,48 @@
+package io.heddle.internal.util;
+
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
+/** Where a failure goes when there is no caller to throw it to. */
+public final class Failures {
+    public static final String LOGGER_NAME = "io.heddle";
+
+    private Failures() {}
+
+    /** Gives a failure to the current thread's uncaught-exception handler, as if the thread had died of it. */
+    public static void report(Throwable failure) {
+        try {
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+        } catch (Throwable ignored) {
+            // The JVM too ignores what such a handler throws.
+        }
+    }
+
+    public static void log(Level level, String message, @Nullable Throwable failure) {
+        try {
+            // The overload that takes a throwable does not treat the message as a format.
+            System.getLogger(LOGGER_NAME).log(level, message, failure);
+        } catch (Throwable brokenLogger) {
+            // The caller may have a task in hand.
+            report(failure != null ? failure : brokenLogger);
+        }
+    }
+
+    /** Throws any throwable as it is, past the compiler. It never returns. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> RuntimeException unchecked(Throwable failure) throws T {
+        throw (T) failure;
+    }
+
+    /** Attaches a second failure to the one that is being reported. */
+    public static void attach(Throwable reported, Throwable second) {
+        try {
+            if (second != reported) {
+                reported.addSuppressed(second);
+            }
+        } catch (OutOfMemoryError noRoomForIt) {
+            // The first failure still has to be reported.
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.heddle.internal.util;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as a person reads them, in ASCII and whatever the locale. */
+public final class Text {
+    private static final String[] UNITS = {"ns", "us", "ms", "s"};
+    private static final MathContext THREE_DIGITS = new MathContext(3);
+
+    private Text() {}
+
+    /** Returns a limit as a further item in a list, or nothing if it is no limit. */
+    public static String bound(String name, int value) {
+        return value == Integer.MAX_VALUE ? "" : ", " + name + " " + value;
+    }
+
+    public static String duration(Duration duration) {
+        return duration(TimeUnit.NANOSECONDS.convert(duration));
+    }
+
+    public static String duration(long nanos) {
+        BigDecimal value = new BigDecimal(nanos, THREE_DIGITS);
+        int unit = Math.min((value.precision() - value.scale() - 1) / 3, UNITS.length - 1);
+        return value.movePointLeft(3 * unit).stripTrailingZeros().toPlainString() + " " + UNITS[unit];
+    }
+
+    /** Returns what messages call a pool, at the start of a sentence. Only a pool from a builder has a name. */
+    public static String title(@Nullable String poolName) {
+        return poolName == null ? "The pool" : "Pool \"" + poolName + "\"";
+    }
+}
