@@ -47,7 +47,7 @@ public abstract class BuilderProfile implements Profile {
 
     BuilderProfile(BuilderSettings settings) {
         this.settings = settings;
-        Preloading.ensureDoneForCancelling();
+        Preloading.ensureDoneForBuilder();
     }
 
     @Override

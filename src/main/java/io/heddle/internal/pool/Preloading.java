@@ -2,6 +2,7 @@ package io.heddle.internal.pool;
 
 import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.future.CompletionCounter;
 import io.heddle.internal.future.TaskFuture;
 import io.heddle.internal.monitor.Jfr;
 import io.heddle.internal.monitor.LostEvents;
@@ -20,15 +21,16 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Preloading {
     private static volatile boolean done;
-    private static volatile boolean doneForCancelling;
+    private static volatile boolean doneForBuilder;
 
     private Preloading() {}
 
-    /** Likewise, for a pool that cancels the futures which it hands back. */
-    static void ensureDoneForCancelling() {
-        if (!doneForCancelling) {
+    /** Likewise, for what only a builder's pool does: count finished tasks, and cancel those that it hands back. */
+    static void ensureDoneForBuilder() {
+        if (!doneForBuilder) {
+            CompletionCounter.NONE.taskFinished();
             PoolTask.abandon(new FutureTask<>(Thread.currentThread(), null));
-            doneForCancelling = true;
+            doneForBuilder = true;
         }
     }
 
