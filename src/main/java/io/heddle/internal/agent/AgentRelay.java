@@ -12,7 +12,11 @@ import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A scheduler that is shut down, and notes what its rewritten methods make of a task. */
+/**
+ * A JDK scheduler that exists only so that an agent's instrumentation runs on a task. It is shut down, so it runs
+ * nothing. Its {@code decorateTask} captures the task as the agent left it, in a thread-local, so callers share no
+ * state.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing that is scheduled here runs.
 final class AgentRelay extends ScheduledThreadPoolExecutor {
 
@@ -61,7 +65,7 @@ final class AgentRelay extends ScheduledThreadPoolExecutor {
         try {
             executor.execute((Runnable) takeArrived());
         } catch (Throwable refusal) {
-            // This makes the agent take back context that it attached, which would otherwise reach a later run.
+            // Context left attached to a refused task would leak into a later run. Cancelling makes the agent drop it.
             shown.cancel(false);
             throw refusal;
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A pool that has a {@code taskDecorator} does this as the decorator's last step.
  */
 public final class Agents {
-    /** A constant, so that without an agent the compiler drops every use of this class. */
+    /** A constant, so that without an agent the JIT compiler removes every use of this class. */
     public static final boolean IS_PRESENT = detect();
 
     private Agents() {}
@@ -28,14 +28,14 @@ public final class Agents {
             return false;
         }
         try {
-            // OpenTelemetry leaves a task alone outside a span, so it can only be known by name.
+            // OpenTelemetry does not touch a task outside a span, so a probe cannot detect it. Look for its package.
             return Package.getPackage("io.opentelemetry.javaagent.bootstrap") != null || AgentRelay.WRAPS_TASKS;
         } catch (SecurityException forbidden) {
             return false;
         }
     }
 
-    /** Returns a decorator that does the same, within the submitter's context. */
+    /** Under an agent, extends the decorator so that the decorated task runs in the submitter's context. */
     public static @Nullable UnaryOperator<Runnable> aroundDecorator(@Nullable UnaryOperator<Runnable> decorator) {
         return IS_PRESENT && decorator != null ? task -> decorate(task, decorator) : decorator;
     }
@@ -70,7 +70,10 @@ public final class Agents {
         return decoratorFollows ? new Periodic(task) : AgentRelay.INSTANCE.passPeriodic(task);
     }
 
-    /** A subclass's {@code decorateTask} may run the task and not the timer, so it gets the wrapper, if any. */
+    /**
+     * A subclass's {@code decorateTask} may run the task directly and bypass the timer, which would lose the context.
+     * So it is given the agent's wrapper, if the agent makes one.
+     */
     public static Runnable forDecorateTask(Runnable task, boolean isPeriodic) {
         if (!IS_PRESENT || !AgentRelay.WRAPS_TASKS) {
             return task;
@@ -82,7 +85,10 @@ public final class Agents {
         return IS_PRESENT && AgentRelay.WRAPS_TASKS ? AgentRelay.INSTANCE.pass(task) : task;
     }
 
-    /** An agent that makes no wrapper attaches the context to what {@code decorateTask} returned instead. */
+    /**
+     * Some agents attach context to the task object and make no wrapper. If {@code decorateTask} replaced the timer,
+     * this lets such an agent attach it to the replacement.
+     */
     public static <V extends @Nullable Object> RunnableScheduledFuture<V> attach(
             RunnableScheduledFuture<V> entry, RunnableScheduledFuture<V> timer) {
         if (IS_PRESENT && !AgentRelay.WRAPS_TASKS && entry != timer && !timer.isPeriodic()) {
@@ -91,7 +97,9 @@ public final class Agents {
         return entry;
     }
 
-    /** Gives the executor what the agent makes of a task that is queued as it is. Call this only under an agent. */
+    /**
+     * Lets the agent wrap or mark a task that has no future, and executes the result. Call this only under an agent.
+     */
     public static void execute(Runnable task, Executor executor) {
         AgentRelay.INSTANCE.passOn(task, executor);
     }
@@ -120,7 +128,10 @@ public final class Agents {
         }
     }
 
-    /** An agent may attach context to the task object, which has room for one. So each submission has its own. */
+    /**
+     * An agent may store the context on the task object, so two submissions of one task would overwrite each other's.
+     * This gives each submission an object of its own.
+     */
     private static final class FreshRunnable implements Runnable {
         private final Runnable task;
 

@@ -23,7 +23,7 @@ public final class BuilderRunner extends TaskRunner {
     private final FailureHandler failureHandler;
     private final CompletionCounter finished;
 
-    /** The latest task that the current one has submitted to this pool. */
+    /** The head of the chain of tasks that the current task has submitted to this pool. */
     private volatile @Nullable Subtask subtasks;
 
     private @Nullable ClassLoader contextClassLoader;
@@ -71,7 +71,7 @@ public final class BuilderRunner extends TaskRunner {
     @Override
     protected void invoke(Runnable entry, boolean startedTheWorker) {
         if (startedTheWorker) {
-            // It did not come from the queue, or the queue counts it as withdrawn.
+            // The queue's counts do not include this task: it either bypassed the queue or was withdrawn from it.
             latestSettledTask = taskNumber();
             finished.uncountedTaskStarted();
         } else if (finished.wantsToWatch()) {
@@ -125,7 +125,10 @@ public final class BuilderRunner extends TaskRunner {
         return entry instanceof TaskFuture<?> future && future.belongsTo(state());
     }
 
-    /** Tells a future that is starting to run whether its completion settles the current task. */
+    /**
+     * Tells a future that is starting to run whether it is the worker's current task, and so should call
+     * {@link #settle}. A future that a task runs inside itself is not.
+     */
     boolean claimTask() {
         boolean claimed = nextFutureIsTheTask;
         nextFutureIsTheTask = false;

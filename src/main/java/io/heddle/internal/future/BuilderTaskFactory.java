@@ -20,7 +20,10 @@ public final class BuilderTaskFactory implements TaskFactory {
     private final boolean queueCompares;
     private final @Nullable UnaryOperator<Runnable> decorator;
 
-    /** A completion service asks for a future, and at once executes a wrapper that hides it. */
+    /**
+     * The future that this thread made last. {@code ExecutorCompletionService} asks for a future and at once executes a
+     * wrapper that hides it, so this is how the pool finds the future inside.
+     */
     private final ThreadLocal<@Nullable Runnable> latestFuture = new ThreadLocal<>();
 
     /** The entry whose task a rejection handler has been given, and may submit again. */
@@ -51,7 +54,7 @@ public final class BuilderTaskFactory implements TaskFactory {
         return new WrappedTask(task, inner == null ? decorate(task) : task, inner);
     }
 
-    /** Remembers the entry, so that its task is not decorated a second time. */
+    /** A rejection handler may submit the task again. This remembers the entry, so that it is not decorated twice. */
     @Override
     public void whileRejecting(Runnable entry, Runnable handling) {
         Runnable outer = beingRejected.get();

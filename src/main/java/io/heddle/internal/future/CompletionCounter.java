@@ -3,8 +3,8 @@ package io.heddle.internal.future;
 import java.util.concurrent.Future;
 
 /**
- * Where one worker says that a task is finished, for a pool whose size depends on how many are not. A task is finished
- * from the moment that its caller can have the result, which is a little before the worker is done with it.
+ * Where one worker reports finished tasks, for a pool that sizes itself by the number of unfinished ones. A task counts
+ * as finished as soon as its caller can have the result, which is a little before the worker is done with it.
  */
 public interface CompletionCounter {
     CompletionCounter NONE = new CompletionCounter() {};
@@ -19,10 +19,14 @@ public interface CompletionCounter {
         return false;
     }
 
-    /** Shows the future that the current task will complete, where that future cannot announce it. */
+    /**
+     * Registers the future that the current task will complete. It is not the pool's own, so it will not report that.
+     */
     default void watch(Future<?> future) {}
 
-    /** The worker calls these around a task that is in no count of the queue's, as a rescued one is. */
+    /**
+     * The worker calls this and the next around a task that the queue's counts omit, such as one rescued from deadlock.
+     */
     default void uncountedTaskStarted() {}
 
     default void uncountedTaskEnded() {}

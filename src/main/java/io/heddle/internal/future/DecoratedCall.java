@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A callable as the runnable that a decorator takes. The decorator sees what it throws. */
+/** Adapts a {@code Callable} to the {@code Runnable} that a decorator takes. The decorator sees what it throws. */
 final class DecoratedCall<V extends @Nullable Object> implements Runnable {
     private final Callable<V> task;
     private volatile @Nullable Callable<V> outcome;
@@ -37,7 +37,9 @@ final class DecoratedCall<V extends @Nullable Object> implements Runnable {
         }
     }
 
-    /** A decorator that swallows the failure, or skips the task, has no result to offer in its place. */
+    /**
+     * Returns or throws what the task did, even if the decorator swallowed the failure. Fails if the task was skipped.
+     */
     private V outcome() throws Exception {
         Callable<V> known = outcome;
         if (known == null) {

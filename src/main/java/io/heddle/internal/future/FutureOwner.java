@@ -42,12 +42,15 @@ public final class FutureOwner {
         return cancelledFutures;
     }
 
-    /** Only a pool whose futures are tracked has these. */
+    /** Call this only for a builder's pool, since no other tracks unread failures. */
     public UnreadFailures unreadFailures() {
         return Objects.requireNonNull(unreadFailures);
     }
 
-    /** Counts the current task as failed. One that runs on another thread, as a rejected one may, is not the pool's. */
+    /**
+     * Counts the current task as failed, unless this thread is not the pool's worker, as when a caller runs a rejected
+     * task.
+     */
     public void countFailure() {
         TaskRunner runner = currentRunner();
         if (runner != null) {
@@ -55,7 +58,9 @@ public final class FutureOwner {
         }
     }
 
-    /** Likewise, if the current task has run another's future that holds a failure. */
+    /**
+     * Like {@link #countFailure}, but only if the given task is a future from outside the pool that holds a failure.
+     */
     public void countFailureIn(Runnable task) {
         TaskRunner runner = currentRunner();
         if (runner != null) {
@@ -67,12 +72,14 @@ public final class FutureOwner {
         try {
             return TaskRunner.current(state);
         } catch (OutOfMemoryError notAWorker) {
-            // Only a thread that has no runner needs memory to find that out. The future has to complete.
+            // A worker's lookup allocates nothing, so this is not a worker. Throwing would leave the future incomplete.
             return null;
         }
     }
 
-    /** Call this before a wait without a time limit for one of the pool's futures. */
+    /**
+     * A worker that waits for its own pool can deadlock it. Call this before an untimed wait, to alert the listeners.
+     */
     public void beforeWaitingFor(Future<?> future) {
         if (!future.isDone() && currentRunner() != null) {
             listener.workerAwaitsFuture();

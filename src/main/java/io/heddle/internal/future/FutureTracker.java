@@ -10,11 +10,11 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pool from a builder knows about one of its futures, so that it does not fail unseen.
+ * Tracks whether anybody has read a future's failure, so that a builder's pool can report the ones that nobody reads.
  *
- * <p>A failure is added to the pool's {@link UnreadFailures} only after the future has completed, so that nothing that
- * goes wrong there can stop it from completing. A reader may therefore come first, or at the same time. The lock
- * decides which of the two takes the failure out again.
+ * <p>A failure is added to the pool's {@link UnreadFailures} only after the future has completed, so that an error
+ * while adding it cannot leave the future incomplete. A caller may therefore read the failure before or while it is
+ * being added. The lock decides whether the reader or the adder takes it out again.
  */
 public final class FutureTracker {
 
@@ -35,32 +35,32 @@ public final class FutureTracker {
     private boolean read;
 
     /** Call this once the future has completed, with this failure or by being cancelled. */
-    public void watch(Future<?> future, Throwable thrown, UnreadFailures ofPool) {
+    public void watch(Future<?> future, Throwable thrown, UnreadFailures poolFailures) {
         if (future.isCancelled()) {
             return;
         }
         synchronized (this) {
             failure = thrown;
-            unreadFailures = ofPool;
+            unreadFailures = poolFailures;
         }
         addUnlessRead(future);
     }
 
     private void addUnlessRead(Future<?> future) {
         Throwable thrown;
-        UnreadFailures ofPool;
+        UnreadFailures poolFailures;
         synchronized (this) {
             thrown = failure;
-            ofPool = unreadFailures;
-            if (read || added || thrown == null || ofPool == null) {
+            poolFailures = unreadFailures;
+            if (read || added || thrown == null || poolFailures == null) {
                 return;
             }
         }
         // This calls the failure's own methods, so the lock is not held.
-        FailureLedger.Entry newEntry = ofPool.add(future, thrown);
+        FailureLedger.Entry newEntry = poolFailures.add(future, thrown);
         synchronized (this) {
             if (read || added) {
-                ofPool.remove(newEntry);
+                poolFailures.remove(newEntry);
             } else {
                 entry = newEntry;
                 added = true;
@@ -85,7 +85,10 @@ public final class FutureTracker {
         }
     }
 
-    /** Does what {@code Future.exceptionNow} does from Java 19, where the JDK's own would read the failure unseen. */
+    /**
+     * Implements {@code Future.exceptionNow} of Java 19 through {@code get}. The JDK's own would not mark the failure
+     * read.
+     */
     public static Throwable readFailure(Future<?> future) {
         try {
             if (future.isDone() && !future.isCancelled()) {

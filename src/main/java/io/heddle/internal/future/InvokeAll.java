@@ -18,7 +18,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One call of {@code invokeAll}. Unlike the JDK's, it checks every task first, and its waiting reads no failure. */
+/**
+ * One call of {@code invokeAll}. Unlike the JDK's, it checks every task for null before it submits any. Waiting for a
+ * future here does not mark its failure as read.
+ */
 public final class InvokeAll<T extends @Nullable Object> {
     private final TaskFactory taskFactory;
     private final Executor executor;
@@ -50,7 +53,7 @@ public final class InvokeAll<T extends @Nullable Object> {
             return new ArrayList<>(futures);
         } finally {
             taskFactory.forgetLatestFuture();
-            // Last first, or interrupting one would free its worker to start the next.
+            // Cancel in reverse order, or interrupting one task would free its worker to start the next.
             for (int index = futures.size() - 1; index >= 0; index--) {
                 if (!futures.get(index).isDone()) {
                     futures.get(index).cancel(true);

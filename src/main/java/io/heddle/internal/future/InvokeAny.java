@@ -102,7 +102,10 @@ public final class InvokeAny<T extends @Nullable Object> {
         }
     }
 
-    /** What the pool queues. The inner future comes from the overridable {@code newTaskFor}, so it cannot report. */
+    /**
+     * What the pool queues. The inner future comes from the overridable {@code newTaskFor} and may be of any class, so
+     * this wrapper is what adds it to {@code finished}.
+     */
     private final class Entry extends TaskFuture<Boolean> {
         private final RunnableFuture<T> inner;
 

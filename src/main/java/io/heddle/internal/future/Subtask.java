@@ -30,7 +30,10 @@ public final class Subtask extends WeakReference<Runnable> {
         this.untilPruning = untilPruning;
     }
 
-    /** Returns the chain with one more. It stays within about twice the queue's length, in amortised constant time. */
+    /**
+     * Returns the chain with the entry added. Pruning keeps it within about twice the queue's length, in amortised
+     * constant time.
+     */
     static Subtask add(@Nullable Subtask chain, Runnable entry, BlockingQueue<Runnable> queue) {
         if (chain == null || chain.untilPruning > 0) {
             return new Subtask(entry, chain, chain == null ? LEAST_BETWEEN_PRUNINGS : chain.untilPruning - 1);

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * parks, and tells the pool when it is cancelled.
  */
 public class TaskFuture<V extends @Nullable Object> extends PoolFuture<V> {
-    /** Dropped on completion, so that a kept result does not keep the pool. Plain: a stale read only costs a spin. */
+    /**
+     * Cleared on completion, so that keeping a future does not keep its pool in memory. Plain, and pairs with nothing:
+     * a stale read only costs a spin.
+     */
     private @Nullable FutureOwner pool;
 
     TaskFuture(FutureOwner pool, Callable<V> task) {
@@ -77,7 +80,9 @@ public class TaskFuture<V extends @Nullable Object> extends PoolFuture<V> {
         }
     }
 
-    /** It takes up no room in the queue, so cancelling it gives the pool no reason to purge. */
+    /**
+     * Cancels a future that is not in the queue. Clearing {@code pool} first keeps this from counting towards a purge.
+     */
     @Override
     public void abandon() {
         pool = null;

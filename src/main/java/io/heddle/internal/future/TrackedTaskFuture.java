@@ -6,11 +6,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The future of a task in a pool from a builder. It has a {@link FutureTracker}, and frees its worker before it completes. */
+/**
+ * The future of a task in a builder's pool. Its {@link FutureTracker} notes whether a failure is read. It counts its
+ * task as finished just before it completes, so that a caller who gets the result and submits again finds the worker
+ * free.
+ */
 class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implements TrackedFuture<V> {
     private final FutureTracker tracker = new FutureTracker();
 
-    /** The runner whose task this is. Plain: a thread acts on it only if it is its own. */
+    /** The runner whose current task this is. Plain, and pairs with nothing: a thread uses only its own runner. */
     private @Nullable BuilderRunner runner;
 
     TrackedTaskFuture(FutureOwner pool, Callable<V> task) {

@@ -1,9 +1,10 @@
 package io.heddle.internal.measure;
 
 /**
- * Decides how many events to skip between timings. A reading of the clock costs about as much as a tiny task, so a
- * sampler may take one sample in each 100 microseconds, and can save up about a thousand. Ordinary loads and bursts are
- * therefore timed in full. In a flood the stride doubles until the samples fit, and each stands for a whole stride.
+ * Decides how many events to skip between timings. Reading the clock costs about as much as a tiny task, so samples are
+ * rate-limited as by a token bucket: one per 100 microseconds, with about a thousand saved up. Ordinary loads and
+ * bursts are therefore timed in full. Under heavier load the <em>stride</em>, the number of events per sample, doubles
+ * until the samples fit the limit, and each sample is weighted by its stride.
  *
  * <p>The fields are plain and pair with nothing. A race changes how many samples are taken, but never their weight.
  */
@@ -16,7 +17,7 @@ public final class Sampler {
     private static final long DEBT_PER_SHIFT_NANOS = 128 * COST_NANOS;
     private static final long MOST_DEBT_NANOS = SAVINGS_NANOS + (MOST_SHIFT + 1) * DEBT_PER_SHIFT_NANOS - 1;
 
-    /** The time at which the samples so far will have been paid for. */
+    /** The time at which the rate limit will have caught up with the samples taken so far. */
     private long paidAt;
 
     private int shift;
@@ -25,7 +26,7 @@ public final class Sampler {
         paidAt = now;
     }
 
-    /** Returns the logarithm of the stride. */
+    /** Returns the base-2 logarithm of the stride. */
     public int shift() {
         return shift;
     }
@@ -35,7 +36,7 @@ public final class Sampler {
         refresh(now);
     }
 
-    /** Shortens the stride after a pause, which the next sample would notice too late. */
+    /** Recomputes the stride. Call it after a pause, or a long stride would stay in force until the next sample. */
     public void refresh(long now) {
         long overdraft = Math.min(paidAt - now, MOST_DEBT_NANOS) - SAVINGS_NANOS;
         // Each change of stride misjudges one sample's weight, so the stride does not shorten at the first chance.

@@ -66,11 +66,11 @@ final class DiagnosisRules {
     private static Optional<Finding> queueGrowing(Snapshot snapshot) {
         int size = snapshot.activity().last().queueSize();
         int previous = snapshot.previousBacklog();
-        int moment = snapshot.activity().first().queueSize();
-        boolean grewJustNow = snapshot.activity().saturated() && size > moment;
-        // A batch that came since the last call is not a trend: tasks must have waited then too,
-        // and not be draining now.
-        boolean grewSinceLastCall = snapshot.activity().saturated() && size > previous && size >= moment;
+        int sizeAtStart = snapshot.activity().first().queueSize();
+        boolean grewJustNow = snapshot.activity().saturated() && size > sizeAtStart;
+        // One large batch since the last diagnosis is not a trend. It counts as growth only if tasks were waiting then
+        // too, and the queue is not shrinking now.
+        boolean grewSinceLastCall = snapshot.activity().saturated() && size > previous && size >= sizeAtStart;
         if (snapshot.activity().last().queueCapacity() < Integer.MAX_VALUE
                 || size < NOTABLE_BACKLOG
                 || !(grewJustNow || grewSinceLastCall)) {
@@ -78,7 +78,7 @@ final class DiagnosisRules {
         }
         PoolStats interval = snapshot.activity().interval();
         String evidence = grewJustNow
-                ? "It grew from " + moment + " to " + size + " tasks in " + Text.duration(interval.elapsed())
+                ? "It grew from " + sizeAtStart + " to " + size + " tasks in " + Text.duration(interval.elapsed())
                         + ", while " + interval.completed() + " completed."
                 : "It has grown from " + previous + " to " + size + " tasks since the last diagnosis.";
         return Optional.of(new Finding(

@@ -21,8 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches a pool for a moment, and makes a {@link Snapshot} of what it sees. Trends and ratios need an interval, and
- * taking one on demand costs a pool nothing while nobody asks.
+ * Watches a pool for a moment, and makes a {@link Snapshot} of what it sees. Trends and ratios have to be measured over
+ * an interval, and measuring on demand costs a pool nothing until somebody asks. Calls may overlap: they share only an
+ * atomic and the synchronized {@link LongTasks}.
  */
 final class Examiner {
     private static final int LOOKS = 10;
@@ -114,7 +115,10 @@ final class Examiner {
                 blockers.stream().anyMatch(Examiner::isStage)));
     }
 
-    /** A {@code CompletableFuture} does not say what will complete it, so a queued stage is taken as the sign. */
+    /**
+     * A {@code CompletableFuture} does not say what will complete it, so it counts as the pool's if any stage is
+     * queued.
+     */
     private boolean isOwnFuture(@Nullable Object blocker) {
         if (blocker instanceof PoolFuture<?> future) {
             return future.belongsTo(state);

@@ -3,8 +3,8 @@ package io.heddle.internal.monitor;
 import jdk.jfr.FlightRecorder;
 
 /**
- * Tells whether to emit Flight Recorder events. The events are left undefined until then: the module may be missing,
- * and defining one starts the recorder's machinery, which takes a noticeable time.
+ * Tells whether to emit Flight Recorder events. The events are not defined until the recorder is running: its module
+ * may be missing, and defining an event initializes the recorder, which takes a noticeable time.
  */
 public final class Jfr {
     static final boolean AVAILABLE = isVisible();

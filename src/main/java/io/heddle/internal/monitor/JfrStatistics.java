@@ -10,17 +10,18 @@ import jdk.jfr.FlightRecorderListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits the periodic statistics of every pool that has a worker, from the recorder's own thread. The JVM refers to this
- * only while there is such a pool, so it keeps neither an abandoned pool nor the library in memory.
+ * Emits the periodic statistics of every pool that has a worker, from the recorder's own thread. The hook is registered
+ * with the recorder only while there is such a pool, so it keeps neither an abandoned pool nor the library in memory.
  *
- * <p>Each worker reports its own start and stop, and is noted under its thread. So a start that failed for want of
- * memory takes nothing from another worker's entry at its stop, and a stop needs no memory. Neither throws.
+ * <p>Each worker reports its own start and stop, and neither call throws. Entries are keyed by thread, so a worker
+ * whose start went unrecorded for lack of memory cannot remove another's entry when it stops, and stopping needs no
+ * memory.
  *
- * <p>Listening for the first recording loads much of the recorder, which a JVM's first task should not wait for. Unless
- * the recorder is running already, a short-lived thread does it one period of the statistics later.
+ * <p>Listening for the first recording loads much of the recorder, which would delay a JVM's first task. So unless the
+ * recorder is already running, a short-lived thread starts listening a second later.
  *
- * <p>The recorder calls the hook under locks of its own. The hook therefore takes only the lock of {@code WORKERS},
- * under which nothing calls the recorder.
+ * <p>The recorder calls the hook while holding locks of its own, which could deadlock with ours. The hook therefore
+ * takes only the lock of {@code WORKERS}, under which nothing calls the recorder.
  */
 final class JfrStatistics implements Runnable {
     /** A pool that can emit its statistics. */
@@ -70,7 +71,9 @@ final class JfrStatistics implements Runnable {
         }
     }
 
-    /** Leaves a hook exactly if there is a worker. If a step fails, the next call takes it again. */
+    /**
+     * Adds the hook if any pool has a worker, and removes it if none has. If a step fails, the next call repeats it.
+     */
     private static void updateHook() {
         synchronized (HOOK_LOCK) {
             boolean isWanted;
@@ -128,7 +131,11 @@ final class JfrStatistics implements Runnable {
         }
     }
 
-    /** The listener adds the hook and then reads {@code closed}; closing writes that and then removes the hook. */
+    /**
+     * The recorder may start while this is being closed, which must not leave the hook registered. The listener adds
+     * the hook and then reads {@code closed}, while {@code close} writes that and then removes the hook, so one of them
+     * removes it.
+     */
     private static final class Hook implements FlightRecorderListener, Runnable {
         private volatile boolean listens;
         private volatile boolean closed;
@@ -150,7 +157,7 @@ final class JfrStatistics implements Runnable {
             }
         }
 
-        /** What this threw would reach whoever starts the first recording. */
+        /** Must not throw, or the exception would reach whoever starts the first recording. */
         @Override
         public void recorderInitialized(FlightRecorder recorder) {
             try {

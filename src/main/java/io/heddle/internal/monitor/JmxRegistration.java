@@ -17,7 +17,7 @@ public final class JmxRegistration implements PoolListener {
         this.resizer = resizer;
     }
 
-    /** Call this once the pool is fully built, since it lets other threads in. */
+    /** Call this only once the pool is fully built, since JMX clients can use it from then on. */
     public void register() {
         if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
             throw new IllegalStateException("jmx needs the java.management module, which this runtime lacks");

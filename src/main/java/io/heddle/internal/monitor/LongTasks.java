@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * Finds tasks that have run for too long, by looking at the workers from outside. The start of a task is known if it
- * was timed, as all are outside a flood; otherwise it counts from when this first saw it. Workers never take the monitor.
+ * Finds tasks that have run for too long, by inspecting the workers from another thread. A task's start is known if it
+ * was timed, as all are except under the heaviest load. Otherwise its age counts from when this class first saw it.
+ * Callers synchronize on this object, but workers never do so to run a task, so it cannot delay them.
  */
 final class LongTasks {
     private record Sighting(long taskNumber, long since, boolean found) {}
@@ -46,7 +47,7 @@ final class LongTasks {
             if (now - seen.since() >= thresholdNanos && !(onlyNew && seen.found())) {
                 StuckTask task =
                         new StuckTask(thread, Duration.ofNanos(now - seen.since()), List.of(thread.getStackTrace()));
-                // Otherwise the stack may be of another task.
+                // The worker may have moved on meanwhile, and then the stack trace is another task's.
                 if (worker.runner().runningTask() == taskNumber) {
                     stuck.add(task);
                     seen = new Sighting(taskNumber, seen.since(), true);

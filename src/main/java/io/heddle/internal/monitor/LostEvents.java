@@ -3,7 +3,7 @@ package io.heddle.internal.monitor;
 import io.heddle.internal.util.Failures;
 import java.lang.System.Logger.Level;
 
-/** Watching a pool can go wrong, and must not then harm a task. */
+/** Absorbs failures in monitoring, which must never harm a task. */
 public final class LostEvents {
     private LostEvents() {}
 
@@ -14,7 +14,7 @@ public final class LostEvents {
                 Failures.log(Level.DEBUG, "Heddle could not record an event", failure);
             }
         } catch (Throwable ignored) {
-            // The caller has a task in hand, or an exception of its own to throw.
+            // Throwing could lose a task that the caller has taken, or hide the caller's own exception.
         }
     }
 }

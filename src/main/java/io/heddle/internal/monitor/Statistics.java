@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a pool records about itself beyond its workers' own counts. Its size does not depend on the number of threads or
- * tasks. Workers write here only for a failure or a sample, so they seldom meet. Reading takes no lock.
+ * tasks. Workers write here only for a failure or a sample, so they seldom contend. Every field is final or volatile,
+ * so reading takes no lock.
  */
 public final class Statistics implements PoolListener {
     /** The two distributions. A wait that cannot be known is never recorded. */
@@ -46,7 +47,9 @@ public final class Statistics implements PoolListener {
 
     private volatile @Nullable Timing timing;
 
-    /** Kept while timing is off, so that the distributions only ever grow and snapshots always subtract. */
+    /**
+     * Kept while timing is off, so that counts only grow and an earlier snapshot can be subtracted from any later one.
+     */
     private volatile @Nullable Timing timingSoFar;
 
     private volatile List<Death> latestDeaths = List.of();

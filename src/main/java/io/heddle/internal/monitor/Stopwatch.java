@@ -22,7 +22,7 @@ public final class Stopwatch implements TaskClock {
     private final JfrListener jfr;
     private final Sampler sampler;
 
-    /** The number of the next task to time, and how many it stands for. */
+    /** The number of the next task to time. {@code weight} is how many tasks that sample stands for. */
     private long nextTask;
 
     private int weight = 1;

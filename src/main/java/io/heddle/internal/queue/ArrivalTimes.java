@@ -6,13 +6,16 @@ import io.heddle.internal.sync.Parker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes when elements arrive in a {@link SegmentList}, in an array beside a segment's slots, so that no element is
- * wrapped. A limit on waiting needs a stamp on every arrival, and statistics need one on a sample.
+ * Records when elements arrive in a {@link SegmentList}. The timestamps sit in an array beside a segment's slots, so no
+ * element needs a wrapper. A limit on queue wait needs a timestamp for every arrival, while statistics need only a
+ * sample.
  *
- * <p>A producer stamps an empty slot just before it tries to fill it, so the filling publishes the stamp. One that
- * loses the slot may overwrite the winner's stamp, but with a time from when the slot was still empty.
+ * <p>A producer stamps an empty slot just before it tries to fill it, so the compare-and-set that fills the slot also
+ * publishes the stamp. A producer that loses that race may overwrite the winner's stamp. That is harmless, because its
+ * time also dates from when the slot was empty.
  *
- * <p>The sample is every 2<sup>shift</sup>-th slot. A stamp's lowest bits hold its shift, which gives the sample its weight.
+ * <p>One slot in 2<sup>shift</sup> is sampled. The shift changes with the load, so each stamp keeps it in its lowest
+ * bits, and the consumer can tell how many elements the sample stands for.
  */
 public final class ArrivalTimes {
     private static final long TAG_BITS = 0xF;
@@ -76,7 +79,7 @@ public final class ArrivalTimes {
         segment.stamp(index, (now & ~TAG_BITS) | (sampled ? Integer.bitCount(sampleMask) + 1 : UNSAMPLED_TAG));
     }
 
-    /** Call this when an arrival has had to wake a consumer, which suggests that a flood is over. */
+    /** Call this when an arrival has had to wake a consumer. The load has probably eased, so sampling can be denser. */
     void consumerWoken() {
         if (sampler.shift() > 0) {
             sampler.refresh(parker.nanoTime());
@@ -89,7 +92,7 @@ public final class ArrivalTimes {
             try {
                 recordWait(segment.stampAt(index));
             } catch (OutOfMemoryError sampleLost) {
-                // The consumer has its element in hand, and that matters more.
+                // The consumer has already taken the element, and would lose it if this threw.
             }
         }
     }

@@ -32,7 +32,11 @@ public class BlockingWorkQueue implements WorkQueue {
         return queue.offer(entry);
     }
 
-    /** Only a queue that finds its elements by some other means than the argument's {@code equals} gets the entry. */
+    /**
+     * {@code remove(entry)} could remove a different task that equals this one, so this first passes a key that equals
+     * only the entry itself. Some queues do not search with the argument's {@code equals}, and those are given the
+     * entry.
+     */
     @Override
     @SuppressWarnings("CollectionIncompatibleType") // Collection.remove asks its argument what it equals.
     public boolean withdraw(Runnable entry) {
@@ -55,7 +59,7 @@ public class BlockingWorkQueue implements WorkQueue {
     @Override
     public void drainTo(List<Runnable> entries) {
         queue.drainTo(entries);
-        // A DelayQueue keeps the entries that are not due.
+        // drainTo may leave entries behind, as a DelayQueue does with those that are not due.
         if (!queue.isEmpty()) {
             for (Runnable entry : List.copyOf(queue)) {
                 if (queue.remove(entry)) {
@@ -90,7 +94,7 @@ public class BlockingWorkQueue implements WorkQueue {
         return queue.size();
     }
 
-    /** Another's queue can only be asked. */
+    /** {@code BlockingQueue} has no other way to get the size, so this may lock after all. */
     @Override
     public int sizeWithoutLocking() {
         return queue.size();
@@ -134,7 +138,10 @@ public class BlockingWorkQueue implements WorkQueue {
     private static final class BlockingTaker implements Taker {
         private final BlockingQueue<Runnable> queue;
 
-        /** A queue of any other class may override {@code take}, so it is asked only as the JDK's pool would ask it. */
+        /**
+         * A user's queue may override {@code take} and rely on the pool calling it, as the JDK's does. So the shortcut
+         * through {@code poll()} is used only on a plain {@code LinkedBlockingQueue}.
+         */
         private final boolean mayPoll;
 
         BlockingTaker(BlockingQueue<Runnable> queue) {

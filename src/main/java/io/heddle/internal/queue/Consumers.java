@@ -11,24 +11,27 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a thread waits for an element of a {@link SegmentList}. It follows the rule of {@link Waiters}, with two ways to
- * stay a searcher for a little longer.
+ * How a thread waits for an element of a {@link SegmentList}. It follows the protocol of {@link Waiters}, in which a
+ * <em>searcher</em> is a waiting thread that is awake and will check the list again without being woken. There are two
+ * ways to remain one for a little longer.
  *
  * <p><b>Spinning.</b> When the list is empty, one thread at a time may spin briefly before it sleeps.
  *
- * <p><b>Stepping aside.</b> Consumers that fight over the front are slower together than one is alone. So a thread that
- * loses the race for the front glances at how fast the others are taking elements. If that is about as fast as a
- * contended front can move, there is a <em>flood</em>, and one more consumer could only slow it. The first such thread
- * becomes the <em>watcher</em>: it alternates short parks with glances, and joins in when the flood is over. The others
- * sleep. The watcher stays a searcher, so producers wake nobody, and an element waits for one short park at most after
- * the others have stopped taking. Longer tasks never make a flood until there are more than enough workers on them.
+ * <p><b>Stepping aside.</b> Consumers that compete for the first element are slower together than one is alone. So a
+ * thread that loses that race measures how fast the others are taking elements. If that is about as fast as contention
+ * allows, the list is <em>saturated</em>, and one more consumer could only slow it down. The first thread to find this
+ * becomes the <em>watcher</em>: it parks briefly and measures again until the rate drops. Any others sleep. The watcher
+ * still counts as a searcher, so producers wake nobody, and once the others stop taking, an element waits for one short
+ * park at most. Longer tasks cannot saturate the list until more than enough workers are running them.
  */
 final class Consumers<E> {
-    private static final long GLANCE_NANOS = 1_000;
-    private static final int LOSSES_PER_GLANCE = 4;
+    private static final long MEASUREMENT_NANOS = 1_000;
+    private static final int LOSSES_PER_MEASUREMENT = 4;
 
-    /** In a flood, elements leave at least this often: about the time that two cache lines take to change cores. */
-    private static final long FLOOD_INTERVAL_NANOS = 250;
+    /**
+     * In a saturated list, elements leave at least this often: about the time to move two cache lines between cores.
+     */
+    private static final long SATURATED_INTERVAL_NANOS = 250;
 
     private final SegmentList<E> list;
     private final Parker parker;
@@ -38,8 +41,8 @@ final class Consumers<E> {
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    /** What the latest glance found. Plain, and pairs with nothing: it only decides how soon to glance again. */
-    private boolean flooding;
+    /** The latest measurement's result. Plain, and pairs with nothing: it only decides how soon to measure again. */
+    private boolean wasSaturated;
 
     private final Unattended unattended = new Unattended();
 
@@ -53,7 +56,10 @@ final class Consumers<E> {
 
     /** A class and not two lambdas, since a JVM's first lambda takes longer than making a pool. */
     private final class Unattended implements LongSupplier, BooleanSupplier {
-        /** Returns how many elements need a consumer. A watcher clears its flag and then looks, so it is relied on. */
+        /**
+         * Returns how many elements need a consumer to be woken. That is none while there is a watcher, which is safe
+         * because the watcher checks the list again after it clears its flag.
+         */
         @Override
         public long getAsLong() {
             return watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
@@ -66,7 +72,7 @@ final class Consumers<E> {
         }
     }
 
-    /** Tells whether a consumer had to be woken. */
+    /** Wakes a consumer unless one is already searching, and tells whether it did. */
     boolean elementAdded() {
         return waiters.wakeOne();
     }
@@ -77,7 +83,7 @@ final class Consumers<E> {
         long deadline = parker.deadline(nanos);
         waiters.startSearching();
         try {
-            for (boolean lost = isWorthAGlance(); ; lost = false) {
+            for (boolean lost = isWorthMeasuring(); ; lost = false) {
                 Object result = lost ? SegmentList.LOST_RACE : list.tryPoll();
                 if (result == null && spin(parker.remaining(nanos, deadline))) {
                     result = list.tryPoll();
@@ -103,9 +109,12 @@ final class Consumers<E> {
         }
     }
 
-    /** The caller has just failed to get an element. If it lost a race, it glances now and then, and always in a flood. */
-    private boolean isWorthAGlance() {
-        return (flooding || ThreadLocalRandom.current().nextInt(LOSSES_PER_GLANCE) == 0) && !list.isEmpty();
+    /**
+     * Tells a caller that has just failed to get an element whether to measure the rate. Measuring takes time, so it
+     * follows only some lost races, or every one while the list is saturated.
+     */
+    private boolean isWorthMeasuring() {
+        return (wasSaturated || ThreadLocalRandom.current().nextInt(LOSSES_PER_MEASUREMENT) == 0) && !list.isEmpty();
     }
 
     /** Returns false if another thread is spinning. */
@@ -136,26 +145,26 @@ final class Consumers<E> {
     }
 
     private boolean shouldStepAside(long remainingNanos) {
-        return remainingNanos >= ShortPark.LATE_NANOS && parker.maySpin() && shortPark.isShort() && isFlood();
+        return remainingNanos >= ShortPark.LATE_NANOS && parker.maySpin() && shortPark.isShort() && isSaturated();
     }
 
-    /** A flood is not over just because the others paused for one glance, to allocate a segment say. */
-    private boolean isFlood() {
-        boolean found = glance() || (flooding && glance());
-        if (found != flooding) {
-            flooding = found;
+    /** Busy consumers may pause, to allocate a segment say, so it takes two slow measurements to end saturation. */
+    private boolean isSaturated() {
+        boolean found = isDrainingFast() || (wasSaturated && isDrainingFast());
+        if (found != wasSaturated) {
+            wasSaturated = found;
         }
         return found;
     }
 
-    private boolean glance() {
+    private boolean isDrainingFast() {
         long front = list.approximateFront();
         long start = parker.nanoTime();
         long elapsed;
         do {
             Thread.onSpinWait();
             elapsed = parker.nanoTime() - start;
-        } while (elapsed < GLANCE_NANOS);
-        return (list.approximateFront() - front) * FLOOD_INTERVAL_NANOS >= elapsed;
+        } while (elapsed < MEASUREMENT_NANOS);
+        return (list.approximateFront() - front) * SATURATED_INTERVAL_NANOS >= elapsed;
     }
 }

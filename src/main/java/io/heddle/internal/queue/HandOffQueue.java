@@ -15,28 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cached pool's queue. Like any {@link SynchronousQueue} it looks empty, and accepts a task only if a consumer is
- * waiting for it. But the task is promised to the waiting consumers together, and goes to whichever is first. So a
- * worker that is awake runs one task after another, where otherwise each task would wake a thread of its own.
+ * waiting for it. But handing each task to a particular consumer would cost a wake-up per task. So an accepted task
+ * goes into an inner queue, {@code promised}, that all waiting consumers share, and a worker that is awake can run one
+ * after another.
  *
- * <p>There are always as many waiting consumers as permits and promised tasks together. A consumer adds a permit when
- * it comes, a producer turns a permit into a promised task, and a consumer leaves only with a task or a permit. So no
- * task waits for another to finish, and none is left behind by a time-out or an interrupt.
+ * <p>The invariant is: waiting consumers = permits + promised tasks. A consumer adds a permit when it arrives, a
+ * producer exchanges a permit for a promised task, and a consumer leaves only with a task or a permit. So no task waits
+ * for another to finish, and none is left behind when a consumer times out or is interrupted.
  */
 public final class HandOffQueue extends SynchronousQueue<Runnable> {
-    /** With this many tasks promised and not started, the workers lack a processor and not a colleague. */
+    /** With this many tasks accepted but not started, the workers are short of CPU time, and more would not help. */
     static final int AMPLE_BACKLOG = 16;
 
     private static final long CATCH_UP_NANOS = 500_000;
     private static final long serialVersionUID = 1;
 
-    private final transient Semaphore unclaimed = new Semaphore(0);
+    private final transient Semaphore permits = new Semaphore(0);
     private final transient SegmentQueue<Runnable> promised;
 
     @SuppressWarnings("UnnecessaryAnonymousClass") // A JVM's first lambda takes longer than making a pool.
     private final transient BooleanSupplier hasPermit = new BooleanSupplier() {
         @Override
         public boolean getAsBoolean() {
-            return unclaimed.availablePermits() > 0;
+            return permits.availablePermits() > 0;
         }
     };
 
@@ -55,10 +56,13 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
     public boolean offer(Runnable task) {
         Arguments.notNull(task, "task");
         StackRoom.require();
-        return (unclaimed.tryAcquire() || claimSoon()) && promise(task);
+        return (permits.tryAcquire() || claimSoon()) && promise(task);
     }
 
-    /** A refusal starts a thread, so it is worth a brief wait. Far ahead of the workers, one permit would not last. */
+    /**
+     * Refusing a task makes the pool start a thread, so it is worth waiting briefly for a permit. A producer far ahead
+     * of the workers would use up a single permit at once, so it waits for several.
+     */
     private boolean claimSoon() {
         if (promised.size() < AMPLE_BACKLOG) {
             spinner.spin(hasPermit, Parker.FOREVER);
@@ -69,23 +73,23 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
                 Thread.currentThread().interrupt();
             }
         }
-        return unclaimed.tryAcquire();
+        return permits.tryAcquire();
     }
 
     private boolean haveCaughtUp() {
-        return unclaimed.availablePermits() >= AMPLE_BACKLOG / 2;
+        return permits.availablePermits() >= AMPLE_BACKLOG / 2;
     }
 
     @Override
     public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
         Arguments.notNull(task, "task");
-        return unclaimed.tryAcquire(timeout, unit) && promise(task);
+        return permits.tryAcquire(timeout, unit) && promise(task);
     }
 
     @Override
     public void put(Runnable task) throws InterruptedException {
         Arguments.notNull(task, "task");
-        unclaimed.acquire();
+        permits.acquire();
         promise(task);
     }
 
@@ -93,7 +97,7 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
         try {
             return promised.add(task);
         } catch (Error notAdded) {
-            unclaimed.release();
+            permits.release();
             throw notAdded;
         }
     }
@@ -107,12 +111,14 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
         return task;
     }
 
-    /** Meets a producer that is waiting, if there is one. This is how {@code shutdownNow} releases it. */
+    /**
+     * Takes the task of a producer that is blocked here, if there is one. This is how {@code shutdownNow} releases it.
+     */
     @Override
     public @Nullable Runnable poll() {
         Runnable task = null;
         boolean interrupted = false;
-        while (task == null && unclaimed.hasQueuedThreads()) {
+        while (task == null && permits.hasQueuedThreads()) {
             try {
                 task = poll(CATCH_UP_NANOS, TimeUnit.NANOSECONDS);
             } catch (InterruptedException notForThisCall) {
@@ -129,7 +135,7 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
     public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
         long nanos = unit.toNanos(timeout);
         StackRoom.require();
-        unclaimed.release();
+        permits.release();
         try {
             if (haveCaughtUp()) {
                 aheadOfWorkers.wakeOne();
@@ -150,9 +156,12 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
         }
     }
 
-    /** Takes back a permit, or else a task. If there is neither, a producer is between the one and the other. */
+    /**
+     * Stops waiting, which takes a permit or else a task. If there is neither, a producer has taken the permit and is
+     * about to add its task, so this waits for it.
+     */
     private @Nullable Runnable leave() {
-        while (!unclaimed.tryAcquire()) {
+        while (!permits.tryAcquire()) {
             Runnable task = promised.pollUncontended();
             if (task != null) {
                 return task;

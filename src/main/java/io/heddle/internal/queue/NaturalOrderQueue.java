@@ -12,12 +12,12 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * Lets {@code execute} and {@code submit} share a priority queue that orders tasks by their own {@code compareTo}.
  *
- * <p>A future compares as its task does, but a bare task cannot compare itself with a future, and the queue loses
- * elements if a comparison throws while one is being taken. So the queue holds bare tasks only while it holds nothing
- * else. When a future arrives, they all go into {@link WrappedTask}s, and so do later ones until the queue is next empty.
+ * <p>A future compares as its task does, but a user's task throws if it is compared with a future, and the queue loses
+ * elements if a comparison throws while one is being taken. So the two kinds are never mixed. When a future arrives,
+ * every queued task is put in a {@link WrappedTask}, and so are later ones until the queue is next empty.
  *
- * <p>The tasks are out of the queue while they are being wrapped. The lock keeps that from other submitters, from
- * removals, and from whoever asks whether the queue is empty in order to end a worker or the pool.
+ * <p>The tasks are out of the queue while they are being wrapped, so it briefly looks empty. The lock hides that from
+ * other submitters, from removals, and from whoever checks for an empty queue in order to end a worker or the pool.
  */
 final class NaturalOrderQueue extends BlockingWorkQueue {
     private final ReentrantLock lock = new HeapSafeLock();
@@ -53,7 +53,7 @@ final class NaturalOrderQueue extends BlockingWorkQueue {
         }
     }
 
-    /** It gets all its memory before it takes a task out. */
+    /** Running out of memory halfway would lose tasks, so the wrappers are allocated before any task is taken out. */
     private void wrapAll() {
         IdentityHashMap<Runnable, Runnable> wrappers = new IdentityHashMap<>();
         int size = 0;

@@ -7,7 +7,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of slots in a {@link SegmentList}.
+ * One fixed-length array of slots in a {@link SegmentList}.
  *
  * <p>A slot is used once and only moves forward, so no compare-and-set can mistake a new value for an old one:
  *
@@ -25,7 +25,7 @@ final class Segment {
     /** A mask that {@linkplain #selects selects} nothing. */
     static final int NO_SLOTS = 1 << 30;
 
-    /** Selects one slot at most, since no segment is longer than the longest stride. */
+    /** Selects one slot at most, since no segment is longer than the longest gap between samples. */
     private static final int SPARSEST_MASK = (1 << Sampler.MOST_SHIFT) - 1;
 
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -45,15 +45,19 @@ final class Segment {
      */
     volatile @Nullable Segment next;
 
-    /** The stamp of the one slot that is in every sample. In a flood it is the only one, and no array is needed. */
+    /**
+     * The arrival time for the one slot that even the sparsest sampling selects. Under the heaviest load no other slot
+     * is stamped, so keeping it here saves allocating the array.
+     */
     private volatile long sparsestStamp;
 
     /** Null until another slot is stamped. */
     private volatile long @Nullable [] stamps;
 
     /**
-     * Selects every slot here that was sampled, which spares consumers a look at most stamps. Plain: it is
-     * lowered before the slot is filled, and a race only loses a sample.
+     * Selects every slot here that was sampled, so consumers can skip the other stamps. Plain: it is written before the
+     * compare-and-set that fills the slot, and read after the volatile read of that slot. A race between producers only
+     * loses a sample.
      */
     int sampleMask = NO_SLOTS;
 
@@ -67,7 +71,7 @@ final class Segment {
     int removals;
 
     static {
-        // A handle's first call needs memory, so these are made here and not halfway through taking an element.
+        // A VarHandle's first call allocates. Make it here, so that it cannot fail halfway through taking an element.
         Segment trial = new Segment(0, 1, null);
         trial.replace(0, trial.get(0), TAKEN);
     }
@@ -136,7 +140,7 @@ final class Segment {
         if (stamps == null) {
             STAMPS.compareAndSet(this, (long[]) null, new long[slots.length]);
         }
-        // Opaque: the compare-and-set that fills the slot publishes it.
+        // Opaque, and pairs with the read in stampAt: the compare-and-set that fills the slot publishes it.
         STAMP.setOpaque(stamps, index, stamp);
     }
 
@@ -146,7 +150,7 @@ final class Segment {
             return sparsestStamp;
         }
         long[] current = stamps;
-        // Opaque: the volatile read of the slot came first.
+        // Opaque, and pairs with the write in stamp: the caller's volatile read of the slot orders the two.
         return current == null ? 0 : (long) STAMP.getOpaque(current, index);
     }
 }

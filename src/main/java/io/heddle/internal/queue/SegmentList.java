@@ -8,21 +8,23 @@ import org.jspecify.annotations.Nullable;
  * The storage of a {@code HeddleQueue}: a first-in, first-out list of array segments, which never waits for an element
  * or for room.
  *
- * <p>The slots are the whole truth. In order of position they read: taken slots, then elements and holes, then empty
- * slots. An offer is one compare-and-set on the first empty slot (the <em>back</em>), and a poll is one on the first
- * slot that is not taken (the <em>front</em>). No slot is claimed before it is filled, so a descheduled producer leaves
- * no gap for consumers to wait at.
+ * <p>The slots alone say what is in the list. In order of position come the taken slots, then elements mixed with
+ * <em>holes</em> (slots whose element was removed), then empty slots. An offer is one compare-and-set on the first
+ * empty slot (the <em>back</em>), and a poll is one on the first slot that is not taken (the <em>front</em>). No slot
+ * is claimed before it is filled, so a descheduled producer leaves no gap for consumers to wait at.
  *
- * <p>Two hints say where to start looking. A hint may lag or even move backward, and is believed only once
- * the slot before it has been read: if that slot is filled, or taken, so are all before it, for good.
+ * <p>Two hints say where to start looking for the back and the front. They are written with opaque stores that pair
+ * with nothing, so a hint may lag or even move backward. It is trusted only after a volatile read of the slot before
+ * it: if that slot is filled (or taken), so are all earlier ones, permanently.
  *
- * <p>The size is {@code back - departures}, where {@code departures = front + holes}. Departures only grow, so a
- * producer may test the capacity against an old value, and looks at the consumers' end only when that says "full".
+ * <p>The size is {@code back - departures}, where {@code departures = front + holes} counts the elements that have
+ * left. Departures only grow, so a producer may test the capacity against a cached value, and reads the consumers' end
+ * only when that says "full".
  *
- * <p>The list's monitor is its lock, since waiting for a monitor needs no memory. It covers what is rare: making a hole,
- * moving the front over holes, and adding or dropping a segment. Those change {@code holes} along with the slots or
- * links, and {@code version} tells a reader whether it saw both or neither. The lock is held briefly and for no caller's
- * code, but an offer or a poll that needs it, as one in each segment does, can block.
+ * <p>The lock is the list's monitor, since waiting for a monitor needs no memory. It covers the rare operations: making
+ * a hole, moving the front over holes, and adding or dropping a segment. Those change {@code holes} along with the
+ * slots or links, and {@code version} lets a reader without the lock detect that it saw half of such a change. The lock
+ * is held briefly and never around user code, but one offer and one poll in each segment need it, and can block.
  */
 public final class SegmentList<E> {
     /** What {@link #tryPoll} returns when another consumer took the front first. */
@@ -30,10 +32,11 @@ public final class SegmentList<E> {
 
     private static final int SIZE_ATTEMPTS = 8;
 
-    /** Stands in for the three padded words until the first element arrives. Nothing writes to it. */
+    /** Padding is large, so the three fields below share this until the first element arrives. It is never written. */
     private static final PaddedLong ZERO = new PaddedLong();
 
-    // Plain: they are set before the first segment with slots is linked, and only a thread that has one writes to them.
+    // Plain: set before the volatile writes of head and tail that publish the first segment with slots. Only a thread
+    // that has read such a segment writes through them, so ZERO is never written.
     private PaddedLong backHint = ZERO;
     private PaddedLong knownDepartures = ZERO;
     private PaddedLong frontHint = ZERO;
@@ -103,7 +106,7 @@ public final class SegmentList<E> {
     }
 
     private boolean hasRoom(long position, long capacity) {
-        // Opaque, and pairs with nothing: any value ever stored is a lower bound.
+        // Opaque, and pairs with nothing: departures only grow, so a stale value can only understate the room.
         if (position - knownDepartures.getOpaque() < capacity) {
             return true;
         }
@@ -118,7 +121,7 @@ public final class SegmentList<E> {
         return tryPoll(true, null);
     }
 
-    /** Likewise, for a consumer that keeps a bookmark. */
+    /** Like {@link #tryPoll()}, but tries the bookmarked slot first, and moves the bookmark on. */
     @Nullable
     Object tryPoll(Bookmark bookmark) {
         Segment segment = bookmark.segment;
@@ -167,7 +170,9 @@ public final class SegmentList<E> {
         }
     }
 
-    /** This is how elements are drained or dropped, so their waits stay out of the statistics. */
+    /**
+     * Takes the first element without recording its wait, since this is used to drain or drop tasks and not run them.
+     */
     @Nullable
     E poll() {
         Object result = tryPoll(false, null);
@@ -220,7 +225,7 @@ public final class SegmentList<E> {
 
     /** Returns an index at or before the back. */
     private int hintedBackIndex(Segment segment) {
-        // Opaque, and confirmed in the same way.
+        // Opaque, and pairs with nothing: the volatile read of the slot before the hint is what confirms it.
         int index = segment.indexOf(backHint.getOpaque());
         return index > 0 && segment.get(index - 1) != null ? index : 0;
     }
@@ -264,7 +269,7 @@ public final class SegmentList<E> {
             }
             holes.incrementAndGet();
             segment.removals++;
-            // The last segment cannot be dropped, so the predecessor may have been waiting for this one.
+            // A segment is never dropped while it is the last, so the previous one may be all holes and still linked.
             dropIfAllHoles(segment.previous);
             dropIfAllHoles(segment);
             return true;

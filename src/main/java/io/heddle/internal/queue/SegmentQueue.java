@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * The blocking queue inside a {@code HeddleQueue}. It joins three parts: the {@link SegmentList} stores the elements,
  * {@link Consumers} is where threads wait for an element, and {@link Waiters} is where they wait for room.
  *
- * <p>It has one rule to keep: every arrival is followed by {@code consumers.elementAdded()}, and every departure by
- * {@code producers.wakeOne()}.
+ * <p>No waiting thread is forgotten, because every addition is followed by {@code consumers.elementAdded()}, and every
+ * removal by {@code producers.wakeOne()}.
  */
 public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
     public static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
@@ -33,7 +33,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
     private final Waiters producers;
     private final ArrivalTimes arrivalTimes;
 
-    /** Counts the departures other than to a pool's workers. */
+    /** Counts the elements that left in any way other than being taken by a pool's worker. */
     private final AtomicLong withdrawals = new AtomicLong();
 
     private volatile int capacity;
@@ -105,7 +105,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
                         () -> offerWithin(element, waitersCapacity()), () -> waitersCapacity() - size(), nanos);
     }
 
-    /** In a pool's queue of capacity 0, a producer that is willing to wait gets in when the queue is empty. */
+    /** A producer would wait for ever on a capacity of 0, so one that waits is let in when the queue is empty. */
     private int waitersCapacity() {
         return Math.max(capacity, 1);
     }
@@ -142,7 +142,9 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return element != null ? element : awaitElement(nanos);
     }
 
-    /** Workers call this and {@code pollUncontended} directly, since what they take is not withdrawn. */
+    /**
+     * Workers call this and {@code pollUncontended} directly, so that what they take is not counted as a withdrawal.
+     */
     @Nullable
     E awaitElement(long nanos) throws InterruptedException {
         return departed(consumers.await(nanos));
@@ -154,7 +156,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return uncontended(list.tryPoll());
     }
 
-    /** Likewise, for a consumer that keeps a bookmark. */
+    /** Like {@link #pollUncontended()}, but tries the bookmarked slot first. */
     @Nullable
     E pollUncontended(SegmentList.Bookmark bookmark) {
         return uncontended(list.tryPoll(bookmark));
@@ -328,7 +330,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return list.longestWaitNanos();
     }
 
-    /** Stays one element ahead, so that a promise by {@code hasNext} is kept whatever other threads do. */
+    /** Reads one element ahead, so that {@code next} succeeds after {@code hasNext} whatever other threads remove. */
     private final class Traversal implements Iterator<E> {
         private final SegmentList<E>.Cursor cursor = list.cursor();
         private @Nullable E upcoming = cursor.advance();

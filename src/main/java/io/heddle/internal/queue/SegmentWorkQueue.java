@@ -10,7 +10,10 @@ public final class SegmentWorkQueue extends BlockingWorkQueue {
     private final SegmentQueue<Runnable> segments;
     private final int leastCapacity;
 
-    /** Only a pool that hands tasks to free workers beyond the capacity can work with a capacity of 0. */
+    /**
+     * {@code leastCapacity} is the smallest capacity that {@code resize} accepts. It may be 0 only if the pool admits
+     * tasks beyond the capacity for its free workers.
+     */
     public SegmentWorkQueue(BlockingQueue<Runnable> view, SegmentQueue<Runnable> segments, int leastCapacity) {
         super(view);
         this.segments = segments;

@@ -5,13 +5,14 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The seam for queues: what the engine needs from the place where tasks wait. Any thread may call any method. Whoever
- * takes an entry out owns its fate, and only one thread succeeds in that.
+ * What the engine needs from the queue in which tasks wait. An <em>entry</em> is a task as the queue holds it: the task
+ * itself, its future or a wrapper. Any thread may call any method. Only one thread can succeed in taking an entry out,
+ * and that thread must then run it, reject it or hand it back.
  */
 public interface WorkQueue {
     /** One worker's way to take entries. */
     interface Taker {
-        /** Returns an entry if one can be had at once. Null means only that the worker has to ask with a wait. */
+        /** Returns an entry without waiting. Null does not prove that the queue is empty: call a method that waits. */
         @Nullable
         Runnable pollNow();
 
@@ -56,7 +57,7 @@ public interface WorkQueue {
 
     int size();
 
-    /** Returns the size for statistics, which must not hold up a task. */
+    /** Returns the size for statistics, avoiding any lock that could delay a task if the queue allows that. */
     int sizeWithoutLocking();
 
     /** Returns {@link Integer#MAX_VALUE} for a queue without bound. */

@@ -3,11 +3,12 @@ package io.heddle.internal.sync;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A lock for sections that are nearly always a few instructions and that threads seldom meet at, where a monitor's two atomic operations would
- * be most of the cost. It keeps no list of waiters, so unlocking is one write and no wake-up can be lost: a thread that
- * finds it held tries a few times, and then between short parks, in case the holder has been descheduled.
+ * A lock for critical sections that are nearly always a few instructions long and seldom contended, where a monitor's
+ * two atomic operations would be most of the cost. It keeps no list of waiters, so unlocking is one volatile write and
+ * no wake-up can be lost. A thread that finds it held spins briefly, and then retries between short parks, in case the
+ * holder has been descheduled.
  *
- * <p>It is an {@link AtomicInteger} because a {@code VarHandle} needs memory on first use, which may come on a full heap.
+ * <p>It extends {@link AtomicInteger} because a {@code VarHandle} allocates on first use, when the heap may be full.
  */
 @SuppressWarnings("serial") // Never serialized.
 public final class BriefLock extends AtomicInteger {

@@ -3,8 +3,8 @@ package io.heddle.internal.sync;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * A lock that can be taken while the heap is full. A thread that has to wait for a {@link ReentrantLock} needs memory
- * for its place in line, and on Java 17 it gets an {@link OutOfMemoryError} if there is none. This one then polls.
+ * A lock that can be taken while the heap is full. Waiting for a {@link ReentrantLock} allocates a queue node, and on
+ * Java 17 throws {@link OutOfMemoryError} if that fails. This lock then polls with {@code tryLock} instead.
  */
 @SuppressWarnings("serial") // Never serialized.
 public final class HeapSafeLock extends ReentrantLock {

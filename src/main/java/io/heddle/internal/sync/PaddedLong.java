@@ -5,8 +5,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * A word with 128 bytes to itself on either side, so that writing it slows no reader of anything else. All of
- * Heddle's padding is here. The JVM lays out a superclass's fields first, hence the three classes.
+ * A {@code long} with 128 bytes of padding on either side, which prevents false sharing: writing it slows no reader of
+ * a neighbouring field. All of Heddle's padding is here. The JVM may reorder a class's fields but lays out a
+ * superclass's first, hence the three classes.
  */
 @SuppressWarnings({"unused", "MultiVariableDeclaration"})
 public final class PaddedLong extends PaddedWord {
@@ -14,7 +15,7 @@ public final class PaddedLong extends PaddedWord {
     private long after9, after10, after11, after12, after13, after14, after15;
 
     static {
-        // A handle's first call needs memory, so each is made here and not while a thread has a task in hand.
+        // A VarHandle's first call allocates. Make each here, so that none can fail after a thread has taken a task.
         PaddedLong trial = new PaddedLong();
         trial.setOpaque(trial.getOpaque());
         trial.setRelease(trial.getAcquire());
@@ -27,7 +28,7 @@ abstract class PaddingBefore {
     private long before9, before10, before11, before12, before13, before14;
 }
 
-/** Callers say what each access pairs with. */
+/** The value itself. Its accesses are weaker than volatile, so each caller says what its access pairs with. */
 abstract class PaddedWord extends PaddingBefore {
     private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", long.class);
 

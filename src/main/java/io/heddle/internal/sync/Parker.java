@@ -2,18 +2,18 @@ package io.heddle.internal.sync;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** The seam for waiting and for time. Tests and model checkers put a subclass in its place. */
+/** Parks threads and reads the clock. It has no state, and tests and model checkers substitute a subclass. */
 public class Parker {
     /** A wait of this many nanoseconds has no time limit. */
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
 
-    /** The real thing. The model checker replaces it before it makes any pool, and nothing else may. */
+    /** The instance that pools use. Only the model checker may replace it, and only before it makes any pool. */
     public static Parker system = new Parker();
 
     static {
-        // The first use of a JDK class from here needs memory, which the first real wake-up may not have.
+        // Linking a JDK class on first use needs memory. Do it now, as the heap may be full at the first real wake-up.
         LockSupport.unpark(null);
         isVirtual(Thread.currentThread());
     }

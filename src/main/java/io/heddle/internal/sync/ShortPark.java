@@ -1,8 +1,8 @@
 package io.heddle.internal.sync;
 
 /**
- * The shortest timed park, and a record of whether it really is short. On Windows it lasts 1 to 16 ms, and a thread
- * that nobody can wake must not be away for that long.
+ * The shortest timed park, and a record of whether it really is short. On Windows it lasts 1 to 16 ms. Nobody wakes a
+ * thread that parks here, so tasks could wait that long for it, and callers check {@link #isShort} first.
  *
  * <p>The fields are plain and pair with nothing. A race costs one park too many or too few.
  */
@@ -22,7 +22,10 @@ public final class ShortPark {
 
     private long lastLate;
 
-    /** Doubles with each retry that is late again: a busy spell passes, and a coarse timer does not. */
+    /**
+     * How long to wait before trying a park again. It doubles with each retry that is late too, since the cause is then
+     * more likely a coarse system timer than a passing load.
+     */
     private long retryNanos = FIRST_RETRY_NANOS;
 
     public ShortPark(Parker parker) {

@@ -3,12 +3,13 @@ package io.heddle.internal.sync;
 import java.util.function.BooleanSupplier;
 
 /**
- * Spins before a thread parks: briefly while that has lately paid, and otherwise hardly at all.
+ * Spins before a thread parks, in the hope of saving the park. A wait that ends within a brief spin is a <em>hit</em>,
+ * and any other is a <em>miss</em>. After a few misses in a row, most waits skip the spin.
  *
- * <p>Two threads that hand work back and forth can be stuck parking, since each takes longer to wake than the other
- * spins. So, ever more rarely, some waits in a row may spin for as long as a wake-up takes: enough of them to meet the
- * other thread's next brief spin. That <em>probe</em> ends at its first failure, and only a wait that a brief spin would
- * have ended counts as having paid. Under random arrivals some waits pay by chance, so it takes a long streak to make
+ * <p>Two threads that hand work back and forth can get stuck parking, since each takes longer to wake than the other
+ * spins. So now and then a <em>probe</em> lets several waits in a row spin for as long as a wake-up takes: enough of
+ * them to overlap the other thread's next brief spin. A probe ends at the first spin that times out, and probes become
+ * rarer as misses add up. Under random arrivals some waits hit by chance, so it takes a long streak of hits to make
  * probes frequent again.
  *
  * <p>The fields are plain and pair with nothing. A race costs one spin too many or too few.
@@ -26,13 +27,13 @@ public final class Spinner {
 
     private final Parker parker;
 
-    /** The latest waits that paid in a row, or did not. Each stops counting where more would make no difference. */
+    /** Consecutive hits, and below it consecutive misses. Each is capped where more would make no difference. */
     private int hits;
 
     private int misses;
 
-    /** Misses since the last streak. It goes round once probes are at their rarest, so it never overflows. */
-    private int drought;
+    /** Schedules retries and probes. It wraps around once probes are at their rarest, so it never overflows. */
+    private int missesSinceStreak;
 
     private int probesLeft;
 
@@ -64,7 +65,7 @@ public final class Spinner {
         if (probesLeft > 0) {
             return PROBE_NANOS;
         }
-        if (misses < TOLERATED_MISSES || drought % RETRY_INTERVAL == 0) {
+        if (misses < TOLERATED_MISSES || missesSinceStreak % RETRY_INTERVAL == 0) {
             return BRIEF_NANOS;
         }
         miss();
@@ -79,7 +80,7 @@ public final class Spinner {
             misses = 0;
             probesLeft = 0;
             if (++hits >= STREAK) {
-                drought = 0;
+                missesSinceStreak = 0;
             }
         }
     }
@@ -92,8 +93,8 @@ public final class Spinner {
     private void miss() {
         hits = 0;
         misses = Math.min(misses + 1, TOLERATED_MISSES);
-        int next = drought + 1;
-        drought = next < 2 * LONGEST_PROBE_INTERVAL ? next : LONGEST_PROBE_INTERVAL;
+        int next = missesSinceStreak + 1;
+        missesSinceStreak = next < 2 * LONGEST_PROBE_INTERVAL ? next : LONGEST_PROBE_INTERVAL;
         if (next >= FIRST_PROBE && Integer.bitCount(next) == 1) {
             probesLeft = PROBE_LENGTH;
         }

@@ -7,21 +7,25 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that wait for one thing, such as an element or room, and the rule for waking them.
+ * The threads that wait for one resource, such as an element or room in a queue, and the protocol for waking them.
  *
- * <p>A waiting thread is either <em>searching</em> (it will look again without being told) or <em>asleep</em>. Whoever
- * provides the thing calls {@link #wakeOne}, which wakes a sleeper only if nobody is searching. So a flood costs one
- * wake-up at a time and not one for each element. No wake-up is lost, because a searcher always looks again
- * <em>after</em> it gives up the role: in {@link #sleepUnless} for itself, and in {@link #stopSearching} for its successors.
- * <p>A searcher that leaves wakes one successor and no more, so threads wake only as fast as processors take them on.
- * Waking faster fills the system's run queue when there are more threads than processors. Tasks that are half done
- * then wait there behind all the others, which multiplies a server's worst response times.
+ * <p>A waiting thread is either a <em>searcher</em>, which is awake and will check again without being told, or a
+ * <em>sleeper</em>. Whoever provides the resource calls {@link #wakeOne}, which wakes a sleeper only if there is no
+ * searcher. So a burst of elements costs one wake-up at a time and not one each.
  *
- * <p>The provider writes and then reads the counts, and the searcher writes the counts and then looks. All of these
+ * <p>No wake-up is lost, because a thread always checks again <em>after</em> it stops counting as a searcher: in
+ * {@link #sleepUnless} for itself, and in {@link #stopSearching} on behalf of the sleepers. The provider writes the
+ * resource and then reads the counts, while the searcher writes the counts and then reads the resource. All of these
  * accesses are volatile, so at least one of the two sees the other.
+ *
+ * <p>A searcher that leaves wakes at most one successor, so threads wake only as fast as processors can run them.
+ * Waking faster fills the system's run queue when there are more threads than processors. Half-finished tasks then wait
+ * there behind all the others, which multiplies a server's worst response times.
  */
 public final class Waiters {
-    /** A place in the list. Places are reused, so a thread knows that it was woken by no longer being the owner. */
+    /**
+     * A node in the list of sleepers. Nodes are reused, so a thread detects its wake-up by no longer being the owner.
+     */
     static final class Place {
         private volatile @Nullable Thread owner;
         private Place older = this;
@@ -42,7 +46,7 @@ public final class Waiters {
     @GuardedBy("this")
     private final Place ring = new Place();
 
-    /** A stack, linked through {@code older}, that saves a steady pool from allocating. */
+    /** Unused nodes, as a stack linked through {@code older}, so that a pool under steady load need not allocate. */
     @GuardedBy("this")
     private Place spare = ring;
 
@@ -54,7 +58,7 @@ public final class Waiters {
         this.wakesNewest = wakesNewest;
     }
 
-    /** Keeps a few threads warm, and lets the rest time out. */
+    /** Wakes the most recent sleeper first, which keeps a few threads' caches warm and lets the rest time out. */
     public static Waiters newestFirst(Parker parker) {
         return new Waiters(parker, true);
     }
@@ -95,7 +99,7 @@ public final class Waiters {
     }
 
     /**
-     * Follows the rule for a thread that has nothing better to do than sleep between attempts.
+     * Runs the whole protocol for a caller that simply sleeps between attempts.
      *
      * @param attempt tries to get the thing
      * @param available tells how many of the things are there
@@ -125,7 +129,7 @@ public final class Waiters {
         count(SEARCHER);
     }
 
-    /** Gives up the searcher's role, and wakes a successor if there is more to be had than the searchers can take. */
+    /** Stops counting as a searcher, and wakes a sleeper if more is available than the other searchers can take. */
     public void stopSearching(LongSupplier available) {
         if (counts.addAndGet(-SEARCHER) >= SLEEPER) {
             long wanted = available.getAsLong();

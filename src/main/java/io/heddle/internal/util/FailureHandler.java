@@ -3,7 +3,10 @@ package io.heddle.internal.util;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the failure of a task that no future will show: to the pool's listener, or else to the thread's handler. */
+/**
+ * Reports the failure of a task that has no future to hold it: to the user's failure listener if there is one, and
+ * otherwise to the thread's uncaught-exception handler.
+ */
 public final class FailureHandler {
     public static final FailureHandler WITHOUT_LISTENER = new FailureHandler(null);
 

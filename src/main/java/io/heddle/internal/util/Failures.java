@@ -24,12 +24,12 @@ public final class Failures {
             // The overload that takes a throwable does not treat the message as a format.
             System.getLogger(LOGGER_NAME).log(level, message, failure);
         } catch (Throwable brokenLogger) {
-            // The caller may have a task in hand.
+            // Throwing could make the caller lose a task that it has already taken.
             report(failure != null ? failure : brokenLogger);
         }
     }
 
-    /** Throws any throwable as it is, past the compiler. It never returns. */
+    /** Throws any throwable unwrapped, even a checked one. It never returns. */
     @SuppressWarnings("unchecked")
     public static <T extends Throwable> RuntimeException unchecked(Throwable failure) throws T {
         throw (T) failure;

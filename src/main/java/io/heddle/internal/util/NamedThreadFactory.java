@@ -7,8 +7,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The builders' threads. Whichever caller happens to cause a thread's start, the thread takes nothing from it: no class
- * loader, thread-locals, group or priority. Otherwise it would keep that caller's application in memory.
+ * Makes the threads of a builder's pool. A thread normally inherits from whichever caller happens to start it, and
+ * could keep that caller's application in memory. These inherit no class loader, thread-locals, group or priority from
+ * it.
  */
 public final class NamedThreadFactory implements ThreadFactory {
     /** Until Java 24, a thread keeps the protection domain, and so the loader, of each class on its creator's stack. */
@@ -41,7 +42,9 @@ public final class NamedThreadFactory implements ThreadFactory {
         });
     }
 
-    /** Before Java 19 a group can be destroyed, as a daemon group is when its last thread ends. Its parent then serves. */
+    /**
+     * Before Java 19 a group can be destroyed, as a daemon group is when its last thread ends. Then its parent is used.
+     */
     private static Thread newThreadIn(@Nullable ThreadGroup group, Runnable worker, String name) {
         try {
             return new Thread(group, worker, name, 0, false);

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * factory or method of a throwable. It starts a thread for those.
  */
 public final class SharedCleaner {
-    /** Not a constant, or one failure to start the thread would break this class for good. */
-    @GuardedBy("Cleanups.class")
+    /** Made lazily: if its thread failed to start in a static initializer, this class would stay unusable. */
+    @GuardedBy("SharedCleaner.class")
     private static @Nullable Cleaner cleaner;
 
     private SharedCleaner() {}

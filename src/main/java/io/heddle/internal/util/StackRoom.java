@@ -8,7 +8,10 @@ package io.heddle.internal.util;
  * which must be able to fall back to the interpreter, but there it costs only a probe of the stack's page.
  */
 public final class StackRoom {
-    /** Always false. The compiler cannot know that, so it keeps a way back to the interpreter in {@link #require}. */
+    /**
+     * Always false. The JIT compiler cannot know that, so compiled code for {@link #require} must be able to fall back
+     * to the interpreter, and keeps the stack check.
+     */
     @SuppressWarnings({"FieldCanBeFinal", "NonFinalStaticField"})
     private static boolean never;
 

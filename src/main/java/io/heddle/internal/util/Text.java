@@ -13,7 +13,7 @@ public final class Text {
 
     private Text() {}
 
-    /** Returns a limit as a further item in a list, or nothing if it is no limit. */
+    /** Returns {@code ", name value"} to append to a list, or an empty string if the value means "unlimited". */
     public static String bound(String name, int value) {
         return value == Integer.MAX_VALUE ? "" : ", " + name + " " + value;
     }
