@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  * A running task that has been seen to wait without a time limit, and which queued task it may be waiting for. Only the
  * thread that looks for deadlocks uses it.
  *
- * <p>A wait on a queued future names its task. A wait in a {@code CompletableFuture}, a completion service or {@code
- * invokeAny} does not, so there the candidates are the tasks that this one submitted. Any other wait, such as for a
- * latch, a lock or a connection, is taken to be for something outside the pool.
+ * <p>A thread parked on a queued future has that future as its blocker, which identifies the task. A wait in a
+ * {@code CompletableFuture}, a completion service or {@code invokeAny} does not, so there the candidates are the tasks
+ * that this one submitted. Any other wait, such as for a latch, a lock or a connection, is taken to be for something
+ * outside the pool.
  */
 final class BlockedTask {
     final long taskNumber;

@@ -39,13 +39,16 @@ public final class DeadlockBreaker extends Patrol {
     /** One rescue is often followed by another, so the looks then come quickly, and slow down if they find nothing. */
     private static final long SHORTEST_INTERVAL_NANOS = 50_000;
 
-    /** Looking at a large pool or a long queue takes at most about this part of a processor. */
+    /** Looking at a large pool or a long queue is slow, so the next look waits this many times as long as it took. */
     private static final int REST_FACTOR = 20;
 
-    /** How long the pool must stand still if some worker may be waiting for something outside it. */
-    private static final long PATIENCE_NANOS = 1_000_000_000;
+    /**
+     * A worker may be waiting for something outside the pool. So unless all wait for futures of a Heddle pool, no task
+     * may complete for this long before a rescue starts.
+     */
+    private static final long STANDSTILL_NANOS = 1_000_000_000;
 
-    private static final long GIVE_UP_NANOS = 2 * PATIENCE_NANOS;
+    private static final long GIVE_UP_NANOS = 2 * STANDSTILL_NANOS;
 
     /** How many spares there may be beyond one for each worker, since subtasks can wait for their own without end. */
     static final int MOST_NESTED_SPARES = 256;
@@ -58,7 +61,7 @@ public final class DeadlockBreaker extends Patrol {
     private final BlockingQueue<Runnable> queue;
     private final Backlog backlog;
 
-    // The rest belongs to the patrol's thread. The patrol's flag hands it from one such thread to the next.
+    // Only the patrol's thread uses the fields below. Patrol's atomic flag publishes them to the next such thread.
     private Map<Worker, BlockedTask> blocked = Map.of();
     private boolean standingStill;
     private long completed;
@@ -99,7 +102,7 @@ public final class DeadlockBreaker extends Patrol {
         }
     }
 
-    /** A task that sets a timer for later is seldom waiting for it, and may set millions. */
+    /** A task seldom waits for a timer that it sets for later, and may set millions. So those are not recorded. */
     private static boolean isWorthNoting(Runnable entry) {
         return !(entry instanceof PoolFuture) || entry instanceof TaskFuture || PoolTask.isDue(entry);
     }
@@ -160,10 +163,10 @@ public final class DeadlockBreaker extends Patrol {
             completed = completedNow;
             stillSince = now;
         }
-        boolean rescuedLately = hasRescued && now - lastRescue < PATIENCE_NANOS;
+        boolean rescuedLately = hasRescued && now - lastRescue < STANDSTILL_NANOS;
         List<Worker> members = workerList.members();
         if (rescuedLately
-                || now - stillSince >= PATIENCE_NANOS
+                || now - stillSince >= STANDSTILL_NANOS
                 || members.stream().allMatch(DeadlockBreaker::waitsForAFuture)) {
             rescueOne(members, now - stillSince >= GIVE_UP_NANOS);
         }
@@ -218,7 +221,7 @@ public final class DeadlockBreaker extends Patrol {
         return true;
     }
 
-    /** A task that is no future cannot tell anyone that it failed, so it stays queued. */
+    /** Fails an awaited task for which no spare can start. Only a future can report that, so any other stays queued. */
     private void fail(Runnable entry) {
         Runnable task = PoolTask.innermostOf(entry);
         if (!(task instanceof Future) || !backlog.withdraw(entry)) {

@@ -7,7 +7,10 @@ import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.future.Subtask;
 import org.jspecify.annotations.Nullable;
 
-/** A spare worker's one task: to take an entry out of the queue and run it, unless another thread has it by then. */
+/**
+ * A spare worker's one task: to take an entry out of the queue and run it, unless another thread has it by then. The
+ * spare writes {@code subtasks} before {@code over}, so a patrol that sees the rescue over also sees its subtasks.
+ */
 final class Rescue implements Runnable {
     final Runnable entry;
     private final Backlog backlog;

@@ -13,13 +13,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine's dealings with queued tasks, other than running them.
+ * Confirms, removes and drains queued tasks: all that the engine does with them, apart from running them.
  *
- * <p>Whoever takes a task out of the queue owns its fate, and the queue lets only one thread do so. Every way out but a
- * worker's is followed by an attempt to terminate, since it may have emptied the queue of a pool that is shut down.
+ * <p>Two threads may try to take the same task out of the queue. Only one succeeds, and that one decides what becomes
+ * of it. A removal may empty the queue of a pool that is shut down, so each one made here leads to an attempt to
+ * terminate.
  */
 public final class Backlog {
-    /** Room for the tasks of submitters that have yet to notice a shutdown. */
+    /** Extra room in the drained list, for tasks from submitters that have not yet noticed the shutdown. */
     private static final int LATE_ARRIVALS = 64;
 
     private final WorkQueue queue;
@@ -42,7 +43,8 @@ public final class Backlog {
     }
 
     /**
-     * Settles the fate of a task that has just been queued: either the pool has a worker for it, or it is withdrawn.
+     * The pool may have shut down or lost its workers while a task was being queued. So this checks again, and either
+     * makes sure that there is a worker for the task or takes it back out of the queue.
      *
      * @param wantedWorkers how many workers the pool should have now
      */
@@ -50,7 +52,7 @@ public final class Backlog {
         return confirm(entry, null, wantedWorkers);
     }
 
-    /** Likewise, for a task that may have its own way to be withdrawn. */
+    /** Like {@link #confirm(Runnable, int)}, but takes the task back with {@code withdrawal} if that is not null. */
     public <T extends Runnable> Verdict confirm(T entry, @Nullable Predicate<? super T> withdrawal, int wantedWorkers) {
         if (!state.isRunning() && withdraw(entry, withdrawal)) {
             return Verdict.SHUT_DOWN;
@@ -62,7 +64,10 @@ public final class Backlog {
         return Verdict.ADMITTED;
     }
 
-    /** Starts the workers. If that throws, so does this, but only once the entry is withdrawn. */
+    /**
+     * Starts the wanted workers, and tells whether the entry was withdrawn because the pool has no thread. A failure to
+     * start one is rethrown only if the entry could be withdrawn.
+     */
     private <T extends Runnable> boolean withdrawsForWantOfWorkers(
             T entry, @Nullable Predicate<? super T> withdrawal, int wantedWorkers) {
         try {
@@ -71,7 +76,7 @@ public final class Backlog {
             if (withdraw(entry, withdrawal)) {
                 throw failure;
             }
-            // The task has met another fate, so its submitter must not be told that it failed.
+            // Another thread has taken the task and may run it, so its submitter must not get an exception.
             Failures.report(failure);
         }
         return workers.refusesForWantOfThreads() && withdraw(entry, withdrawal);
@@ -127,7 +132,7 @@ public final class Backlog {
             if (entries.isEmpty()) {
                 throw failure;
             }
-            // Throwing would lose the tasks that are out. The rest are there for another call.
+            // Throwing would lose the tasks already drained. The rest stay queued for another call.
             Failures.report(failure);
         }
         return entries;

@@ -6,20 +6,21 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The line in which submitters wait for a full pool to have room. Only the first in line tries to get in, so they are
- * served in order, and the others sleep until their turn or their time limit.
+ * The line in which submitters wait for a full pool to have room. Only the first in line tries to submit, so they are
+ * served in order. The others sleep until their turn or their time limit.
  *
- * <p>The first clears its {@code signalled} flag, tries, and parks only if the flag is still clear. A worker makes room
- * and then sets the flag. Not every change can be signalled, though: a {@code SynchronousQueue} has room only once a
- * worker is inside it, and anyone may drain a queue. So the first also tries again by itself, ever less often.
+ * <p>A wake-up must not be lost between a failed attempt and parking. So the first submitter clears its
+ * {@code signalled} flag, tries, and parks only if the flag is still clear, while a worker makes room and then sets the
+ * flag. Room can also appear with no signal: a {@code SynchronousQueue} has room only once a worker waits in it, and
+ * user code may drain a queue. So the first submitter also retries on its own, at growing intervals.
  */
 public final class BlockedSubmitters {
     private static final long FIRST_RETRY_NANOS = 50_000;
     private static final long LONGEST_RETRY_NANOS = 100_000_000;
 
     /**
-     * A newcomer may take room from a line that has waited less than this. Otherwise a line that has once formed would
-     * make every later submitter sleep too, even with the queue empty.
+     * If new submitters always had to join the line, it would never clear, and they would sleep even with the queue
+     * empty. So they may go ahead until the first in line has waited this long.
      */
     private static final long OVERTAKING_NANOS = 1_000_000;
 
@@ -57,7 +58,7 @@ public final class BlockedSubmitters {
         }
     }
 
-    /** Tells whether whatever room there is belongs to those who wait for it. */
+    /** Tells whether the first in line has waited so long that new submitters may no longer go ahead of it. */
     boolean isRoomReserved() {
         Submitter submitter = first;
         return submitter != null && parker.nanoTime() - submitter.since > OVERTAKING_NANOS;
@@ -90,7 +91,7 @@ public final class BlockedSubmitters {
             }
         } finally {
             leave(me);
-            // What let this thread go may let the next one go too.
+            // The room or the shutdown that ended this wait may end the next submitter's too.
             signal();
         }
     }

@@ -2,7 +2,10 @@ package io.heddle.internal.engine;
 
 import io.heddle.internal.task.PoolTask;
 
-/** A shutdown after which nobody hangs: it cancels the futures that it hands back, and no task waits for itself. */
+/**
+ * The shutdown of a builder's pool, which leaves no caller waiting forever. It cancels the futures that it hands back,
+ * and a task that awaits its own pool's termination waits only for the other workers.
+ */
 public final class BuilderShutdown extends Shutdown {
     public BuilderShutdown(
             PoolState state,

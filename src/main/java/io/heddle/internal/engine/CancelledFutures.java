@@ -11,12 +11,15 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>A purge reads the whole queue, so one for each cancellation would make a long queue ever slower. It is therefore
  * put off unless the queue is short, a good share of it is cancelled, or purges have lately taken little of the time.
+ *
+ * <p>The counts only grow. Purges run one at a time, and each records only the cancellations that had ended before it
+ * began, so none is overlooked.
  */
 public final class CancelledFutures {
     private static final int SHORT_QUEUE = 256;
     private static final int TASKS_READ_PER_CANCELLATION = 16;
 
-    /** After a purge of a long queue, the next waits for this many times as long as that one took. */
+    /** After a purge, a long queue with few cancellations is left alone for this many times as long as it took. */
     private static final int REST_FACTOR = 10;
 
     private final AtomicLong begun = new AtomicLong();
@@ -26,11 +29,12 @@ public final class CancelledFutures {
     /** How many cancellations had ended when the last finished purge began. Written under the purge lock. */
     private volatile long purged;
 
-    private volatile long restsUntil = Parker.system.nanoTime();
+    private volatile long nextPurgeTime = Parker.system.nanoTime();
 
     /**
-     * Other threads see a future cancelled at some point between this and {@link #cancellationEnds}. So a purge is owed
-     * from the start, and only one that begins after the end settles it.
+     * Called before a future is cancelled. Other threads may see it cancelled at any point from now until
+     * {@link #cancellationEnds}. So a purge counts as needed from now on, but only one that starts after the end is
+     * sure to remove the future.
      */
     public void cancellationBegins() {
         begun.incrementAndGet();
@@ -41,7 +45,7 @@ public final class CancelledFutures {
     }
 
     /**
-     * Purges if that is owed and worth its time, or waits for the thread that is doing so.
+     * Purges if there are new cancellations and it is worth the time, or waits for the thread that is purging.
      *
      * @return whether a purge, by any thread, may have made room
      */
@@ -56,7 +60,7 @@ public final class CancelledFutures {
                     backlog.purge();
                     long end = Parker.system.nanoTime();
                     purged = covered;
-                    restsUntil = end + REST_FACTOR * (end - start);
+                    nextPurgeTime = end + REST_FACTOR * (end - start);
                 }
             } finally {
                 purgeLock.unlock();
@@ -69,6 +73,6 @@ public final class CancelledFutures {
     private boolean isWorthwhile(long cancellations, int queueSize) {
         return queueSize <= SHORT_QUEUE
                 || cancellations * TASKS_READ_PER_CANCELLATION >= queueSize
-                || Parker.system.nanoTime() - restsUntil >= 0;
+                || Parker.system.nanoTime() - nextPurgeTime >= 0;
     }
 }

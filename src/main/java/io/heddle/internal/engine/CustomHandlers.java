@@ -7,9 +7,9 @@ import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
- * Calls a rejection handler of the user's. Such a handler may keep the task, and often does so by putting it into the
- * queue. So the pool expects a task for as long as one runs: it keeps a worker, and terminates only for
- * {@code shutdownNow}.
+ * Calls a rejection handler that the user wrote. Such a handler often puts the task straight into the queue, where it
+ * would never run if the last worker had just left. So while a handler runs, the pool acts as if a task were queued: it
+ * keeps a worker, and terminates only after {@code shutdownNow}.
  */
 public final class CustomHandlers {
     private final ThreadPoolExecutor pool;

@@ -5,7 +5,7 @@ import io.heddle.internal.task.PoolTask;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 
-/** Carries out the JDK's {@code DiscardOldestPolicy} in a running pool, and settles the tasks that it drops. */
+/** Carries out the JDK's {@code DiscardOldestPolicy} in a running pool, and cancels the futures that it drops. */
 public class DiscardOldest {
     private final PoolState state;
     private final WorkQueue queue;
@@ -19,10 +19,10 @@ public class DiscardOldest {
         this.lifecycle = lifecycle;
     }
 
-    /** Where there is nothing older to drop, the new task is the oldest. */
+    /** Drops the oldest queued tasks until the entry is admitted. If there is none to drop, it drops the entry. */
     void makeRoomFor(Runnable entry) {
         while (admission.tryAdmit(entry) != Verdict.ADMITTED) {
-            // Without capacity, whatever is queued is on its way to a worker.
+            // In a queue of capacity 0, each task is already being handed to a worker and must not be dropped.
             Runnable oldest =
                     state.isRunning() && queue.capacity() > 0 ? queue.view().poll() : null;
             if (oldest == null) {
@@ -37,8 +37,8 @@ public class DiscardOldest {
     }
 
     /**
-     * Drops the oldest task, and tells whether there was one. A queue whose capacity was lowered needs more dropped,
-     * and one call to {@code execute} for each would overflow the stack.
+     * Drops the oldest tasks until the queue has room, and tells whether it dropped any. A queue whose capacity was
+     * lowered may be far over it, and a nested call to {@code execute} for each drop would overflow the stack.
      */
     final boolean discardUntilRoom() {
         BlockingQueue<Runnable> entries = queue.view();

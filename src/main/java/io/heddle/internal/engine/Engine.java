@@ -5,7 +5,10 @@ import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.Executor;
 
-/** The way into a pool: a task is made into an entry, and is then admitted or rejected. */
+/**
+ * The way into a pool: a task is turned into an entry (the object that the queue holds), and is then admitted or
+ * rejected.
+ */
 public final class Engine implements Executor {
     private final PoolState state;
     private final TaskFactory tasks;
@@ -36,12 +39,15 @@ public final class Engine implements Executor {
         }
     }
 
-    /** Submitters that are blocked come first. A worker may not wait in their line, so it need not let them. */
+    /**
+     * A new submitter must not take room from those blocked waiting for it. The pool's own workers are exempt, since
+     * they are never allowed to block for room.
+     */
     private boolean mustWaitItsTurn() {
         return blockedSubmitters.isRoomReserved() && state.isRunning() && TaskRunner.current(state) == null;
     }
 
-    /** For a rejection handler that delegates to {@code blockFor}. The rejection has been counted. */
+    /** Waits for room on behalf of a handler that delegates to {@code blockFor}. The rejection is already counted. */
     public void awaitAdmission(Runnable task, long nanos) {
         rejector.awaitAdmissionUncounted(tasks.entryFor(task), nanos);
     }

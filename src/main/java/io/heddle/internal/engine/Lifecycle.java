@@ -7,7 +7,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Moves a pool through its run states, tells the workers of each step, and terminates the pool when the last has gone.
+ * Moves a pool through its run states, tells the workers of each step, and terminates the pool when the last worker has
+ * gone.
  *
  * <p>Its lock is also the lock of the {@code WorkerSet}. So no worker joins or leaves while the workers are being
  * interrupted, or between the last look at the queue and termination. No user code runs under it, apart from a queue's.
@@ -22,7 +23,9 @@ public final class Lifecycle {
     private final PoolListener listener;
     private final PoolHooks hooks;
 
-    /** How many calls that shut the pool down are still clearing its queue. It does not terminate before they end. */
+    /**
+     * How many calls that shut the pool down are still clearing its queue. The pool does not terminate until they end.
+     */
     @GuardedBy("lock")
     private int shutdownsInProgress;
 
@@ -47,8 +50,8 @@ public final class Lifecycle {
     }
 
     /**
-     * Shuts the pool down, or with {@code now} stops it and interrupts every worker. It does not terminate before the
-     * caller has called {@link #endShutdown}, which it must do even if this throws.
+     * Shuts the pool down, or with {@code now} stops it and interrupts every worker. The pool does not terminate before
+     * the caller has called {@link #endShutdown}, which it must do even if this throws.
      */
     void beginShutdown(boolean now) {
         lock.lock();
@@ -67,7 +70,7 @@ public final class Lifecycle {
         }
     }
 
-    /** The caller then calls {@link #workMayBeOver}. */
+    /** Ends what {@link #beginShutdown} began. The caller must then call {@link #workMayBeOver}. */
     void endShutdown() {
         lock.lock();
         try {
@@ -78,8 +81,9 @@ public final class Lifecycle {
     }
 
     /**
-     * Call this after anything that may have left the pool without work or without workers. It lets go of the workers
-     * that stayed only for the backlog. The last of them to retire calls this in its turn, and terminates the pool.
+     * Call this after anything that may have left the pool without work or without workers. Idle workers that stayed
+     * only for queued tasks would otherwise wait on, so this wakes them. The last one to retire calls this too, and
+     * terminates the pool.
      */
     void workMayBeOver() {
         if (work.releasesKeptWorker()) {
@@ -121,7 +125,7 @@ public final class Lifecycle {
         return state.isTerminated() || (nanos > 0 && termination.await(nanos, TimeUnit.NANOSECONDS));
     }
 
-    /** Returns once whatever holds the lock, such as an interrupt or a stop, is over. */
+    /** Waits for the thread that holds the lock, which may be interrupting workers or changing the run state. */
     @SuppressWarnings("LockNotBeforeTry") // There is nothing to try.
     void awaitChangeInProgress() {
         lock.lock();

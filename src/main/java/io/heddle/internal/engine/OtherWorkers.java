@@ -5,15 +5,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * What a worker waits for in place of its own pool's termination, which cannot come while it waits: the pool is shut
- * down, and every other worker has left or is waiting here too. This is rare, so it polls.
+ * A worker that waits for its own pool to terminate would wait forever. So it waits instead until the pool is shut down
+ * and every other worker has left or is waiting here too. This is rare, so it polls.
  */
 final class OtherWorkers {
     private static final long POLL_NANOS = 5_000_000;
 
     private OtherWorkers() {}
 
-    /** Tells whether they left in time. It pauses at least once, in case the caller asks in a loop. */
+    /**
+     * Tells whether that happened in time. Given any time, it pauses at least once, so that a caller's loop does not
+     * spin.
+     */
     static boolean await(PoolState state, Lifecycle lifecycle, AtomicInteger waitingWorkers, long nanos)
             throws InterruptedException {
         Parker parker = Parker.system;
@@ -21,7 +24,7 @@ final class OtherWorkers {
         waitingWorkers.incrementAndGet();
         try {
             for (long left = nanos; ; left = parker.remaining(nanos, deadline)) {
-                // An idle worker may have stayed for a backlog whose last task is the caller.
+                // An idle worker may still be waiting for a queued task that the caller has since taken.
                 lifecycle.workMayBeOver();
                 if (left > 0) {
                     parker.park(state, Math.min(left, POLL_NANOS));
@@ -41,7 +44,10 @@ final class OtherWorkers {
         }
     }
 
-    /** From Java 19, {@code close} calls {@code awaitTermination} until it answers true. A pool must not override it. */
+    /**
+     * From Java 19, {@code ExecutorService.close} calls {@code awaitTermination} until it returns true, which would
+     * hang a worker. The pool must not override {@code close}, so this recognises it on the stack.
+     */
     static boolean isCalledByClose() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.dropWhile(frame -> !frame.getMethodName().equals("awaitTermination"))

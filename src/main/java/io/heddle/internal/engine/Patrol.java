@@ -10,12 +10,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks at a pool's workers now and then, from a daemon thread that exists only while one of them is busy.
+ * Checks a pool's workers periodically, from a daemon thread that exists only while one of them is busy.
  *
- * <p>A worker becomes busy and then reads {@code armed}. The thread clears {@code armed} and then looks for a busy
- * worker. So while one that asked for the patrol is busy, either the thread carries on or that worker starts another.
+ * <p>The thread must not end just as a worker comes to need it. So a worker becomes busy and then reads {@code armed},
+ * which is 1 while there is a thread, and the thread clears {@code armed} and then looks for a busy worker. Either the
+ * thread carries on, or the worker starts another.
  *
- * <p>The thread stays for at least one interval. Otherwise each of a trickle of short tasks could have to start one.
+ * <p>The thread stays for at least one interval. Otherwise occasional short tasks could each have to start one.
  */
 public abstract class Patrol implements Runnable, PoolListener {
     private static final long RETRY_NANOS = 100_000_000;
@@ -36,10 +37,10 @@ public abstract class Patrol implements Runnable, PoolListener {
     /** Looks once, and returns how many nanoseconds to wait before the next look. One thread calls it at a time. */
     protected abstract long look();
 
-    /** Lets go of what was kept from one look to the next, since the thread may be about to end. */
+    /** Called when no worker is busy and the thread may end. A subclass drops what it kept between looks. */
     protected void workersAreIdle() {}
 
-    /** A busy worker calls this. It never throws, since the worker has a task in hand. */
+    /** Starts the thread if there is none. It never throws, since that would disrupt the calling worker's task. */
     protected final void ensureRunning() {
         if (armed.get() == 0 && armed.compareAndSet(0, 1)) {
             try {
@@ -56,7 +57,7 @@ public abstract class Patrol implements Runnable, PoolListener {
         try {
             Failures.log(Level.WARNING, Text.title(poolName) + " could not start its watchdog", failure);
         } catch (VirtualMachineError noRoomToSaySo) {
-            // The task in hand matters more.
+            // There is no memory or stack to log with, and the worker's task must still run.
         }
     }
 
@@ -82,7 +83,7 @@ public abstract class Patrol implements Runnable, PoolListener {
             try {
                 interval = look();
             } catch (Throwable failure) {
-                // The heap may be full, or a queue's iterator have thrown. A later look may fare better.
+                // The heap may be full, or a queue's iterator may have thrown. A later look may fare better.
                 interval = RETRY_NANOS;
             }
             // A listener may leave an interrupt behind, which would end every park at once.

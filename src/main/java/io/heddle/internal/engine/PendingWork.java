@@ -4,10 +4,11 @@ import io.heddle.internal.queue.WorkQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Whether a pool has anything left to run, and whether an idle worker is staying only for that.
+ * Knows whether a pool has anything left to run, and whether an idle worker is staying only for that.
  *
- * <p>A worker that stays sets {@code workerKept} and then looks at the queue. Whoever empties the queue does so and
- * then reads the flag. So either the worker sees that the work is gone, or it is told.
+ * <p>Such a worker must not go on waiting once the work is gone. So it sets {@code workerKept} and then looks at the
+ * queue, while whoever empties the queue reads the flag afterwards. Either the worker sees that the work is gone, or it
+ * is woken.
  */
 public final class PendingWork {
     private final PoolState state;
@@ -33,7 +34,7 @@ public final class PendingWork {
 
     /** Tells whether anything is left to run, now or later. */
     boolean exists() {
-        // In this order: a handler queues its task and then stops being expected, so one of the two is seen.
+        // A handler queues its task and then lowers the count. Reading the count first cannot miss both.
         return !state.isStopped() && (expectedTasks.get() > 0 || !queue.isEmpty());
     }
 
@@ -41,7 +42,10 @@ public final class PendingWork {
         return queue.hasDueTask();
     }
 
-    /** Tells whether the pool always hears when the work is gone. Anyone may drain another queue without a word. */
+    /**
+     * Tells whether the pool always learns that its queue has become empty. Only the timer queue reports that: user
+     * code can drain any other unnoticed.
+     */
     boolean announcesItsEnd() {
         return queue.holdsTimers();
     }
@@ -52,7 +56,10 @@ public final class PendingWork {
         return exists();
     }
 
-    /** Tells whether a worker stays only for the backlog, as after a shutdown. It then looks at the queue once more. */
+    /**
+     * After a shutdown, notes that the calling worker stays only for queued tasks, and returns true. The worker must
+     * then look at the queue again, in case it was emptied before the flag was set.
+     */
     boolean keepsWorkerAfterShutdown() {
         if (state.isRunning()) {
             return false;
@@ -61,7 +68,9 @@ public final class PendingWork {
         return true;
     }
 
-    /** Tells that a worker may be waiting for work that is gone. The caller then interrupts the idle workers. */
+    /**
+     * Tells whether a worker may be waiting for work that is gone. If so, the caller must interrupt the idle workers.
+     */
     boolean releasesKeptWorker() {
         if (!workerKept || exists()) {
             return false;

@@ -10,12 +10,18 @@ public interface PoolHooks {
 
     void terminated();
 
-    /** Calls {@code shutdown} on the pool's superclass. That is empty, so it calls {@code terminated} at once. */
+    /**
+     * Calls {@code shutdown} on the pool's JDK superclass, which has no workers or tasks and so calls
+     * {@code terminated} at once.
+     */
     void shutDownSuperclass();
 
     boolean isSuperclassTerminated();
 
-    /** Calls {@code terminated} once, if it can through the superclass, which then closes what it told the JVM of. */
+    /**
+     * Calls {@code terminated} exactly once. The JDK superclass may have registered itself with the JVM, and undoes
+     * that only when it terminates. So the call goes through the superclass, and is made directly only if that fails.
+     */
     default void announceTermination() {
         try {
             shutDownSuperclass();

@@ -2,11 +2,11 @@ package io.heddle.internal.engine;
 
 /**
  * The seam for whatever watches a pool: the engine announces, and a listener is never asked anything. A listener is
- * called on the thread where the event happens, under no lock of the engine. That thread may have a task in hand and
- * the heap may be full, so only {@link #poolTerminated} may throw.
+ * called on the thread where the event happens, under no lock of the engine. An exception could lose a task that the
+ * thread is submitting or about to run, and the heap may be full, so only {@link #poolTerminated} may throw.
  */
 public interface PoolListener {
-    /** Tells whether to call {@link #taskQueued}, which other listeners are spared so that it costs them nothing. */
+    /** Tells whether to call {@link #taskQueued}. That happens for every task, so only listeners that ask get it. */
     default boolean hearsOfEachTask() {
         return false;
     }
@@ -19,7 +19,7 @@ public interface PoolListener {
     /** A task that a worker ran has thrown, inside a future or not. */
     default void taskFailed() {}
 
-    /** A periodic task has thrown, and will not run again. The caller handles a lack of memory. */
+    /** A periodic task has thrown, and will not run again. The caller catches an {@code OutOfMemoryError} from this. */
     default void seriesEnded(String task, Throwable failure) {}
 
     default void workerStarted() {}

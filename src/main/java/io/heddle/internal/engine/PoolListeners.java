@@ -10,12 +10,12 @@ public final class PoolListeners implements PoolListener {
     private static final PoolListener[] NONE = {};
 
     private PoolListener[] all = NONE;
-    private PoolListener[] ofEachTask = NONE;
+    private PoolListener[] perTaskListeners = NONE;
 
     public void add(PoolListener listener) {
         all = with(all, listener);
         if (listener.hearsOfEachTask()) {
-            ofEachTask = with(ofEachTask, listener);
+            perTaskListeners = with(perTaskListeners, listener);
         }
     }
 
@@ -27,7 +27,7 @@ public final class PoolListeners implements PoolListener {
 
     @Override
     public void taskQueued(Runnable entry) {
-        for (PoolListener listener : ofEachTask) {
+        for (PoolListener listener : perTaskListeners) {
             listener.taskQueued(entry);
         }
     }

@@ -3,7 +3,7 @@ package io.heddle.internal.engine;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The control word: a pool's run state and its worker count, which change together or not at all. That is what makes
+ * A pool's run state and its worker count, kept in one atomic word so that they change together. That is what makes
  * "add a worker only while running" and "terminate only with no workers" single steps.
  *
  * <p>The state only moves forward:
@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
  *                            '-------------tryTidy--------------'
  * </pre>
  *
- * The count is of places, not of threads. A place is reserved before its thread is made, and stays reserved while a
- * thread that failed is replaced.
+ * The count is of <em>places</em>: workers that are running or about to start. A place is reserved before its thread is
+ * made, so that concurrent submitters cannot exceed a limit, and stays reserved while a thread that failed is replaced.
  */
 public final class PoolState {
     /** Accepts tasks. */
@@ -32,7 +32,7 @@ public final class PoolState {
 
     private static final long TERMINATED = 4L << Integer.SIZE;
 
-    /** The state plus the count, which is the low half. So a later state is a greater word, whatever the counts. */
+    /** The run state in the high half, and the count in the low half. So a later state always compares greater. */
     private final AtomicLong word = new AtomicLong(RUNNING);
 
     public int workerCount() {
@@ -57,7 +57,10 @@ public final class PoolState {
         return word.get() >= TERMINATED;
     }
 
-    /** Reserves a place if there are fewer than {@code limit}. After a shutdown, only a backlog is a reason to. */
+    /**
+     * Reserves a place if there are fewer than {@code limit}. After {@code shutdown} it does so only for a worker that
+     * is to run queued tasks, and after {@code shutdownNow} never.
+     */
     boolean tryReserveWorker(int limit, boolean forBacklog) {
         while (true) {
             long current = word.get();

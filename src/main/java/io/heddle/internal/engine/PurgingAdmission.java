@@ -2,7 +2,9 @@ package io.heddle.internal.engine;
 
 import io.heddle.internal.queue.WorkQueue;
 
-/** Gives a refused task a second chance if the room that it lacks may be taken up by cancelled futures. */
+/**
+ * Cancelled futures stay in the queue and can fill it. So this may purge them and try again before it refuses a task.
+ */
 public final class PurgingAdmission implements Admission {
     private final Admission admission;
     private final CancelledFutures cancelledFutures;

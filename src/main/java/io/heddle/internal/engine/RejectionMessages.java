@@ -29,7 +29,7 @@ public final class RejectionMessages {
         this.queue = queue;
     }
 
-    /** The circumstance, unless it is empty, says what became of an attempt to wait. */
+    /** Makes the exception. {@code circumstance} says how a wait for room ended, and is empty if there was none. */
     RejectedExecutionException explain(Runnable task, Verdict verdict, String circumstance) {
         String reason = state.isRunning() ? admission.reasonFor(verdict) + circumstance : "it is shut down";
         return new RejectedExecutionException(

@@ -55,9 +55,9 @@ public final class Resizer {
         queue.checkCapacity(capacity);
         StackRoom.require();
         Limits before;
-        // Of two calls at once, one sets all three numbers last.
+        // Without the lock, two concurrent calls could leave the sizes of one and the capacity of the other.
         synchronized (this) {
-            // What rises goes first, so that no submitter finds less room than either setting gives.
+            // Raise before lowering, so that no submitter finds less room than both the old and new settings give.
             queue.setCapacity(Math.max(capacity, queue.capacity()));
             before = sizing.changeLimits(limits -> limits.withSizes(core, max));
             queue.setCapacity(capacity);

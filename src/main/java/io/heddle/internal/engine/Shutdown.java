@@ -31,7 +31,10 @@ public class Shutdown {
         this.blockedSubmitters = blockedSubmitters;
     }
 
-    /** Shuts down, and runs the sweep, if there is one, under no lock and before the pool can terminate. */
+    /**
+     * Shuts down. The optional {@code sweep} removes queued tasks that should no longer run. It runs under no lock, and
+     * before the pool can terminate.
+     */
     public final void shutdown(@Nullable Runnable sweep) {
         StackRoom.require();
         try {
@@ -62,7 +65,10 @@ public class Shutdown {
         }
     }
 
-    /** What the {@code terminated} hook throws reaches the caller only if that loses it no tasks. */
+    /**
+     * If the {@code terminated} hook threw out of {@code shutdownNow}, the caller would lose the drained tasks. So its
+     * exception is rethrown only when there are none, and is otherwise reported.
+     */
     private void endStop(boolean mayThrow) {
         lifecycle.endShutdown();
         try {
@@ -75,7 +81,7 @@ public class Shutdown {
         }
     }
 
-    /** Turns entries that have left the queue into what their callers hold. It uses no iterator, so needs no memory. */
+    /** Replaces each entry with the task that its caller submitted. The heap may be full, so it uses no iterator. */
     public final List<Runnable> handBack(List<Runnable> unstarted) {
         for (int index = 0; index < unstarted.size(); index++) {
             Runnable entry = unstarted.get(index);
@@ -99,7 +105,7 @@ public class Shutdown {
         return TaskRunner.current(state) != null;
     }
 
-    /** What a worker can wait for, since its own pool cannot terminate while it waits. */
+    /** Waits for the other workers to leave. A worker calls this, since its pool cannot terminate while it waits. */
     public final boolean awaitOtherWorkers(long nanos) throws InterruptedException {
         return OtherWorkers.await(state, lifecycle, workersAwaitingTermination, nanos);
     }

@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
  * subclass says how eagerly the pool grows.
  */
 public abstract class SizingPolicy {
-    /** How often a kept worker looks again, where the need for it can end without the pool's knowledge. */
-    private static final long PATIENCE_NANOS = 1_000_000_000;
+    /** How often a worker that stays only for queued tasks looks again, since the queue may be emptied unnoticed. */
+    private static final long RECHECK_NANOS = 1_000_000_000;
 
     private final PoolState state;
     private final PendingWork work;
@@ -52,7 +52,10 @@ public abstract class SizingPolicy {
         return work.isDue() ? forDueTask() : 1;
     }
 
-    /** Tells whether the pool is not stopped and is within its maximum, so that a worker has no reason to pause. */
+    /**
+     * Tells whether the pool is not stopped and is within its maximum, so that a worker can take its next task without
+     * first asking whether to retire.
+     */
     final boolean keepsEveryWorker() {
         return state.runsBacklogWithAtMost(limits.maximum());
     }
@@ -70,11 +73,14 @@ public abstract class SizingPolicy {
         return state.workerCount() > limits.permanent();
     }
 
-    /** Returns how long an idle worker waits. One that was kept past its keep-alive must not spin on a short one. */
+    /**
+     * Returns how long an idle worker waits. One that stays past its keep-alive for queued tasks waits longer, since a
+     * very short keep-alive would make it spin.
+     */
     final long idleNanos(boolean timedOut) {
         if (timedOut && work.keepsWorker()) {
             boolean willBeTold = work.announcesItsEnd() && state.workerCount() == 1;
-            return willBeTold ? Parker.FOREVER : Math.max(limits.keepAliveNanos(), PATIENCE_NANOS);
+            return willBeTold ? Parker.FOREVER : Math.max(limits.keepAliveNanos(), RECHECK_NANOS);
         }
         return limits.keepAliveNanos();
     }

@@ -14,18 +14,21 @@ public interface StartFailurePolicy {
         }
     };
 
-    /** If so, the pool spares the submitter while it has another worker, and refuses the task when it has none. */
+    /**
+     * Tells whether the pool hides a failed start from the submitter while it has another worker, and refuses the task
+     * when it has none.
+     */
     boolean makesDoWithOtherWorkers();
 
     /** The pool has carried on without a thread that it wanted. */
     default void carriedOn(Throwable failure) {}
 
-    /** The last thread that was being started has failed to, and other submitters had counted on it. */
+    /** No thread could be started, and other submitters have queued tasks in the expectation that one would be. */
     default void leftTasksWithoutThread() {}
 
     default void threadStarted() {}
 
-    /** A builder's way: make do, and say so once until a thread starts again. */
+    /** A builder's way: carry on with the existing workers, and warn only once until a thread starts again. */
     final class WarnAndCarryOn implements StartFailurePolicy {
         private final AtomicInteger failuresInARow = new AtomicInteger();
         private final String title;

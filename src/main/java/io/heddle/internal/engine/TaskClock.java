@@ -1,13 +1,13 @@
 package io.heddle.internal.engine;
 
 /**
- * Times some of one worker's tasks, which are known by their numbers. It is a part of its own, and no event of
- * {@link PoolListener}, because it is asked about every task. Only that worker calls it, except for {@link #startOf}.
+ * Times some of one worker's tasks, which are known by their numbers. It is separate from {@link PoolListener} because
+ * it is asked about every task. Only that worker calls it, except for {@link #startOf}.
  */
 public interface TaskClock {
     boolean wantsToTime(long taskNumber);
 
-    /** A task that started its worker has not been in the queue. */
+    /** Starts timing a task. One that started its worker was never queued, so it has no wait to record. */
     void start(long taskNumber, Runnable entry, boolean startedTheWorker);
 
     void stop(long taskNumber, Runnable entry);
@@ -15,6 +15,9 @@ public interface TaskClock {
     /** Called after a wait for work, which suggests that the load has eased. */
     void afterIdle();
 
-    /** Returns when a task started, or the fallback if it was not timed. Valid only if the task is still running after. */
+    /**
+     * Returns when a task started, or the fallback if it was not timed. The worker may move on meanwhile, so the caller
+     * must check afterwards that the same task is still running.
+     */
     long startOf(long taskNumber, long fallback);
 }

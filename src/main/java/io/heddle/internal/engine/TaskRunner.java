@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs one worker's tasks and counts them. A subclass says what happens around each task.
  *
- * <p>The count is one word that only the worker writes, so workers share nothing. It holds the number of completed
- * tasks, above one bit that says whether a task is running. That number is also the number of the current task.
+ * <p>The count is one word that only the worker writes, so workers share nothing. Its lowest bit says whether a task is
+ * running, and the other bits count the completed tasks. That count also serves as the number of the current task.
  */
 public abstract class TaskRunner {
     /** Makes the runner of each new worker. */
@@ -66,13 +66,14 @@ public abstract class TaskRunner {
     }
 
     final void countStart() {
-        // Opaque, and pairs with nothing: that a task has started promises nothing about memory.
+        // Opaque, and pairs with nothing: only this worker's count changes, and no reader infers other writes from it.
         progress.setOpaque(progress.getOpaque() | RUNNING);
     }
 
     /** Runs a task whose start has been counted. */
     final void run(Runnable entry, boolean startedTheWorker) {
-        // shutdownNow sets the state and then interrupts. So if this clears its interrupt, the state is seen below.
+        // Clearing a stale interrupt may also clear the one from shutdownNow. That sets the state before it interrupts,
+        // so the check below sees the state and restores the interrupt.
         Thread.interrupted();
         if (state.isStopped()) {
             Thread.currentThread().interrupt();
@@ -110,14 +111,17 @@ public abstract class TaskRunner {
         }
     }
 
-    /** Counts the current task as failed if what it ran is another's future, which has kept a failure to itself. */
+    /**
+     * A future catches what its task throws. So this asks a future that the pool did not make, and counts the current
+     * task as failed if it holds a failure.
+     */
     public final void countFailureIn(Runnable task) {
         if (!(task instanceof PoolFuture) && ForeignTasks.holdsFailure(task, mayAskUsersFutures())) {
             countFailure();
         }
     }
 
-    /** Runs a rejected task inside the current task, whose failure it is not. */
+    /** Runs a rejected task on this worker, without counting its failure against the task that submitted it. */
     final void runUncounted(Runnable rejected) {
         long before = latestFailedTask;
         latestFailedTask = taskNumber();

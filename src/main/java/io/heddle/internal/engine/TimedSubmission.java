@@ -5,7 +5,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the time limit of {@code invokeAll} or {@code invokeAny} through {@code execute} to a wait for room. */
+/**
+ * {@code invokeAll} and {@code invokeAny} must keep to their time limit even if {@code execute} blocks for room.
+ * {@code execute} takes no limit, so this passes it in a thread-local.
+ */
 public final class TimedSubmission {
     private static final ThreadLocal<@Nullable TimedSubmission> CURRENT = new ThreadLocal<>();
 

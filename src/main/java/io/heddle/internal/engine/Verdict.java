@@ -1,6 +1,6 @@
 package io.heddle.internal.engine;
 
-/** What admission makes of a new task. The names of the refusals are also the reasons in Flight Recorder events. */
+/** Whether a new task was admitted, or why not. Flight Recorder events use these names as rejection reasons. */
 public enum Verdict {
     ADMITTED,
     SHUT_DOWN,

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An idle worker is told of a shutdown or of new limits by an interrupt, which must never reach a task. So the
  * interrupter first moves the worker from {@code IDLE} to {@code INTERRUPTING}, the worker cannot become {@code BUSY}
- * until that is over, and it clears the interrupt before each task. It becomes {@code IDLE} <em>before</em> it reads
- * the run state and the limits, so either it sees a change or the thread that made the change sees it idle.
+ * until that is over, and the worker clears the interrupt before each task. It becomes {@code IDLE} <em>before</em> it
+ * reads the run state and the limits, so either it sees a change or the thread that made the change sees it idle.
  *
- * <p>A full heap never ends a worker. One that cannot wait for a task in the ordinary way pauses and looks again, and one
- * whose task throws carries on if no thread can replace it. Nothing between taking a task and running it may throw.
+ * <p>A full heap never ends a worker. One that cannot wait for a task in the ordinary way pauses and looks again, and
+ * one whose task throws carries on if no thread can replace it. Nothing between taking a task and running it may throw.
  */
 public final class Worker implements Runnable {
     private static final int BUSY = 0;
@@ -26,14 +26,17 @@ public final class Worker implements Runnable {
 
     /** What a worker asks of the set that it belongs to. */
     interface Supervisor {
-        /** Tells a new thread whether it may run the worker. It may not if its start was reported to have failed. */
+        /**
+         * A new thread calls this first, to learn whether it may run. It may not if {@code Thread.start} threw and the
+         * worker was removed.
+         */
         boolean checkIn(Worker worker);
 
         /** Retires the worker if it is surplus. The caller then calls {@link #workMayBeOver}. */
         boolean tryRetire(Worker worker, boolean timedOut);
 
         /**
-         * Hands the place of a worker that has failed to a new thread, or retires it if it is surplus. Returns false if
+         * Replaces a worker that has failed with one on a new thread, or retires it if it is surplus. Returns false if
          * the old thread has to carry on.
          */
         boolean replaceOrRetire(Worker worker, Throwable failure);
@@ -56,16 +59,16 @@ public final class Worker implements Runnable {
     private final AtomicInteger mode = new AtomicInteger(BUSY);
     private @Nullable Runnable firstTask;
 
-    /** Whether this worker was started beyond the pool's limits, and has yet to offer to leave. */
+    /** Whether this worker was started beyond the pool's limits, and has not yet tried to retire. */
     private boolean spare;
 
-    // The roster's links. It writes both under its monitor, and reads only the first without.
+    // The links of the WorkerList, which writes both under its monitor. Only older is read without it.
     volatile @Nullable Worker older;
 
     @Nullable
     Worker newer;
 
-    /** Null until the worker has checked in, which it does under the worker set's lock. */
+    /** Null until the new thread calls {@link Supervisor#checkIn}, which sets it under the worker set's lock. */
     volatile @Nullable Thread thread;
 
     Worker(
@@ -184,7 +187,7 @@ public final class Worker implements Runnable {
     private @Nullable Runnable awaitTask() {
         mode.set(IDLE);
         blockedSubmitters.signal();
-        // A spare worker leaves as one whose keep-alive has run out does.
+        // A spare worker acts as if its keep-alive had run out, so it retires at once unless it is needed.
         boolean timedOut = spare;
         while (true) {
             if (workers.tryRetire(this, timedOut)
@@ -250,7 +253,10 @@ public final class Worker implements Runnable {
         }
     }
 
-    /** Interrupts this worker. One that has not checked in needs no interrupt: it has yet to read the run state. */
+    /**
+     * Interrupts this worker. One whose thread has not begun to run needs no interrupt: it has yet to read the run
+     * state.
+     */
     void interrupt() {
         Thread current = thread;
         if (current != null) {

@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
  * The workers of a pool, newest first, and the counts that outlive them. The workers themselves are the links, so
  * joining and leaving take constant time and need no memory.
  *
- * <p>It changes only under the {@code WorkerSet}'s lock, and is read without it, so that watching a pool does not hold
- * it up. A worker that leaves keeps its link to the older ones, so a reader that stands on it goes on. Its tasks join
- * the total as it leaves, and {@code version} tells a reader whether it may have counted them twice or not at all.
+ * <p>Monitoring must not hold the pool up, so the list changes under the {@code WorkerSet}'s lock but is read without
+ * it. A removed worker keeps its link to the older ones, so a reader that has reached it can continue. Its completed
+ * tasks move to a shared total, so a concurrent reader could count them twice or not at all. {@code version} tells the
+ * reader when to try again.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Only the monitor's holder writes.
 public final class WorkerList {
@@ -79,7 +80,7 @@ public final class WorkerList {
         return worker.newer != null || worker == newest;
     }
 
-    /** Counts a member whose thread is running, and will look at the queue before it leaves. */
+    /** Counts a worker as on duty: its thread is running, and will look at the queue before it retires. */
     void goOnDuty() {
         onDuty.incrementAndGet();
     }
@@ -98,7 +99,7 @@ public final class WorkerList {
         return newest;
     }
 
-    /** Returns all who are members throughout the call, newest first, and perhaps some who come or go. */
+    /** Returns the workers, newest first. One that joins or leaves during the call may or may not be included. */
     public List<Worker> members() {
         List<Worker> members = new ArrayList<>();
         for (Worker worker = newest; worker != null; worker = worker.older) {

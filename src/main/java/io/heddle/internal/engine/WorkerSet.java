@@ -8,23 +8,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * Starts, replaces and retires a pool's workers.
  *
- * <p>A worker starts in three steps: its place is reserved in the {@link PoolState} word, it joins the {@link WorkerList},
- * and its thread checks in and goes on duty. Only the last proves that it will take tasks. The factory and {@code Thread.start} run
- * outside the lock, and places are released only under it.
- * <p>Only making a worker and its thread needs memory. Every other step can be taken, or undone, with the heap full.
+ * <p>A worker starts in three steps. First a <em>place</em> is reserved, which means that the worker count in
+ * {@link PoolState} goes up before any thread exists. Then the worker joins the {@link WorkerList}. Last, its thread
+ * calls {@link #checkIn} and is <em>on duty</em>: it is running, and will look at the queue before it retires. Starting
+ * can fail, so only the last step proves that the worker will take tasks.
  *
- * <p>Unless threads cannot be started at all, an accepted task always has a worker, because each side writes and then reads:
+ * <p>The thread factory and {@code Thread.start} run outside the lock, and places are released only under it. Only
+ * making a worker and its thread needs memory. Every other step can be taken, or undone, with the heap full.
+ *
+ * <p>A task must not be left in the queue with no worker. Unless threads cannot be started at all, that does not
+ * happen, because each side writes and then reads:
  *
  * <ul>
  *   <li>A submitter queues its task, and then counts the workers on duty ({@link #ensure}).
  *   <li>A worker goes off duty, then looks at the queue, and comes back if it is needed ({@link #tryRetire}).
- *   <li>A submitter that finds only reserved places says that it relies on them. If they all come to nothing, the last
- *       thread to release one tries again on its behalf.
+ *   <li>A submitter that finds only workers that are still starting sets {@code reservationReliedOn}. If they all fail
+ *       to start, the thread that holds the last place tries again on its behalf.
  * </ul>
  */
 public final class WorkerSet implements Worker.Supervisor {
-    /** Bounds the time that one caller spends on a failing factory for others. The next submitter tries afresh. */
-    private static final int MOST_ATTEMPTS_FOR_OTHERS = 3;
+    /** Limits how often one caller retries a failing thread factory for other submitters. The next one tries afresh. */
+    private static final int MAX_ATTEMPTS_FOR_OTHERS = 3;
 
     private final PoolState state;
     private final WorkerList workerList;
@@ -56,7 +60,10 @@ public final class WorkerSet implements Worker.Supervisor {
         lock = lifecycle.lock;
     }
 
-    /** Reserves a place if the pool is running and has fewer than {@code limit}. The caller goes on to fill it. */
+    /**
+     * Reserves a place if the pool is running and has fewer than {@code limit}. The caller must then call
+     * {@link #fillPlace}.
+     */
     public boolean reservePlace(int limit) {
         return state.tryReserveWorker(limit, false);
     }
@@ -68,7 +75,8 @@ public final class WorkerSet implements Worker.Supervisor {
 
     /**
      * Starts a worker if there are fewer than {@code wanted}. Call this after queueing a task. In a grow-first pool it
-     * goes on until there are enough, since another submitter may have taken this place for the one that it needed.
+     * goes on until there are enough, since another submitter may have counted this new worker as the one for its own
+     * task.
      */
     public void ensure(int wanted) {
         int target = wanted;
@@ -77,7 +85,7 @@ public final class WorkerSet implements Worker.Supervisor {
         }
     }
 
-    /** Like {@link #ensure} if there is work, for a caller that a factory's failure must not be thrown at. */
+    /** Like {@link #ensure}, but only if there is work, and a failure to start a thread is reported and not thrown. */
     public void ensureQuietly(int wanted) {
         try {
             if (workerList.onDuty() < wanted && work.exists()) {
@@ -88,7 +96,7 @@ public final class WorkerSet implements Worker.Supervisor {
         }
     }
 
-    /** Likewise, up to the number that a waiting task calls for. */
+    /** Calls {@link #ensureQuietly} with the number of workers that the pool should have while a task is waiting. */
     public void ensureForDueTaskQuietly() {
         ensureQuietly(sizing.forDueTask());
     }
@@ -98,7 +106,7 @@ public final class WorkerSet implements Worker.Supervisor {
         return state.tryReserveWorker(Integer.MAX_VALUE, true) && fillPlace(task, true);
     }
 
-    /** Tells whether the pool has no thread and none is starting, in a pool that then refuses tasks. */
+    /** Tells whether to refuse tasks because no thread is running or starting. A drop-in pool never does. */
     boolean refusesForWantOfThreads() {
         return startFailures.makesDoWithOtherWorkers() && state.workerCount() == 0;
     }
@@ -145,7 +153,10 @@ public final class WorkerSet implements Worker.Supervisor {
         return false;
     }
 
-    /** Tells whether the pool has other places. If none has a worker on duty yet, they are now relied on. */
+    /**
+     * Tells whether other workers are running or starting. If all are still starting, it notes that a task depends on
+     * them.
+     */
     private boolean relyOnOthers() {
         lock.lock();
         try {
@@ -159,7 +170,7 @@ public final class WorkerSet implements Worker.Supervisor {
 
     private void giveUpPlace() {
         int attempts = 0;
-        for (; !releasePlace(attempts < MOST_ATTEMPTS_FOR_OTHERS); attempts++) {
+        for (; !releasePlace(attempts < MAX_ATTEMPTS_FOR_OTHERS); attempts++) {
             try {
                 if (launch(factory.newWorker(this, null, false), null)) {
                     return;
@@ -169,12 +180,15 @@ public final class WorkerSet implements Worker.Supervisor {
             }
         }
         workMayBeOver();
-        if (attempts == MOST_ATTEMPTS_FOR_OTHERS && state.workerCount() == 0 && work.exists()) {
+        if (attempts == MAX_ATTEMPTS_FOR_OTHERS && state.workerCount() == 0 && work.exists()) {
             startFailures.leftTasksWithoutThread();
         }
     }
 
-    /** Releases a place that has no thread, unless it may be kept and is the last hope of another submitter. */
+    /**
+     * Releases a place that has no thread. With {@code mayKeep}, it returns false instead if this is the last place and
+     * another submitter's task depends on it.
+     */
     private boolean releasePlace(boolean mayKeep) {
         lock.lock();
         try {
@@ -189,16 +203,16 @@ public final class WorkerSet implements Worker.Supervisor {
         }
     }
 
-    /** Gives a reserved place a new thread. Unless this returns true, the roster is as it was. */
+    /** Gives a reserved place a new thread. Unless this returns true, the worker list is unchanged. */
     private boolean launch(Worker worker, @Nullable Worker predecessor) {
         Thread thread = factory.newThread(worker);
-        if (thread == null || !enrol(worker, predecessor)) {
+        if (thread == null || !addToList(worker, predecessor)) {
             return false;
         }
         try {
             thread.start();
         } catch (Throwable failure) {
-            if (undoEnrolment(worker, predecessor)) {
+            if (undoAddToList(worker, predecessor)) {
                 throw failure;
             }
             Failures.report(failure);
@@ -206,7 +220,7 @@ public final class WorkerSet implements Worker.Supervisor {
         return true;
     }
 
-    private boolean enrol(Worker worker, @Nullable Worker predecessor) {
+    private boolean addToList(Worker worker, @Nullable Worker predecessor) {
         lock.lock();
         try {
             if (state.isStopped()) {
@@ -224,8 +238,11 @@ public final class WorkerSet implements Worker.Supervisor {
         }
     }
 
-    /** Fails if the worker is running after all, as it may be when an overridden {@code start} throws. */
-    private boolean undoEnrolment(Worker worker, @Nullable Worker predecessor) {
+    /**
+     * Undoes {@link #addToList}. Returns false if the thread is running after all, as it may be when an overridden
+     * {@code start} throws.
+     */
+    private boolean undoAddToList(Worker worker, @Nullable Worker predecessor) {
         lock.lock();
         try {
             if (worker.thread != null) {
@@ -293,7 +310,7 @@ public final class WorkerSet implements Worker.Supervisor {
             workerList.goOffDuty();
             boolean stays = true;
             try {
-                // A place that is only reserved may come to nothing, so the last worker on duty cannot count on it.
+                // A worker that is still starting may fail to, so the last running worker must not leave tasks to it.
                 int needed = sizing.needed();
                 stays = state.workerCount() <= needed || (needed > 0 && workerList.onDuty() == 0);
             } finally {

@@ -17,11 +17,15 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows each task of a plain pool to the {@link Agents}, exactly once. The context goes inside the pool's own futures,
- * so that the engine still knows them. Only a task that is queued as it is goes into the agent's wrapper, as in the JDK.
+ * Java agents carry context, such as a trace, from a submitter to its task, so this shows each task of a plain pool to
+ * the {@link Agents} exactly once. An agent's wrapper would hide the pool's own futures from the engine, so for those
+ * the task inside the future is wrapped. Any other task is wrapped whole, as in the JDK.
  */
 public final class AgentSubmitter extends Submitter {
-    /** A completion service asks for a future, and at once executes a wrapper that hides it. */
+    /**
+     * This thread's latest future. A completion service asks for a future and at once executes a wrapper that hides it.
+     * Remembering the future keeps that wrapper from being given the context a second time.
+     */
     private static final ThreadLocal<@Nullable Reference<Runnable>> LATEST = new ThreadLocal<>();
 
     private final WorkQueue queue;
@@ -33,14 +37,14 @@ public final class AgentSubmitter extends Submitter {
 
     @Override
     public void execute(Runnable task) {
-        if (isCarried(Arguments.notNull(task, "task"))) {
+        if (alreadyHasContext(Arguments.notNull(task, "task"))) {
             engine.execute(task);
         } else {
             Agents.execute(task, engine);
         }
     }
 
-    private static boolean isCarried(Runnable task) {
+    private static boolean alreadyHasContext(Runnable task) {
         if (hasContextInside(task)) {
             LATEST.set(null);
             return true;

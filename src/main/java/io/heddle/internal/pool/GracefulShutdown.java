@@ -15,7 +15,7 @@ public final class GracefulShutdown {
     private final ExecutorService pool;
     private final PoolParts parts;
 
-    /** A task of the pool waits for all the others, and not for itself. */
+    /** A task that shuts its own pool down would wait for itself, so it waits only for the other workers. */
     private final boolean calledByOwnTask;
 
     private GracefulShutdown(ExecutorService pool, PoolParts parts) {
@@ -40,7 +40,7 @@ public final class GracefulShutdown {
         boolean wasInterrupted = Thread.currentThread().isInterrupted();
         neverRan.addAll(0, pool.shutdownNow());
         if (calledByOwnTask && !wasInterrupted) {
-            // That interrupt was meant for the others.
+            // shutdownNow interrupted this worker too, which would cut the wait below short.
             Thread.interrupted();
         }
         List<Thread> stillRunning = endsWithin(INTERRUPT_GRACE_NANOS) ? List.of() : parts.workerList.busyThreads();
@@ -52,7 +52,7 @@ public final class GracefulShutdown {
                         .toList());
     }
 
-    /** The caller's thread runs nothing while it waits, and may be the only one. So the backlog gets one more. */
+    /** The calling worker runs no tasks while it waits, and may be the only one. So the pool gets one more. */
     private void makeUpForCaller() {
         parts.resizer.changeLimits(
                 limits -> limits.withSizes(oneMore(Math.max(limits.core(), 1)), oneMore(limits.maximum())));

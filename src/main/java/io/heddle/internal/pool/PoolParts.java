@@ -37,8 +37,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the parts of one pool, hands each what it needs, and holds those that the public classes forward to. Only they
- * and this package use it, so no part can look up another.
+ * Makes the parts of one pool, hands each what it needs, and holds those that the public classes forward to. Only the
+ * public classes and this package use it, so no part can look up another.
  */
 public final class PoolParts {
     public final PoolState state;
@@ -91,7 +91,7 @@ public final class PoolParts {
                 statistics,
                 profile.monitorSettings().stuckAfterNanos());
 
-        // Not a lambda, since a JVM's first one takes longer than making a pool.
+        // Not a lambda, since linking a JVM's first lambda takes longer than making a pool.
         var runners = new TaskRunner.Factory() {
             @Override
             public TaskRunner newRunner() {
@@ -129,7 +129,10 @@ public final class PoolParts {
         }
     }
 
-    /** A builder calls this once the pool is fully constructed, since it lets other threads in. */
+    /**
+     * A builder calls this once the pool is fully constructed, since registering with JMX lets other threads call the
+     * pool.
+     */
     public void publish() {
         if (jmx != null) {
             jmx.register();

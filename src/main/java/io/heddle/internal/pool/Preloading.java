@@ -25,7 +25,7 @@ final class Preloading {
 
     private Preloading() {}
 
-    /** Likewise, for what only a builder's pool does: count finished tasks, and cancel those that it hands back. */
+    /** Loads the classes that only a builder's pool needs, to count finished tasks and to cancel futures. */
     static void ensureDoneForBuilder() {
         if (!doneForBuilder) {
             CompletionCounter.NONE.taskFinished();

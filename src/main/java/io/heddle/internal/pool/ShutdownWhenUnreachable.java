@@ -16,7 +16,10 @@ public final class ShutdownWhenUnreachable implements Runnable {
         this.pool = pool;
     }
 
-    /** The pool must clean the result when it terminates, or the cleaner keeps it for as long as the wrapper. */
+    /**
+     * Call {@code clean} on the result when the pool terminates, or the cleaner keeps the pool alive for as long as the
+     * wrapper lives.
+     */
     public static Cleaner.Cleanable register(Object wrapper, ThreadPoolExecutor pool) {
         return SharedCleaner.cleaner().register(wrapper, new ShutdownWhenUnreachable(pool));
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** How tasks enter and leave a plain pool when no agent has to see them. */
+/** How tasks enter and leave a plain pool when no Java agent has to see them. */
 public class Submitter {
     final Engine engine;
     final TaskFactory tasks;

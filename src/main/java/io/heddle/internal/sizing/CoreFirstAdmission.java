@@ -37,7 +37,8 @@ final class CoreFirstAdmission implements Admission {
             return Verdict.SHUT_DOWN;
         }
         if (queue.offer(task)) {
-            // If the core looked complete, a worker may have retired since. If not, the factory has had its turn.
+            // If no place was reserved, a worker may have retired since the count was read, so ask for the full number.
+            // If one was, the thread factory has just failed, so ask again only if there is no worker.
             return backlog.confirm(task, reserved ? 1 : sizing.forDueTask());
         }
         if (!mayOvertake(limits)) {
@@ -57,7 +58,7 @@ final class CoreFirstAdmission implements Admission {
         }
     }
 
-    /** A task that starts a thread passes those in the queue. A fixed pool of one keeps its tasks in order. */
+    /** A task that starts a thread runs ahead of queued ones. That would break the order of a fixed pool of one. */
     private boolean mayOvertake(Limits limits) {
         return limits.core() != 1 || limits.maximum() != 1 || queue.isEmpty();
     }

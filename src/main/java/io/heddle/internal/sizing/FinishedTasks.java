@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
  * How many tasks the workers of a grow-first pool have finished. The total only grows.
  *
  * <p>Submitters add it up, so that must not take longer as the pool grows. The first workers each have a cell to
- * themselves, which costs them one plain write for each task. The rest share an atomic one. A cell keeps its count when
- * its worker leaves, and goes to the next worker that starts.
+ * themselves, which costs them one opaque write for each task. The rest share an atomic one. A cell keeps its count
+ * when its worker leaves, and goes to the next worker that starts.
  */
 final class FinishedTasks {
-    private static final int MOST_CELLS = Integer.SIZE;
+    private static final int MAX_CELLS = Integer.SIZE;
 
     private final SegmentQueue<Runnable> queue;
     private final AtomicLong shared = new AtomicLong();
 
-    /** Workers that are still running a task which counts as finished or withdrawn. */
+    /** Workers that are not free, although their task already counts as finished or withdrawn. */
     private final AtomicInteger stillBusy = new AtomicInteger();
 
     /** Replaced under the monitor. */
@@ -41,7 +41,10 @@ final class FinishedTasks {
         this.queue = queue;
     }
 
-    /** With room to wait in, a task whose worker is about to be free waits there. With none, it would be refused. */
+    /**
+     * A worker may still look busy just after its future completes. With a queue, the next task merely waits a moment.
+     * With none it would be refused, so only then are futures that the pool did not make watched.
+     */
     private boolean watchesForeignFutures() {
         return queue.capacity() == 0;
     }
@@ -66,7 +69,7 @@ final class FinishedTasks {
         newest = counter;
     }
 
-    /** The counter keeps its link to the older ones, so that a submitter that has reached it goes on. */
+    /** The counter keeps its link to the older ones, so that a submitter that has reached it can continue. */
     private synchronized void leave(Counter counter) {
         giveBack(counter.cell);
         counter.cell = null;
@@ -97,7 +100,7 @@ final class FinishedTasks {
 
     private synchronized @Nullable PaddedLong takeCell() {
         int index = Integer.numberOfTrailingZeros(~cellsInUse);
-        if (index == MOST_CELLS) {
+        if (index == MAX_CELLS) {
             return null;
         }
         if (index == cells.length) {
@@ -118,9 +121,10 @@ final class FinishedTasks {
     }
 
     /**
-     * One worker's part. A task counts as finished from the moment that its caller can have the result, so that a
-     * caller who submits again at once finds the worker free. The pool's own futures say so just before they complete.
-     * Another's future cannot, so the worker shows it here, and a submitter that is about to be refused looks at it.
+     * Counts one worker's finished tasks. A caller that gets a result and at once submits again must find the worker
+     * free, so a task counts as finished as soon as its result is available. The pool's own futures report that just
+     * before they complete. Other futures cannot, so the worker publishes them in {@code watched}, and a submitter that
+     * is about to be refused checks whether they are done.
      */
     final class Counter implements CompletionCounter {
         private volatile @Nullable Counter older;
@@ -182,7 +186,7 @@ final class FinishedTasks {
 
         private synchronized void countEarly(Future<?> future) {
             if (watched == future) {
-                // First, so that whoever sees the task as finished also sees that its worker is not free.
+                // Raised first, so that whoever sees the task as finished also sees that its worker is not free.
                 stillBusy.incrementAndGet();
                 shared.incrementAndGet();
                 watched = null;

@@ -15,9 +15,9 @@ import io.heddle.internal.util.Text;
  * The order of a pool from a builder: use an idle worker, then grow to the maximum, and only then let tasks wait.
  *
  * <p>Every task joins the queue, so none overtakes another. The submitter then sees to it that there are as many
- * workers as tasks in hand. A retiring worker goes off duty and then makes the same comparison, so one of the two finds
- * any shortfall. The capacity limits the tasks that <em>wait</em>: those that a free worker or a new one will take come
- * on top of it.
+ * workers as queued and running tasks. A retiring worker first stops counting itself and then makes the same
+ * comparison, so one of the two finds any shortfall. The capacity limits the tasks that <em>wait</em>: those that a
+ * free worker or a new one will take come on top of it.
  */
 final class GrowFirstAdmission implements Admission {
     private final PoolState state;
@@ -65,11 +65,14 @@ final class GrowFirstAdmission implements Admission {
     }
 
     private boolean offerBeyondCapacity(Runnable task) {
-        return inFlight.offerWithin(task, mostTasksInHand())
-                || (inFlight.countTasksThatAreDone() && inFlight.offerWithin(task, mostTasksInHand()));
+        return inFlight.offerWithin(task, maxTasksInFlight())
+                || (inFlight.countTasksThatAreDone() && inFlight.offerWithin(task, maxTasksInFlight()));
     }
 
-    /** The backlog may be there for want of threads, and then no later task would get far enough to start one. */
+    /**
+     * Tasks may be queued because threads failed to start. If every new task is then refused, nothing would try again,
+     * so a refusal does.
+     */
     private Verdict refuse(Verdict verdict) {
         if (workers.onDuty() < sizing.limits().maximum()) {
             workers.ensureQuietly(sizing.needed());
@@ -77,8 +80,11 @@ final class GrowFirstAdmission implements Admission {
         return verdict;
     }
 
-    /** The capacity is read on both sides of the maximum, since a resize may be changing one for the other. */
-    private long mostTasksInHand() {
+    /**
+     * A resize may be lowering one of the capacity and the maximum while it raises the other. Reading the capacity both
+     * before and after the maximum avoids adding up the two low values.
+     */
+    private long maxTasksInFlight() {
         int capacity = queue.capacity();
         long maximum = sizing.limits().maximum();
         return maximum + Math.max(capacity, queue.capacity());

@@ -6,19 +6,23 @@ import io.heddle.internal.sync.PaddedLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many tasks a grow-first pool has in hand, queued or running.
+ * How many tasks a grow-first pool has in flight, that is, queued or running.
  *
  * <p>That is the queue's arrivals less the tasks that are finished or were withdrawn. Every task of such a pool passes
  * through the queue, and none of these counts moves when a worker takes a task. So there is no moment at which a task
- * is counted twice or not at all, and workers seldom share a counter. All of them only grow, so an old count of finished
- * tasks errs on the side of too many in hand, and most submitters need not add up the workers' counts at all.
+ * is counted twice or not at all, and workers seldom share a counter. All of them only grow, so an old count of
+ * finished tasks errs on the side of too many in flight, and most submitters need not add up the workers' counts at
+ * all.
  */
 final class InFlightCount {
     private final SegmentQueue<Runnable> queue;
 
     private final FinishedTasks finished;
 
-    /** Made for the first worker. Plain: if two threads each make one, either holds a lower bound. */
+    /**
+     * The last result of {@link #finishedOrWithdrawn}, made when the first worker is. The field is not volatile and
+     * pairs with nothing: if two threads each make one, either holds a valid lower bound.
+     */
     private @Nullable PaddedLong knownGone;
 
     InFlightCount(SegmentQueue<Runnable> queue) {
@@ -27,10 +31,11 @@ final class InFlightCount {
         queue.countWithdrawals();
     }
 
-    private long gone() {
+    private long finishedOrWithdrawn() {
         long gone = finished.total() + queue.withdrawals();
         PaddedLong known = knownGone;
         if (known != null) {
+            // Opaque, and read in areKnownToSuffice. No ordering is needed, since a stale value is still a lower bound.
             known.setOpaque(gone);
         }
         return gone;
@@ -51,7 +56,7 @@ final class InFlightCount {
     /** Returns how many workers it would take to leave no task waiting. */
     long workersWanted() {
         long arrivals = queue.arrivals();
-        return arrivals - gone() + finished.stillBusyWorkers();
+        return arrivals - finishedOrWithdrawn() + finished.stillBusyWorkers();
     }
 
     /** Tells whether this many workers are certainly enough, without adding up their counts. */
@@ -61,11 +66,13 @@ final class InFlightCount {
         return known != null && queue.arrivals() - known.getOpaque() + finished.stillBusyWorkers() <= workers;
     }
 
-    /** Queues the task, unless there was a moment during the call at which the pool had {@code limit} in hand. */
+    /**
+     * Queues the task, unless there was a moment during the call at which the pool had {@code limit} tasks in flight.
+     */
     boolean offerWithin(Runnable task, long limit) {
         while (true) {
             long arrivals = queue.arrivals();
-            long arrivalLimit = gone() + limit;
+            long arrivalLimit = finishedOrWithdrawn() + limit;
             if (arrivals >= arrivalLimit) {
                 return false;
             }

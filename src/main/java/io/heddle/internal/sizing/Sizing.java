@@ -9,7 +9,7 @@ import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.CompletionCounter;
 
-/** A sizing policy together with the parts that only make sense with it. */
+/** A sizing policy that also makes the admission and the completion counters that go with it. */
 public abstract class Sizing extends SizingPolicy {
     protected Sizing(PoolState state, PendingWork work, Limits limits) {
         super(state, work, limits);
@@ -18,6 +18,6 @@ public abstract class Sizing extends SizingPolicy {
     /** Returns the order in which this policy starts workers, queues tasks and refuses them. */
     public abstract Admission newAdmission(PoolState state, WorkerSet workers, Backlog backlog);
 
-    /** Returns where a new worker says that a task is finished. */
+    /** Returns the counter to which a new worker reports its finished tasks. */
     public abstract CompletionCounter newCompletionCounter();
 }

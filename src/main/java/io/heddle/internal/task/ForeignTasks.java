@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class ForeignTasks {
     private ForeignTasks() {}
 
-    /** Cancelling a completion service's wrapper would publish an unfinished future, so that is left alone. */
+    /**
+     * Cancels a task that will never run, if it is a future. A completion service's wrapper is left alone, since
+     * cancelling it would hand the service's consumer an inner future that never completes.
+     */
     static void abandon(Runnable task) {
         if (task instanceof Future<?> future && !isCompletionServiceWrapper(task)) {
             if (Stages.isStageTask(task)) {

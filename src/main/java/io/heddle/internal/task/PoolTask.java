@@ -6,13 +6,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The seam for tasks: what the caller holds, what runs, and how a task that will not run is settled.
+ * The seam for tasks: what the caller holds, what runs, and how to release those who wait for a task that will not run.
  *
  * <p>The queue holds <em>entries</em>. Most are the caller's own {@link Runnable}, since the JDK's contract shows them
  * to the caller. The rest are made by the pool, and implement this interface. The static methods answer for both.
  *
- * <p>Before Java 23, threads that test one class for two interfaces in turn fight over a cache line. So code that runs
- * for every task does not use this interface, and tests for {@link WrappedTask} or {@link PoolFuture}.
+ * <p>Before Java 23, threads that test one class for two interfaces in turn contend for the JVM's one-entry cache of
+ * that class's type checks. So code that runs for every task does not use this interface, and tests for
+ * {@link WrappedTask} or {@link PoolFuture}.
  */
 public interface PoolTask extends Runnable {
     /** Returns what the caller gave to {@code execute}, or else this entry. */

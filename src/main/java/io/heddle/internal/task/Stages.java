@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the stage that a task from {@code CompletableFuture} would complete, which no public method gives.
  *
- * <p>Such a task is serializable in name, and its stage is the first future among its fields. So the task is written
- * to a stream that leaves out every other object, and that stops at that future. It never looks inside the user's.
+ * <p>Such a task implements {@code Serializable}, and its stage is the first future among its fields. So the task is
+ * written to a stream that replaces every other object with null, and that stops at that future. The user's objects are
+ * never serialized.
  */
 public final class Stages {
     private Stages() {}

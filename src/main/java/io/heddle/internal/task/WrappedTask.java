@@ -4,8 +4,9 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Wraps a task that was given to {@code execute}, where the pool has more to keep than the task: its decorated form,
- * the future inside it, or a way to compare it with futures. The pool unwraps it wherever it gives the task back.
+ * Wraps a task that was given to {@code execute}, when the pool needs more than the task itself: its decorated form,
+ * the future inside it, or a way to compare it with futures. Methods such as {@code remove} and {@code shutdownNow}
+ * unwrap it, so callers still see the original.
  *
  * @param original what the caller holds
  * @param body what runs: the original, decorated if need be
@@ -33,7 +34,10 @@ public record WrappedTask(
         return inner != null ? inner : original;
     }
 
-    /** Cancelling a completion service's wrapper publishes the future inside it, so that is cancelled first. */
+    /**
+     * Cancelling a completion service's wrapper hands the future inside it to the service's consumer, so that future is
+     * cancelled first.
+     */
     @Override
     public void abandon() {
         PoolTask.abandon(innermost());
