@@ -41,16 +41,20 @@
     <!-- The library is compiled against the oldest line of Spring Boot that it supports, and tested on each. -->
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
-    <spring.version>6.2.19</spring.version>
-    <mockito.version>5.24.0</mockito.version>
-    <jmh.version>1.37</jmh.version>
-    <jcstress.version>0.16</jcstress.version>
-    <!-- The demo, jmh and jcstress profiles compile their own sources in place of the tests. -->
+    <!-- The demo profile compiles the examples without the tests. -->
     <test.sources>${project.basedir}/src/test/java</test.sources>
     <example.sources>${project.basedir}/src/examples/java</example.sources>
-    <!-- What those profiles pass to the program that they run. -->
+    <!-- What the profiles pass on to the program or the project that they run. -->
+    <main/>
     <args/>
     <jvm.args/>
+    <test/>
+    <model.depth/>
+    <spring-boot.tested/>
+    <micrometer.tested/>
+    <skipTests>false</skipTests>
+    <check.profiles>library-only</check.profiles>
+    <check.output>--no-transfer-progress</check.output>
   </properties>
 
   <dependencyManagement>
@@ -161,15 +165,7 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
-            <excludes>
-              <!-- Only the compiler reads it. -->
-              <exclude>io/heddle/GuardedBy.class</exclude>
-            </excludes>
             <archive>
-              <addMavenDescriptor>false</addMavenDescriptor>
-              <manifest>
-                <addDefaultEntries>false</addDefaultEntries>
-              </manifest>
               <manifestFile>${project.build.outputDirectory}/META-INF/MANIFEST.MF</manifestFile>
             </archive>
           </configuration>
@@ -182,53 +178,44 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
-          <configuration>
-            <executable>${java.home}/bin/java</executable>
-            <classpathScope>test</classpathScope>
-            <commandlineArgs>${jvm.args} -cp %classpath ${main} ${args}</commandlineArgs>
-            <workingDirectory>${project.build.directory}</workingDirectory>
-          </configuration>
-        </plugin>
-        <plugin>
-          <artifactId>maven-surefire-plugin</artifactId>
           <executions>
-            <!-- For the spring-boot profiles: the jar, with one release of Boot in place of what it was compiled against. -->
+            <!-- Runs a program of this project. -->
             <execution>
-              <id>spring-boot</id>
+              <id>default-cli</id>
               <configuration>
-                <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
-                <classpathDependencyExcludes>
-                  <exclude>org.springframework*:*</exclude>
-                  <exclude>org.apache.tomcat*:*</exclude>
-                  <exclude>io.micrometer:*</exclude>
-                  <exclude>io.prometheus:*</exclude>
-                </classpathDependencyExcludes>
-                <additionalClasspathDependencies>
-                  <dependency>
-                    <groupId>org.springframework.boot</groupId>
-                    <artifactId>spring-boot-starter-actuator</artifactId>
-                    <version>${spring-boot.tested}</version>
-                  </dependency>
-                  <dependency>
-                    <groupId>org.springframework.boot</groupId>
-                    <artifactId>spring-boot-starter-web</artifactId>
-                    <version>${spring-boot.tested}</version>
-                  </dependency>
-                  <dependency>
-                    <groupId>org.springframework.boot</groupId>
-                    <artifactId>spring-boot-test</artifactId>
-                    <version>${spring-boot.tested}</version>
-                  </dependency>
-                  <dependency>
-                    <groupId>io.micrometer</groupId>
-                    <artifactId>micrometer-registry-prometheus</artifactId>
-                    <version>${micrometer.tested}</version>
-                  </dependency>
-                </additionalClasspathDependencies>
-                <systemPropertyVariables>
-                  <spring-boot.tested>${spring-boot.tested}</spring-boot.tested>
-                </systemPropertyVariables>
-                <argLine>-XX:TieredStopAtLevel=1</argLine>
+                <executable>${java.home}/bin/java</executable>
+                <classpathScope>test</classpathScope>
+                <commandlineArgs>${jvm.args} -cp %classpath ${main} ${args}</commandlineArgs>
+                <workingDirectory>${project.build.directory}</workingDirectory>
+              </configuration>
+            </execution>
+            <!-- Runs one project of reactor.xml, in a second Maven, since a jar's pom can have no modules. -->
+            <execution>
+              <id>check</id>
+              <phase>validate</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${maven.home}/bin/mvn</executable>
+                <arguments>
+                  <argument>--file=reactor.xml</argument>
+                  <argument>--projects=${check.project}</argument>
+                  <argument>--also-make</argument>
+                  <argument>--activate-profiles=${check.profiles}</argument>
+                  <argument>--batch-mode</argument>
+                  <argument>${check.output}</argument>
+                  <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
+                  <argument>-Dmain=${main}</argument>
+                  <argument>-Dargs=${args}</argument>
+                  <argument>-Djvm.args=${jvm.args}</argument>
+                  <argument>-Dtest=${test}</argument>
+                  <argument>-DskipTests=${skipTests}</argument>
+                  <argument>-Dmodel.depth=${model.depth}</argument>
+                  <argument>-Dspring-boot.tested=${spring-boot.tested}</argument>
+                  <argument>-Dmicrometer.tested=${micrometer.tested}</argument>
+                  <argument>${check.goal}</argument>
+                </arguments>
               </configuration>
             </execution>
           </executions>
@@ -245,8 +232,7 @@
             <configuration>
               <!-- Spring chooses among several beans of a type by the name of a parameter. -->
               <parameters>true</parameters>
-              <!-- Both keep the jar small. Inline concatenation also spares a first message its linking. -->
-              <debuglevel>source,lines</debuglevel>
+              <!-- Linking a concatenation takes memory, which a pool that is recovering from a full heap may not have. -->
               <compilerArgs combine.children="append">
                 <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
@@ -285,11 +271,9 @@
             <configuration>
               <bnd><![CDATA[
                 Bundle-SymbolicName: io.heddle
-                -exportcontents: !*.internal*, io.heddle.*
+                -exportcontents: io.heddle, io.heddle.micrometer, io.heddle.spring
                 Import-Package: !java.*, !io.heddle.*, *;resolution:=optional;version=!
                 -noextraheaders: true
-                -removeheaders: Bundle-Description, Bundle-Developers, Bundle-DocURL, Bundle-SCM
-                -nouses: true
                 -snapshot: SNAPSHOT
               ]]></bnd>
             </configuration>
@@ -341,101 +325,6 @@
       </build>
     </profile>
 
-    <!-- mvn -q -Pjmh [-Dargs="JMH's arguments"] -->
-    <profile>
-      <id>jmh</id>
-      <properties>
-        <test.sources>${project.basedir}/jmh</test.sources>
-        <main>io.heddle.jmh.Benchmarks</main>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.openjdk.jmh</groupId>
-          <artifactId>jmh-core</artifactId>
-          <version>${jmh.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.google.code.gson</groupId>
-          <artifactId>gson</artifactId>
-          <version>2.13.2</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.jboss.threads</groupId>
-          <artifactId>jboss-threads</artifactId>
-          <version>3.12.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.eclipse.jetty</groupId>
-          <artifactId>jetty-util</artifactId>
-          <version>12.1.15</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-common</artifactId>
-          <version>4.2.21.Final</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <directory>${project.basedir}/target/jmh</directory>
-        <defaultGoal>test-compile exec:exec</defaultGoal>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- mvn -q -Pjcstress [-Dargs="jcstress's arguments"] -->
-    <profile>
-      <id>jcstress</id>
-      <properties>
-        <test.sources>${project.basedir}/jcstress</test.sources>
-        <main>org.openjdk.jcstress.Main</main>
-        <args>-m quick -sc false -strideSize 32 -strideCount 8</args>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.openjdk.jcstress</groupId>
-          <artifactId>jcstress-core</artifactId>
-          <version>${jcstress.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <directory>${project.basedir}/target/jcstress</directory>
-        <defaultGoal>test-compile exec:exec</defaultGoal>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jcstress</groupId>
-                  <artifactId>jcstress-core</artifactId>
-                  <version>${jcstress.version}</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
     <!-- mvn -q -Psoak [-Dargs="seed tasks lifetimes"] [-Djvm.args=-Xmx64m] -->
     <profile>
       <id>soak</id>
@@ -447,140 +336,83 @@
       </build>
     </profile>
 
-    <!-- mvn -Plincheck [-Dmodel.depth=10], on JDK 17: on later releases Lincheck passes broken code. -->
+    <!-- mvn -q -Pjmh [-Dargs="JMH's arguments"] [-Dmain=io.heddle.jmh.Report] -->
     <profile>
-      <id>lincheck</id>
+      <id>jmh</id>
       <properties>
-        <test.sources>${project.basedir}/src/it/lincheck</test.sources>
+        <check.project>jmh</check.project>
+        <check.goal>test</check.goal>
+        <check.output>--quiet</check.output>
+        <main>io.heddle.jmh.Benchmarks</main>
+        <maven.test.skip>true</maven.test.skip>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.jetbrains.lincheck</groupId>
-          <artifactId>lincheck</artifactId>
-          <version>3.7</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
-        <directory>${project.basedir}/target/lincheck</directory>
-        <defaultGoal>test</defaultGoal>
+        <defaultGoal>validate</defaultGoal>
         <plugins>
           <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <!-- One thread runs at a time. Told of one processor, the others park and do not spin for their turn. -->
-              <argLine>-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -Xshare:off</argLine>
-              <systemPropertyVariables>
-                <!-- Lincheck logs every interrupt of a waiting thread as an error. -->
-                <lincheck.logLevel>OFF</lincheck.logLevel>
-              </systemPropertyVariables>
-            </configuration>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
           </plugin>
         </plugins>
       </build>
     </profile>
 
-    <!-- mvn -Pframeworks: runs Jetty, gRPC, Reactor, the OpenTelemetry agent and others on the pools. -->
+    <!-- mvn -q -Pjcstress [-Dargs="jcstress's arguments"] -->
+    <profile>
+      <id>jcstress</id>
+      <properties>
+        <check.project>jcstress</check.project>
+        <check.goal>test</check.goal>
+        <check.output>--quiet</check.output>
+        <args>-m quick -sc false -strideSize 32 -strideCount 8</args>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Plincheck [-Dtest=WakeUpTest] [-Dmodel.depth=10], on JDK 17: on later releases Lincheck passes broken code. -->
+    <profile>
+      <id>lincheck</id>
+      <properties>
+        <check.project>src/it/lincheck</check.project>
+        <check.goal>test</check.goal>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Pframeworks: runs Jetty, gRPC, Reactor, the OpenTelemetry agent and others on the jar. -->
     <profile>
       <id>frameworks</id>
       <properties>
-        <test.sources>${project.basedir}/src/it/frameworks</test.sources>
+        <check.project>src/it/frameworks</check.project>
+        <check.goal>package</check.goal>
+        <maven.test.skip>true</maven.test.skip>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.eclipse.jetty</groupId>
-          <artifactId>jetty-server</artifactId>
-          <version>12.1.15</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.grpc</groupId>
-          <artifactId>grpc-netty-shaded</artifactId>
-          <version>1.85.1</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.grpc</groupId>
-          <artifactId>grpc-stub</artifactId>
-          <version>1.85.1</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.google.guava</groupId>
-          <artifactId>guava</artifactId>
-          <version>33.8.0-jre</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.projectreactor</groupId>
-          <artifactId>reactor-core</artifactId>
-          <version>3.9.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.zaxxer</groupId>
-          <artifactId>HikariCP</artifactId>
-          <version>7.1.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.h2database</groupId>
-          <artifactId>h2</artifactId>
-          <version>2.5.252</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.micrometer</groupId>
-          <artifactId>context-propagation</artifactId>
-          <version>1.2.1</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.slf4j</groupId>
-          <artifactId>slf4j-api</artifactId>
-          <version>2.0.20</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>ch.qos.logback</groupId>
-          <artifactId>logback-classic</artifactId>
-          <version>1.6.8</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.opentelemetry</groupId>
-          <artifactId>opentelemetry-api</artifactId>
-          <version>1.68.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.opentelemetry.javaagent</groupId>
-          <artifactId>opentelemetry-javaagent</artifactId>
-          <version>2.34.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.alibaba</groupId>
-          <artifactId>transmittable-thread-local</artifactId>
-          <version>2.14.5</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.projectreactor.tools</groupId>
-          <artifactId>blockhound</artifactId>
-          <version>1.0.13.RELEASE</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.eclipse.platform</groupId>
-          <artifactId>org.eclipse.osgi</artifactId>
-          <version>3.24.300</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
-        <directory>${project.basedir}/target/frameworks</directory>
-        <defaultGoal>test</defaultGoal>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
       </build>
     </profile>
 
@@ -588,50 +420,20 @@
     <profile>
       <id>spring-boot-3</id>
       <properties>
-        <test.sources>${project.basedir}/src/it/spring</test.sources>
+        <check.project>src/it/spring</check.project>
+        <check.goal>package</check.goal>
         <spring-boot.tested>${spring-boot-3.version}</spring-boot.tested>
         <micrometer.tested>1.15.12</micrometer.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
+        <maven.test.skip>true</maven.test.skip>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.springframework</groupId>
-          <artifactId>spring-web</artifactId>
-          <version>${spring.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.springframework.boot</groupId>
-          <artifactId>spring-boot-test</artifactId>
-          <version>${spring-boot-3.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.mockito</groupId>
-          <artifactId>mockito-core</artifactId>
-          <version>${mockito.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
-        <directory>${project.basedir}/target/spring</directory>
+        <defaultGoal>validate</defaultGoal>
         <plugins>
           <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-test</id>
-                <phase>none</phase>
-              </execution>
-              <execution>
-                <id>spring-boot</id>
-                <phase>integration-test</phase>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-              </execution>
-            </executions>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
           </plugin>
         </plugins>
       </build>
@@ -641,69 +443,82 @@
     <profile>
       <id>spring-boot-4</id>
       <properties>
-        <test.sources>${project.basedir}/src/it/spring</test.sources>
+        <check.project>src/it/spring</check.project>
+        <check.goal>package</check.goal>
         <spring-boot.tested>${spring-boot-4.version}</spring-boot.tested>
         <micrometer.tested>${micrometer.version}</micrometer.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
+        <maven.test.skip>true</maven.test.skip>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.springframework</groupId>
-          <artifactId>spring-web</artifactId>
-          <version>${spring.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.springframework.boot</groupId>
-          <artifactId>spring-boot-test</artifactId>
-          <version>${spring-boot-3.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.mockito</groupId>
-          <artifactId>mockito-core</artifactId>
-          <version>${mockito.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
-        <directory>${project.basedir}/target/spring</directory>
+        <defaultGoal>validate</defaultGoal>
         <plugins>
           <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-test</id>
-                <phase>none</phase>
-              </execution>
-              <execution>
-                <id>spring-boot</id>
-                <phase>integration-test</phase>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-              </execution>
-            </executions>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
           </plugin>
         </plugins>
       </build>
     </profile>
 
-    <!-- Adds Spotless, Error Prone and NullAway to any build. To format: mvn -Plint spotless:apply -->
+    <!-- mvn -Papi: fails unless a program that was compiled against the released API still links. -->
+    <profile>
+      <id>api</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+      </properties>
+      <build>
+        <defaultGoal>package japicmp:cmp</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/it/api/released.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <onlyBinaryIncompatible>true</onlyBinaryIncompatible>
+                <includeSynthetic>true</includeSynthetic>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Builds the library without its tests and documentation, for a project that needs it. -->
+    <profile>
+      <id>library-only</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+      </properties>
+    </profile>
+
+    <!--
+      Adds Spotless, Error Prone and NullAway to any build. To format: mvn -Plint spotless:apply
+      Error Prone needs the parts of the compiler that .mvn/jvm.config opens.
+    -->
     <profile>
       <id>lint</id>
       <properties>
         <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
+        <check.profiles>library-only,lint</check.profiles>
       </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
-              <executable>${java.home}/bin/javac</executable>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -721,16 +536,6 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
             </configuration>
             <executions>
@@ -739,7 +544,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-exports</arg>
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -748,7 +553,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <!-- Tests of a pool submit many tasks whose futures are beside the point. -->
-                    <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true -Xep:FutureReturnValueIgnored:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true -Xep:FutureReturnValueIgnored:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -8,7 +8,6 @@ import io.heddle.HeddleExecutor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,9 +18,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
+import java.util.jar.JarInputStream;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
@@ -35,12 +34,14 @@ import org.osgi.framework.launch.FrameworkFactory;
 /** The library as a bundle in Equinox, while the Flight Recorder records. */
 @Timeout(90)
 class OsgiTest {
+    private static final Path JAR = Path.of(ChildProcess.locationOf(HeddleExecutor.class));
+
     @TempDir
     private Path directory;
 
     @Test
     void everyEventIsRecordedAndARejectionIsARejection() throws Exception {
-        assertThat(eventsOfABundleThatImports("jdk.jfr;resolution:=optional"))
+        assertThat(eventsOf(Files.readAllBytes(JAR)))
                 .containsExactlyInAnyOrder(
                         "io.heddle.Rejection",
                         "io.heddle.SlowTask",
@@ -51,10 +52,10 @@ class OsgiTest {
 
     @Test
     void aBundleThatCannotSeeTheRecorderWorksWithoutEvents() throws Exception {
-        assertThat(eventsOfABundleThatImports("org.osgi.framework")).isEmpty();
+        assertThat(eventsOf(jarWithoutImports())).isEmpty();
     }
 
-    private List<String> eventsOfABundleThatImports(String packages) throws Exception {
+    private List<String> eventsOf(byte[] jar) throws Exception {
         Framework framework = ServiceLoader.load(FrameworkFactory.class)
                 .findFirst()
                 .orElseThrow()
@@ -67,7 +68,7 @@ class OsgiTest {
                         "false"));
         framework.start();
         try (Recording recording = new Recording()) {
-            Bundle bundle = framework.getBundleContext().installBundle("heddle", bundle(packages));
+            Bundle bundle = framework.getBundleContext().installBundle("heddle", new ByteArrayInputStream(jar));
             recording.enable("io.heddle.SlowTask").withThreshold(Duration.ZERO);
             recording.enable("io.heddle.Statistics").with("period", "endChunk");
             recording.start();
@@ -98,23 +99,18 @@ class OsgiTest {
         }
     }
 
-    /** The tests run before the jar is built, so this packs the classes. */
-    private static InputStream bundle(String imports) throws IOException {
-        Manifest manifest = new Manifest();
-        Attributes headers = manifest.getMainAttributes();
-        headers.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        headers.putValue(Constants.BUNDLE_MANIFESTVERSION, "2");
-        headers.putValue(Constants.BUNDLE_SYMBOLICNAME, "io.heddle");
-        headers.putValue(Constants.IMPORT_PACKAGE, imports);
-        Path classes = Path.of(ChildProcess.locationOf(HeddleExecutor.class));
+    private static byte[] jarWithoutImports() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JarOutputStream jar = new JarOutputStream(bytes, manifest);
-                Stream<Path> files = Files.list(classes.resolve("io/heddle"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                jar.putNextEntry(new JarEntry("io/heddle/" + file.getFileName()));
-                Files.copy(file, jar);
+        try (JarInputStream original = new JarInputStream(Files.newInputStream(JAR))) {
+            Manifest manifest = original.getManifest();
+            manifest.getMainAttributes().remove(new Attributes.Name(Constants.IMPORT_PACKAGE));
+            try (JarOutputStream copy = new JarOutputStream(bytes, manifest)) {
+                for (JarEntry entry = original.getNextJarEntry(); entry != null; entry = original.getNextJarEntry()) {
+                    copy.putNextEntry(new JarEntry(entry.getName()));
+                    original.transferTo(copy);
+                }
             }
         }
-        return new ByteArrayInputStream(bytes.toByteArray());
+        return bytes.toByteArray();
     }
 }

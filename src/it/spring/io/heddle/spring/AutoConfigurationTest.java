@@ -33,7 +33,7 @@ class AutoConfigurationTest extends BootFixture {
     void thePropertyMovesAsyncMvcAndScheduledWorkButNotTomcat() throws Exception {
         serve("heddle.enabled=true");
 
-        assertThat(SpringBootVersion.getVersion()).isEqualTo(System.getProperty("spring-boot.tested"));
+        assertThat(SpringBootVersion.getVersion()).isEqualTo(System.getProperty("expected.release"));
         assertThat(HEDDLE.ran(async(context)).threadName()).startsWith("task-");
         assertThat(HEDDLE.ran(scheduled(context)).threadName()).startsWith("scheduling-");
         assertThat(fetch("/async").get()).startsWith("Heddle task-");
