@@ -15,8 +15,9 @@ jobs:
       matrix:
         # ARM orders memory more weakly than x86-64, so it shows races that x86-64 hides.
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        script: [.ci/run, .ci/full]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 20
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
@@ -26,4 +27,4 @@ jobs:
             25
             17
           cache: maven
-      - run: .ci/run
+      - run: ${{ matrix.script }}
