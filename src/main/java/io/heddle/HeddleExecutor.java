@@ -240,7 +240,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     }
 
     private <T extends @Nullable Object> RunnableFuture<T> newHiddenTaskFor(Callable<T> task) {
-        return submitter.beforeHiding(newTaskFor(task));
+        return submitter.beforeWrapping(newTaskFor(task));
     }
 
     @Override

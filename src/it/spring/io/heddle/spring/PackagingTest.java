@@ -117,7 +117,8 @@ class PackagingTest extends BootFixture {
                 .containsExactlyInAnyOrder(api);
         try (var archive = new JarFile(jar.toFile())) {
             String bundleExports = archive.getManifest().getMainAttributes().getValue("Export-Package");
-            assertThat(bundleExports.replaceAll(";[^=]+=\"[^\"]*\"", "").split(",")).containsExactlyInAnyOrder(api);
+            assertThat(bundleExports.replaceAll(";[^=]+=\"[^\"]*\"", "").split(","))
+                    .containsExactlyInAnyOrder(api);
         }
     }
 

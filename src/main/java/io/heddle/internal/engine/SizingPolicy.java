@@ -28,7 +28,7 @@ public abstract class SizingPolicy {
     public abstract int eagerSize(Limits under);
 
     /** Returns how many workers there should be while a task is waiting for one. It is at least 1. */
-    public abstract int forDueTask();
+    public abstract int workersForWaitingTask();
 
     /** Returns how many workers the tasks in the pool are known to need, or 0 if the policy does not count them. */
     public abstract int knownNeed();
@@ -49,7 +49,7 @@ public abstract class SizingPolicy {
         if (!work.exists()) {
             return 0;
         }
-        return work.isDue() ? forDueTask() : 1;
+        return work.isDue() ? workersForWaitingTask() : 1;
     }
 
     /**

@@ -9,7 +9,7 @@ public interface StartFailurePolicy {
     /** The JDK's way: the factory's exception reaches the submitter, and a null from it is no error. */
     StartFailurePolicy AS_THE_JDK = new StartFailurePolicy() {
         @Override
-        public boolean makesDoWithOtherWorkers() {
+        public boolean toleratesStartFailure() {
             return false;
         }
     };
@@ -18,7 +18,7 @@ public interface StartFailurePolicy {
      * Tells whether the pool hides a failed start from the submitter while it has another worker, and refuses the task
      * when it has none.
      */
-    boolean makesDoWithOtherWorkers();
+    boolean toleratesStartFailure();
 
     /** The pool has carried on without a thread that it wanted. */
     default void carriedOn(Throwable failure) {}
@@ -38,7 +38,7 @@ public interface StartFailurePolicy {
         }
 
         @Override
-        public boolean makesDoWithOtherWorkers() {
+        public boolean toleratesStartFailure() {
             return true;
         }
 

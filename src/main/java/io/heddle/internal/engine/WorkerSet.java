@@ -97,8 +97,8 @@ public final class WorkerSet implements Worker.Supervisor {
     }
 
     /** Calls {@link #ensureQuietly} with the number of workers that the pool should have while a task is waiting. */
-    public void ensureForDueTaskQuietly() {
-        ensureQuietly(sizing.forDueTask());
+    public void ensureForWaitingTaskQuietly() {
+        ensureQuietly(sizing.workersForWaitingTask());
     }
 
     /** Starts a worker beyond the limits, which leaves after this one task unless the pool needs it by then. */
@@ -108,7 +108,7 @@ public final class WorkerSet implements Worker.Supervisor {
 
     /** Tells whether to refuse tasks because no thread is running or starting. A drop-in pool never does. */
     boolean refusesForWantOfThreads() {
-        return startFailures.makesDoWithOtherWorkers() && state.workerCount() == 0;
+        return startFailures.toleratesStartFailure() && state.workerCount() == 0;
     }
 
     private boolean reserveOrRely(int wanted) {
@@ -140,14 +140,14 @@ public final class WorkerSet implements Worker.Supervisor {
             }
         } catch (Throwable failure) {
             giveUpPlace();
-            if (!startFailures.makesDoWithOtherWorkers() || !relyOnOthers()) {
+            if (!startFailures.toleratesStartFailure() || !relyOnOthers()) {
                 throw failure;
             }
             startFailures.carriedOn(failure);
             return false;
         }
         giveUpPlace();
-        if (relyOnOthers() && startFailures.makesDoWithOtherWorkers() && !state.isStopped()) {
+        if (relyOnOthers() && startFailures.toleratesStartFailure() && !state.isStopped()) {
             startFailures.carriedOn(new IllegalStateException("The thread factory returned null"));
         }
         return false;

@@ -72,13 +72,8 @@ public final class Stopwatch implements TaskClock {
                 jfrEvent = JfrEvents.beginTask();
             }
         } catch (Throwable failure) {
-            lostSample(failure);
+            LostEvents.note(failure);
         }
-    }
-
-    /** The recorder or a decorated task may throw, or the heap be full. The task must run and be counted all the same. */
-    private void lostSample(Throwable failure) {
-        LostEvents.note(failure);
     }
 
     @Override
@@ -99,7 +94,7 @@ public final class Stopwatch implements TaskClock {
                 JfrEvents.endTask(event, jfr.label(), task);
             }
         } catch (Throwable failure) {
-            lostSample(failure);
+            LostEvents.note(failure);
         }
     }
 

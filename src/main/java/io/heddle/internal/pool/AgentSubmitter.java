@@ -88,7 +88,7 @@ public final class AgentSubmitter extends Submitter {
 
     /** A subclass may have made the future, which then has no context yet. */
     @Override
-    public <V extends @Nullable Object> RunnableFuture<V> beforeHiding(RunnableFuture<V> future) {
+    public <V extends @Nullable Object> RunnableFuture<V> beforeWrapping(RunnableFuture<V> future) {
         return hasContextInside(future) ? future : new CarriedFuture<>(future, Agents.carry(future));
     }
 

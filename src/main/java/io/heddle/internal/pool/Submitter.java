@@ -32,7 +32,7 @@ public class Submitter {
     }
 
     /** Prepares a future that {@code invokeAny} is about to put inside an entry of its own. */
-    public <V extends @Nullable Object> RunnableFuture<V> beforeHiding(RunnableFuture<V> future) {
+    public <V extends @Nullable Object> RunnableFuture<V> beforeWrapping(RunnableFuture<V> future) {
         return future;
     }
 

@@ -39,7 +39,7 @@ final class CoreFirstAdmission implements Admission {
         if (queue.offer(task)) {
             // If no place was reserved, a worker may have retired since the count was read, so ask for the full number.
             // If one was, the thread factory has just failed, so ask again only if there is no worker.
-            return backlog.confirm(task, reserved ? 1 : sizing.forDueTask());
+            return backlog.confirm(task, reserved ? 1 : sizing.workersForWaitingTask());
         }
         if (!mayOvertake(limits)) {
             workers.ensure(1);

@@ -24,7 +24,7 @@ public class CoreFirstSizing extends Sizing {
     }
 
     @Override
-    public final int forDueTask() {
+    public final int workersForWaitingTask() {
         return Math.max(eagerSize(limits()), 1);
     }
 

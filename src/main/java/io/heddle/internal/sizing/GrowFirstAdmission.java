@@ -61,7 +61,7 @@ final class GrowFirstAdmission implements Admission {
         }
         int onDuty = workers.onDuty();
         boolean enough = onDuty >= sizing.limits().maximum() || inFlight.areKnownToSuffice(onDuty);
-        return backlog.confirm(task, enough ? 1 : sizing.forDueTask());
+        return backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
     }
 
     private boolean offerBeyondCapacity(Runnable task) {

@@ -29,7 +29,7 @@ public final class GrowFirstSizing extends Sizing {
     }
 
     @Override
-    public int forDueTask() {
+    public int workersForWaitingTask() {
         return (int) Math.max(Math.min(inFlight.workersWanted(), limits().maximum()), 1);
     }
 

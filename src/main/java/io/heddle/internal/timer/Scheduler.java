@@ -129,7 +129,7 @@ public final class Scheduler implements ScheduledTask.Owner {
         } else if (!permits(timer) && queue.removeTimer(timer, PendingTimers.ALWAYS)) {
             timer.cancel(false);
         } else {
-            workers.ensureForDueTaskQuietly();
+            workers.ensureForWaitingTaskQuietly();
         }
     }
 

@@ -31,7 +31,7 @@ public final class TimerAdmission implements Predicate<ScheduledTask<?>> {
         Verdict verdict = Verdict.SHUT_DOWN;
         if (state.isRunning()) {
             scheduler.queue().addTimer(timer, delayNanos);
-            verdict = backlog.confirm(timer, this, sizing.forDueTask());
+            verdict = backlog.confirm(timer, this, sizing.workersForWaitingTask());
         }
         if (verdict != Verdict.ADMITTED) {
             rejector.reject(timer.entry(), verdict);
