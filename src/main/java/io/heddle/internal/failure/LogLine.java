@@ -24,12 +24,28 @@ final class LogLine implements Runnable {
         this.failure = failure;
     }
 
-    /** Waits for the line to be written, since the JVM may be about to exit, but gives up on a logger that blocks. */
+    /**
+     * Has another thread write the line, because the logger may block. The JVM may be about to exit, so the caller waits
+     * for that, though only for two seconds. If no thread is free, the caller returns at once and the line waits for
+     * one. It is dropped if the wait list is too long, or if its thread cannot start.
+     */
     void writeWithoutHanging(ThreadFactory threads) {
         if (ReportThreads.tryStart(this, threads)) {
             awaitWritten();
         } else {
-            run();
+            ReportThreads.startUnlessCrowded(new Deferred(this, threads));
+        }
+    }
+
+    private record Deferred(LogLine line, ThreadFactory threads) implements ReportThreads.Reporter {
+        @Override
+        public void run() {
+            line.run();
+        }
+
+        @Override
+        public void hasNoThread() {
+            // The line is lost. Writing it here could hang a thread that is terminating a pool.
         }
     }
 

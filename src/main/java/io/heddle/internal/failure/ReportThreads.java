@@ -20,6 +20,7 @@ final class ReportThreads implements Runnable {
     }
 
     private static final int MOST_THREADS = 256;
+    private static final int CROWDED_LENGTH = 1_024;
 
     @GuardedBy("ReportThreads.class")
     private static int running;
@@ -65,6 +66,16 @@ final class ReportThreads implements Runnable {
             reporter.hasNoThread();
             passOnPlace();
         }
+    }
+
+    /** Like {@link #start}, but drops the reporter if very many wait. For those whose memory no budget limits. */
+    static void startUnlessCrowded(Reporter reporter) {
+        synchronized (ReportThreads.class) {
+            if (waiting != null && waiting.size() >= CROWDED_LENGTH) {
+                return;
+            }
+        }
+        start(reporter);
     }
 
     private static boolean startThread(Runnable job, ThreadFactory threads) {

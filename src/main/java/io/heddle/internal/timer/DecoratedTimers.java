@@ -140,7 +140,26 @@ final class DecoratedTimers implements ScheduledTask.Store {
                 }
             }
         }
-        squeeze();
+        // Squeezing the heap restarts the sorting. If steady scheduling and cancelling could force that, no timer would
+        // ever fire, so it is the last resort.
+        compactArrivals();
+        if (used >= slots.length - slots.length / 4) {
+            squeeze();
+        }
+    }
+
+    /** Closes the holes among the arrivals and the gap in front of them, and leaves the heap as it is. */
+    private void compactArrivals() {
+        int kept = ordered;
+        for (int index = firstArrival; index < used; index++) {
+            ScheduledTask<?> timer = slots[index];
+            slots[index] = null;
+            if (timer != null) {
+                put(kept++, timer);
+            }
+        }
+        firstArrival = ordered;
+        used = kept;
     }
 
     @Override
@@ -187,17 +206,9 @@ final class DecoratedTimers implements ScheduledTask.Store {
     }
 
     private void squeeze() {
-        int kept = 0;
-        for (int index = 0; index < used; index++) {
-            ScheduledTask<?> timer = slots[index];
-            slots[index] = null;
-            if (timer != null) {
-                put(kept++, timer);
-            }
-        }
         ordered = 0;
         firstArrival = 0;
-        used = kept;
+        compactArrivals();
         int count = squeezes;
         squeezes = count + 1;
     }
@@ -353,6 +364,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
     }
 
     private void sortIn(@Nullable ScheduledTask<?>[] view, ScheduledTask<?> arrival, int from) {
+        long plannedDeadline = arrival.deadline();
         int place;
         try {
             place = highestPlace(view, arrival, plannedOrdered);
@@ -366,7 +378,10 @@ final class DecoratedTimers implements ScheduledTask.Store {
         }
         lock.lock();
         try {
-            if (planApplies() && slots[from] == arrival) {
+            // During the comparisons the array may have shrunk, and a periodic timer may have run and come back to the
+            // same index with a new deadline.
+            boolean isStillNext = from == firstArrival && from < used && slots[from] == arrival;
+            if (planApplies() && isStillNext && arrival.deadline() == plannedDeadline) {
                 slots[from] = null;
                 firstArrival++;
                 rise(arrival, ordered++, place);

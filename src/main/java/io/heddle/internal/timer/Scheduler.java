@@ -120,14 +120,14 @@ public final class Scheduler implements ScheduledTask.Owner {
     @Override
     public void repeat(ScheduledTask<?> timer, long deadline) {
         if (!permits(timer)) {
-            timer.cancel(false);
+            cancelEntry(timer);
             return;
         }
         queue.reschedule(timer, deadline);
         if (timer.isCancelled()) {
             cancelled(timer);
         } else if (!permits(timer) && queue.removeTimer(timer, PendingTimers.ALWAYS)) {
-            timer.cancel(false);
+            cancelEntry(timer);
         } else {
             workers.ensureForWaitingTaskQuietly();
         }
@@ -184,12 +184,17 @@ public final class Scheduler implements ScheduledTask.Owner {
     @Override
     public void drop(ScheduledTask<?> timer) {
         if (queue.removeTimer(timer, PendingTimers.ALWAYS)) {
-            try {
-                timer.entry().cancel(false);
-            } catch (VirtualMachineError entryCouldNot) {
-                timer.cancel(false);
-                throw entryCouldNot;
-            }
+            cancelEntry(timer);
+        }
+    }
+
+    /** Cancels through the result of {@code decorateTask}, as the JDK does, since that is the future the caller holds. */
+    private static void cancelEntry(ScheduledTask<?> timer) {
+        try {
+            timer.entry().cancel(false);
+        } catch (VirtualMachineError entryCouldNot) {
+            timer.cancel(false);
+            throw entryCouldNot;
         }
     }
 

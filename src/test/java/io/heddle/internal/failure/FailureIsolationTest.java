@@ -109,6 +109,29 @@ class FailureIsolationTest extends BuilderFixture {
     }
 
     @Test
+    void aLoggerThatBlocksDoesNotHoldUpTerminationWhenEveryReportThreadIsTaken() {
+        Gate reports = cleanup.gate();
+        for (int count = 0; count < 256; count++) {
+            eventually("a report thread starts", () -> ReportThreads.tryStart(reports, Thread::new));
+        }
+        Gate logger = cleanup.gate();
+        Logger.getLogger("io.heddle").setFilter(line -> {
+            if (line.getMessage().contains(name())) {
+                logger.run();
+            }
+            return false;
+        });
+        var pool = pool(Kind.POOL, 1);
+        Future<?> kept = pool.submit(failing(failure));
+
+        shutDownAndAwait(pool);
+
+        reports.open();
+        assertThat(logger.awaitArrival().getName()).startsWith("failures-of-" + name());
+        assertThatThrownBy(kept::get).hasCause(failure);
+    }
+
+    @Test
     void anAbandonedPoolWhoseThreadBlocksItsShutdownHoldsUpNoOtherPool() {
         Gate gate = cleanup.gate();
         var shuttingDown = new CompletableFuture<Thread>();

@@ -2,6 +2,7 @@ package io.heddle.internal.timer;
 
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitCompleted;
+import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.shutDownAndAwait;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
@@ -67,6 +68,34 @@ class DecorationTest extends SchedulerFixture {
         public void run() {
             order.add(number);
         }
+    }
+
+    @OnBothClasses
+    void aShutdownThatEndsARunningSeriesCancelsTheDecorator(Subject subject) {
+        var cancellations = new AtomicInteger();
+        var scheduler = scheduler(subject, 1)
+                .decorateTask((task, future) -> countingCancellations(future, cancellations))
+                .build();
+        Gate gate = cleanup.gate();
+        ScheduledFuture<?> series = scheduler.scheduleAtFixedRate(gate, 0, 1, HOURS);
+        gate.awaitArrival();
+
+        scheduler.shutdown();
+        gate.open();
+        awaitTermination(scheduler);
+
+        assertThat(cancellations).hasValue(1);
+        assertThat(series.isCancelled()).isTrue();
+    }
+
+    private static <V> Decorator<V> countingCancellations(RunnableScheduledFuture<V> future, AtomicInteger count) {
+        return new Decorator<>(future) {
+            @Override
+            public boolean cancel(boolean mayInterrupt) {
+                count.incrementAndGet();
+                return super.cancel(mayInterrupt);
+            }
+        };
     }
 
     @OnBothClasses
