@@ -68,7 +68,7 @@ final class DetachedFailure extends Exception {
         }
     }
 
-    /** Records nothing, since a recorded trace would keep the classes on this thread's stack. */
+    /** Records nothing, since a recorded trace would keep the classes on this thread's stack from being unloaded. */
     @Override
     @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It touches no state.
     public Throwable fillInStackTrace() {

@@ -4,7 +4,8 @@ import io.heddle.internal.util.GuardedBy;
 
 /**
  * One pool's share of the memory that unread failures may take up. All pools together get a sixth of the heap, and at
- * most 64 MB. A pool may hold only a third as much as is still free, so one with a flood leaves room for the others.
+ * most 64 MB. A flood of failures in one pool must leave room for the others, so a pool may hold only a third as much
+ * as is still free. One lock, the class's, guards the counts of all pools, so they always add up.
  */
 final class FailureBudget {
     private static final long MOST_BYTES = 64L << 20;

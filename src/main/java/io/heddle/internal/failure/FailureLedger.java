@@ -13,14 +13,15 @@ import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one pool's failed futures until each is read or collected, and passes the collected ones to the {@link
- * FailureReporter}. After each garbage collection, {@link FailureSweeper} has it look for those.
+ * Tracks one pool's failed futures until each is read or garbage collected. A future that is collected unread goes to
+ * the {@link FailureReporter}. {@link FailureSweeper} triggers the search for those after each collection.
  *
  * <p>While the {@link FailureBudget} lasts, each failure is kept beside a weak reference to its future. Beyond that,
- * failures are only counted, in batches. The futures of a batch share a token, so once the token has been collected,
- * whatever is left of the count can no longer be read.
+ * failures are only counted, in batches. The futures of a batch all refer to one token. Once the token has been
+ * collected, so have they, and those still counted as unread can never be read.
  *
- * <p>No user code runs under the lock. It is taken before those of the reporter, the sweeper and the budget.
+ * <p>This object's lock guards all state, and no user code runs under it. It is taken before the locks of the reporter,
+ * the sweeper and the budget.
  */
 public final class FailureLedger implements FailureSweeper.Sweepable {
     /** A failure's place in the ledger. Its future holds on to this until it is read. */
@@ -31,8 +32,9 @@ public final class FailureLedger implements FailureSweeper.Sweepable {
     private static final int MOST_BATCHES = 64;
 
     /**
-     * How long a future is still followed once the log has mentioned it at termination. Following it keeps the listener
-     * and this library in memory, and either may lead to the future: it would then never be collected, nor they.
+     * How long a future is still tracked after the warning at termination has counted it. There must be a limit:
+     * tracking keeps the listener and this library in memory, and if either refers to the future, none of them is ever
+     * collected.
      */
     private static final long NANOS_AFTER_TERMINATION = 60_000_000_000L;
 
@@ -45,7 +47,10 @@ public final class FailureLedger implements FailureSweeper.Sweepable {
     @GuardedBy("this")
     private final List<Batch> batches = new ArrayList<>();
 
-    /** The batch that counted failures join. Each collection ends it, or a steady flood would keep its token alive. */
+    /**
+     * The batch that new failures join. Each collection closes it, or a steady flood would keep its token alive for
+     * ever.
+     */
     @GuardedBy("this")
     private @Nullable Batch openBatch;
 
@@ -56,7 +61,7 @@ public final class FailureLedger implements FailureSweeper.Sweepable {
         reporter = new FailureReporter(title, handler, threads, budget);
     }
 
-    /** Enters a failure. If this throws, it has not been entered. */
+    /** Records a failure. If this throws, nothing has been recorded. */
     Entry add(Future<?> future, Throwable failure) {
         HeldFailure held = budget.hasRoomFor(HeldFailure.LEAST_BYTES) ? new HeldFailure(failure) : null;
         synchronized (this) {
@@ -130,7 +135,8 @@ public final class FailureLedger implements FailureSweeper.Sweepable {
                 each.remove();
             }
         }
-        // At the limit the open batch stays open, so that futures that are kept cannot make the list grow.
+        // Futures that the program keeps could make the list grow without bound, so at the limit the open batch stays
+        // open.
         if (batches.size() < MOST_BATCHES || !batches.contains(openBatch)) {
             openBatch = null;
         }
@@ -143,7 +149,10 @@ public final class FailureLedger implements FailureSweeper.Sweepable {
         }
     }
 
-    /** Sums up all that is neither read nor reported. Of the failures that were only counted, that is the last word. */
+    /**
+     * Counts the failures that are neither read nor reported. Those in batches are then forgotten, and not reported
+     * again.
+     */
     synchronized FailureSummary sumUpAtTermination() {
         terminationTime = System.nanoTime();
         FailureSummary unreported = reporter.sumUp();

@@ -11,11 +11,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one pool's listener, or else the log, the failures that can no longer be read. Either may block, so this has a
- * thread of its own, which exists only while there is something to report, and calls them with no lock held.
+ * Passes the failures that can no longer be read to one pool's listener, or to the log if it has none. Either may
+ * block, so they are called with no lock held, on a separate thread that exists only while there is something to
+ * report.
  *
  * <p>{@code active} is true from the request for a thread until that thread has seen, under the lock, that nothing is
- * left. So there is at most one, and it misses nothing. If it cannot start, the next collection tries again.
+ * left. So there is at most one thread, and it misses nothing. If it cannot start, the next garbage collection tries
+ * again.
  */
 final class FailureReporter implements ReportThreads.Reporter {
     private static final int MOST_LOGGED_IN_A_MINUTE = 1_000;
@@ -100,7 +102,7 @@ final class FailureReporter implements ReportThreads.Reporter {
         return summary;
     }
 
-    /** Sees to it that what has been added gets reported. */
+    /** Wakes or starts the reporting thread, if there is anything to report. */
     void wake() {
         synchronized (this) {
             notifyAll();

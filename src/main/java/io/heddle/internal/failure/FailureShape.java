@@ -10,8 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holding a throwable, with its causes and suppressed ones, would keep in memory. It judges by the declared types
- * of fields, since the values may be out of reach, and may change. Whatever it cannot examine may lead anywhere.
+ * Estimates what a throwable, with its causes and suppressed exceptions, keeps in memory. It goes by the declared types
+ * of fields, since their values may be inaccessible and may change. Whatever it cannot examine is assumed to be able to
+ * refer to any object.
  */
 final class FailureShape {
     private static final int MOST_THROWABLES = 64;
@@ -49,7 +50,9 @@ final class FailureShape {
         return !mayLeadAnywhere && !hasUnmeasuredData;
     }
 
-    /** Whether it keeps a loader other than the JVM's own. A throwable keeps the class of each frame of its trace. */
+    /**
+     * Whether it keeps a custom class loader alive. A throwable refers to the class of each frame of its stack trace.
+     */
     boolean hasUnloadableClasses() {
         return hasUnloadableClasses;
     }

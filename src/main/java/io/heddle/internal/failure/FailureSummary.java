@@ -2,5 +2,5 @@ package io.heddle.internal.failure;
 
 import org.jspecify.annotations.Nullable;
 
-/** How many failures nobody has read, and one of them if any is still at hand. */
+/** How many failures nobody has read, and one of them as an example, if any was kept. */
 record FailureSummary(long count, @Nullable Throwable example) {}

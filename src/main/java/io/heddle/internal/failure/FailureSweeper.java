@@ -8,11 +8,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has each {@code FailureLedger} that is not empty swept after every garbage collection. It learns of a collection by
- * giving the cleaner an object that nothing refers to, and does so only while there is such a ledger.
+ * Sweeps each non-empty {@link FailureLedger} after every garbage collection. It learns of a collection by registering
+ * an unreachable object with the cleaner, and does so only while there is such a ledger.
  *
- * <p>It asks for the next notice before it sweeps, so a future is either found gone by this sweep or collected after
- * that request.
+ * <p>No collected future is missed, because it registers for the next collection before it sweeps. A future is either
+ * found gone by this sweep, or collected after that registration. The class's lock guards the set of ledgers, and is
+ * not held during a sweep.
  */
 public final class FailureSweeper implements Runnable {
     /** A ledger, as the sweeper sees it. */
@@ -62,7 +63,7 @@ public final class FailureSweeper implements Runnable {
                 sweepAll(System.nanoTime());
                 return;
             } catch (OutOfMemoryError heapIsFull) {
-                // Giving up could mean that no notice ever comes again.
+                // Giving up could leave nothing registered with the cleaner, and no sweep would ever run again.
                 LockSupport.parkNanos(RETRY_NANOS);
             }
         }

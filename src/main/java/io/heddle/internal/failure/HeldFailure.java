@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  * alive, or any amount of memory, so it is held only as firmly as its {@link FailureShape} allows:
  *
  * <ul>
- *   <li>One that is small, and leads nowhere, is simply held.
- *   <li>Any other is held softly, which never exhausts the heap, beside a {@link DetachedFailure} to report if it goes.
- *   <li>If its fields may lead to the future, it is held weakly once that has survived a collection.
- *   <li>If it has classes that can be unloaded, whose static fields may lead to the future, that happens after a minute.
+ *   <li>A small one that cannot refer to other objects is held strongly.
+ *   <li>Any other is held softly, which never exhausts the heap, beside a {@link DetachedFailure} to report if it is cleared.
+ *   <li>If its fields may refer to the future, it is held weakly once the future has survived a collection.
+ *   <li>If it has unloadable classes, whose static fields may refer to the future, it is held weakly after a minute.
  * </ul>
  *
- * <p>The lock of whichever has it, the ledger or the reporter, guards it.
+ * <p>It is guarded by the lock of its current owner: first the ledger, and then the reporter.
  */
 final class HeldFailure {
-    /** The bookkeeping for a failure, which may include a whole ledger. */
+    /** The memory charged for the bookkeeping of one failure, which may include a whole ledger. */
     static final long LEAST_BYTES = 768;
 
     private static final long MOST_BYTES_HELD_FIRMLY = 64 * 1024;
@@ -32,7 +32,10 @@ final class HeldFailure {
     private final long failureTime = System.nanoTime();
     private final boolean hasUnloadableClasses;
 
-    /** Cleared by the first collection after the failure. Null if the failure's fields cannot lead to its future. */
+    /**
+     * Detects the first collection after the failure, which clears it. Null if the failure's fields cannot refer to its
+     * future.
+     */
     private final @Nullable WeakReference<Object> canary;
 
     private @Nullable Reference<Throwable> original;
@@ -63,7 +66,10 @@ final class HeldFailure {
         return failure == null ? safe : failure;
     }
 
-    /** Called after each collection that has left the future. */
+    /**
+     * Called after each collection that the future survives. The failure may be what keeps it alive, so this may weaken
+     * the reference.
+     */
     void futureIsStillAlive(long now) {
         if (original instanceof SoftReference<Throwable> soft) {
             // Asking also tells the collector that the reference is in use, so that it does not clear it for its age.

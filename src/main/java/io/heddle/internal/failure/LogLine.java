@@ -7,7 +7,10 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A line for the library's log, which a caller that must not hang on a blocked logger can have another thread write. */
+/**
+ * A line for the library's log. A logger may block, so a caller that must not hang can have another thread write it.
+ * That thread sets {@code written} under this object's lock, on which the caller waits.
+ */
 final class LogLine implements Runnable {
     private static final long PATIENCE_NANOS = 2_000_000_000L;
 

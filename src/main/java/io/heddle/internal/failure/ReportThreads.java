@@ -7,8 +7,11 @@ import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts the threads that report failures. A logger that blocks would hold one for every pool that ever had a failure,
- * so their number is limited. Reporters beyond the limit wait in line, and each thread that ends starts the next.
+ * Starts the threads that report failures. A logger that blocks would tie up one thread for every pool that ever had a
+ * failure, so their number is limited, and further reporters wait in line.
+ *
+ * <p>The class's lock guards the count and the line. A thread that ends passes its place to the next in line, and
+ * lowers the count only if the line is empty, so no reporter waits while a place is free.
  */
 final class ReportThreads implements Runnable {
     /** One pool's reporting, which can wait for its turn. */

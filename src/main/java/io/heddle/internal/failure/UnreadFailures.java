@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The failures in one pool's futures that nobody has read. Most pools never have one, so the {@link FailureLedger} that
- * does the work is made for the first.
+ * does the work is made at the first failure, under this object's lock.
  *
- * <p>A task may fail because the heap is full. Such a failure cannot be entered in the ledger, but it is still counted,
- * which needs no memory. None of the classes involved has a static initializer, which one such error would break for
- * good.
+ * <p>A task may fail because the heap is full. Such a failure cannot be recorded in the ledger, but it is still
+ * counted, which needs no memory. A static initializer that ran out of memory would leave its class unusable for good,
+ * so none of the classes involved has one.
  */
 public final class UnreadFailures implements PoolListener {
 
@@ -27,14 +27,14 @@ public final class UnreadFailures implements PoolListener {
     private final String title;
     private final FailureHandler handler;
 
-    /** Made with the pool, so that its threads take nothing from whoever fails first. */
+    /** Made with the pool, so that report threads inherit nothing from the thread whose task happens to fail first. */
     private final ThreadFactory threads;
 
     @GuardedBy("this")
     private @Nullable FailureLedger ledger;
 
     @GuardedBy("this")
-    private int notEntered;
+    private int notRecorded;
 
     public UnreadFailures(String poolName, FailureHandler handler) {
         title = Text.title(poolName);
@@ -55,7 +55,7 @@ public final class UnreadFailures implements PoolListener {
             return entry;
         } catch (Throwable noRoom) {
             synchronized (this) {
-                notEntered++;
+                notRecorded++;
             }
             return null;
         }
@@ -67,14 +67,13 @@ public final class UnreadFailures implements PoolListener {
             entry.remove();
         } else {
             synchronized (this) {
-                notEntered--;
+                notRecorded--;
             }
         }
     }
 
     private synchronized FailureLedger ledger() {
         if (ledger == null) {
-
             ledger = new FailureLedger(title, handler, threads);
         }
         return ledger;
@@ -84,10 +83,10 @@ public final class UnreadFailures implements PoolListener {
     public void poolTerminated() {
         long others;
         synchronized (this) {
-            if (ledger == null && notEntered == 0) {
+            if (ledger == null && notRecorded == 0) {
                 return;
             }
-            others = notEntered;
+            others = notRecorded;
         }
         try {
             FailureSummary summary = ledger().sumUpAtTermination();

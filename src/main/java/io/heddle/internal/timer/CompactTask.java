@@ -4,13 +4,15 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A timer that, for a {@link Runnable} as most timeouts are, is one object and not two. With many pending, most of the
- * cost of a timer is the collector's copying it.
+ * A timer that holds its {@link Runnable} directly, with no adapter object. When many timers are pending, most of their
+ * cost is the garbage collector copying them, so one object is cheaper than two.
  *
- * <p>A {@code FutureTask} runs only a callable, so all of these share their scheduler's {@link TaskRelay}.
+ * <p>A {@code FutureTask} can run only a callable, so all of these share their scheduler's {@link TaskRelay} as theirs.
  */
 class CompactTask<V extends @Nullable Object> extends ScheduledTask<V> {
-    /** Dropped on completion. Plain: it can be seen as null only if the future is done and will not run. */
+    /**
+     * Cleared on completion. A plain read pairs with nothing: it sees null only if there is no runnable left to run.
+     */
     private @Nullable Runnable task;
 
     @SuppressWarnings("unchecked") // The result is null, which is of every type.

@@ -4,7 +4,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.RunnableScheduledFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A timer that another future may stand in for, as the result of {@code decorateTask} does. */
+/** A timer that the queue can show as another future, such as the result of {@code decorateTask}. */
 class DecorableTask<V extends @Nullable Object> extends ScheduledTask<V> {
     /** Set before the timer is first queued, which publishes it. */
     private RunnableScheduledFuture<?> entry = this;

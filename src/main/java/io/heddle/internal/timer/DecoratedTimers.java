@@ -13,18 +13,22 @@ import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timers whose entries, such as the results of {@code decorateTask}, order themselves by their own {@code compareTo}.
+ * Holds the timers that are ordered by user code. A timer's <em>entry</em> is the future that the queue shows for it,
+ * such as the result of {@code decorateTask}, and these entries have their own {@code compareTo}.
  *
- * <p>That is user code, and may wait for a monitor whose holder is cancelling or scheduling. So it never runs under the
- * {@link PendingTimers}'s lock, which guards every change here. It runs under {@link #orderLock}, so that two comparisons
- * cannot wait for each other's entries, and only a thread that takes or peeks ever waits for that one.
+ * <p>A comparison could deadlock: it may wait for a monitor whose holder is cancelling or scheduling. So it never runs
+ * under the <em>main lock</em>, the lock of {@link PendingTimers} that guards every change here. It runs under
+ * {@link #orderLock}, so that two comparisons cannot wait for each other's entries. Only a thread that takes or peeks
+ * ever waits for the order lock.
  *
- * <p>Adding and removing therefore have to work with no comparison. A removal leaves a hole in the binary heap, and a
- * timer can be added behind the heap as an <em>arrival</em>. What holds is that no timer in the heap precedes one above
- * it. The holder of the order lock sorts the arrivals in and fills the holes: it reads the array without the timetable's
- * lock to find where a timer belongs, and then takes that lock, checks that its plan still applies, and moves the timers.
- * Those reads are plain and pair with nothing, since the check discards a plan made from stale ones. If a comparison
- * throws, nothing has moved.
+ * <p>Adding and removing must therefore work without comparing. A removal leaves a hole in the binary heap, and a timer
+ * can be appended behind the heap, unsorted, as an <em>arrival</em>. The invariant is that no timer in the heap
+ * precedes one above it.
+ *
+ * <p>The holder of the order lock sorts the arrivals in and fills the holes, in two steps. First it makes a
+ * <em>plan</em>: it reads the array without the main lock, and compares entries to find where a timer belongs. Then it
+ * takes the main lock, checks that the plan still applies, and moves the timers. The unlocked reads are plain and pair
+ * with nothing, because the check discards a plan made from stale values. If a comparison throws, nothing has moved.
  *
  * <pre>
  * | heap, with holes | empty | arrivals, with holes | empty |
@@ -32,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class DecoratedTimers implements ScheduledTask.Store {
-    /** Stands for a place in the heap when a timer has not been given one. */
+    /** The heap index of a timer whose place has not been found yet. */
     static final int UNPLACED = -1;
 
-    /** Two readings of the clock that lie further apart than this were held up, and are taken again. */
+    /** If two readings of the clock are further apart than this, the thread was delayed, and it measures again. */
     private static final long PROMPT_NANOS = 10_000;
 
     private static final int READING_ATTEMPTS = 3;
@@ -54,21 +58,21 @@ final class DecoratedTimers implements ScheduledTask.Store {
     private int size;
     private int shrinkBelow;
 
-    /** Counts the times that the holes were squeezed out, which makes every timer an arrival again. */
-    private volatile int squeezes;
+    /** Counts the calls of {@link #rebuild}, each of which invalidates any plan in progress. */
+    private volatile int rebuilds;
 
-    // What the plan in hand assumes. The order lock guards these.
-    private int plannedSqueezes;
+    // What the current plan assumes. The order lock guards these.
+    private int plannedRebuilds;
     private int plannedOrdered;
     private boolean comparedRemovedTimer;
 
-    /** The number of squeezes when the arrivals were last sorted in. The order lock guards it. */
-    private int sortedSqueezes;
+    /** The number of rebuilds when the arrivals were last sorted in. The order lock guards it. */
+    private int sortedRebuilds;
 
-    /** What the entry said that was last asked for its delay. The order lock guards it. */
+    /** Whether the entry last given to {@link #dueTime} had no delay left. The order lock guards it. */
     private boolean wasDue;
 
-    /** The lock is the timetable's. Slots that are reserved in the near heap are kept free here too. */
+    /** {@code lock} is the main lock. For each slot that is reserved in the near heap, one is kept free here too. */
     DecoratedTimers(SchedulerClock clock, PoolState state, Lock lock, TimerHeap near) {
         this.clock = clock;
         this.state = state;
@@ -76,9 +80,9 @@ final class DecoratedTimers implements ScheduledTask.Store {
         this.near = near;
     }
 
-    // The methods from here need the timetable's lock, and run no user code.
+    // The methods from here need the main lock, and run no user code.
 
-    /** Exact under the lock. Without it, a recent value. */
+    /** Exact under the main lock. Without it the read is plain, pairs with nothing, and gives a recent value. */
     int size() {
         return size;
     }
@@ -92,12 +96,15 @@ final class DecoratedTimers implements ScheduledTask.Store {
         return firstArrival < used;
     }
 
-    /** Each worker may have a periodic timer in hand, which must be able to come back when no memory is left. */
+    /**
+     * A periodic timer must be able to return after its run even if memory has run out, so each worker gets a spare
+     * slot.
+     */
     private int spareSlots() {
         return state.workerCount() + near.reserved();
     }
 
-    /** Makes room for a new timer, beside the slots that are kept for those that come back. */
+    /** Makes room for a new timer, in addition to the spare slots. */
     void makeRoom() {
         int needed = size + 1 + spareSlots();
         if (needed > slots.length) {
@@ -140,11 +147,11 @@ final class DecoratedTimers implements ScheduledTask.Store {
                 }
             }
         }
-        // Squeezing the heap restarts the sorting. If steady scheduling and cancelling could force that, no timer would
-        // ever fire, so it is the last resort.
+        // A rebuild restarts the sorting. If steady scheduling and cancelling could force that, no timer would ever
+        // fire, so it is the last resort.
         compactArrivals();
         if (used >= slots.length - slots.length / 4) {
-            squeeze();
+            rebuild();
         }
     }
 
@@ -190,7 +197,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
     private void shrink() {
         int capacity = Math.max(2 * shrinkBelow, LEAST_CAPACITY);
         if (used > capacity) {
-            squeeze();
+            rebuild();
         }
         try {
             resize(capacity);
@@ -205,20 +212,21 @@ final class DecoratedTimers implements ScheduledTask.Store {
         shrinkBelow = capacity > LEAST_CAPACITY ? capacity / 4 : 0;
     }
 
-    private void squeeze() {
+    /** Closes every hole. That breaks the heap's order, so all timers become arrivals again. */
+    private void rebuild() {
         ordered = 0;
         firstArrival = 0;
         compactArrivals();
-        int count = squeezes;
-        squeezes = count + 1;
+        int count = rebuilds;
+        rebuilds = count + 1;
     }
 
-    /** Tells the holder of the order lock whether what {@link #first} returned still stands. */
+    /** Tells the holder of the order lock whether the timer that {@link #first} returned is still the first. */
     boolean isFirst(@Nullable ScheduledTask<?> timer) {
-        return sortedSqueezes == squeezes && (timer == null ? ordered == 0 : ordered > 0 && slots[0] == timer);
+        return sortedRebuilds == rebuilds && (timer == null ? ordered == 0 : ordered > 0 && slots[0] == timer);
     }
 
-    /** Returns a timer that has this very entry. */
+    /** Returns a timer whose entry is this same object, or null. */
     @Nullable
     ScheduledTask<?> find(Object entry) {
         for (int index = 0; index < used; index++) {
@@ -241,7 +249,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
     }
 
     private boolean planApplies() {
-        return !comparedRemovedTimer && plannedSqueezes == squeezes && plannedOrdered == ordered;
+        return !comparedRemovedTimer && plannedRebuilds == rebuilds && plannedOrdered == ordered;
     }
 
     private void put(int index, @Nullable ScheduledTask<?> timer) {
@@ -270,14 +278,16 @@ final class DecoratedTimers implements ScheduledTask.Store {
         put(gap, carried);
     }
 
-    // The methods from here run user code, so the caller must not hold the timetable's lock.
+    // The methods from here run user code, so the caller must not hold the main lock.
 
     /** Takes the order lock if it is free. A comparison that calls back into the scheduler finds it taken. */
     boolean tryLockOrder() {
         return !orderLock.isHeldByCurrentThread() && orderLock.tryLock();
     }
 
-    /** Asks an entry for its delay, and returns when that ends. If in doubt it errs late. It needs the order lock. */
+    /**
+     * Converts an entry's delay to a time on the scheduler's clock, erring on the late side. It needs the order lock.
+     */
     long dueTime(ScheduledTask<?> timer) {
         long due = SchedulerClock.NEVER;
         for (int attempt = 0; attempt < READING_ATTEMPTS; attempt++) {
@@ -288,7 +298,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
             due = Math.min(due, endOf(delay, after));
             long own = timer.deadline();
             if (endOf(delay, before) <= own && own <= due) {
-                // Most entries pass the question on to their timer, whose deadline is exact.
+                // Most entries delegate getDelay to their timer, whose deadline is exact.
                 return own;
             }
             if (after - before <= PROMPT_NANOS) {
@@ -332,12 +342,12 @@ final class DecoratedTimers implements ScheduledTask.Store {
 
     private @Nullable ScheduledTask<?>[] beginPlan() {
         comparedRemovedTimer = false;
-        plannedSqueezes = squeezes;
+        plannedRebuilds = rebuilds;
         plannedOrdered = ordered;
         return slots;
     }
 
-    /** Leaves those that arrive meanwhile, so that busy submitters cannot keep a worker here. */
+    /** Sorts the arrivals into the heap. Busy submitters could keep a worker here for ever, so later ones are left. */
     private void sortArrivalsIn() {
         int end = UNPLACED;
         while (true) {
@@ -346,8 +356,8 @@ final class DecoratedTimers implements ScheduledTask.Store {
             int from;
             lock.lock();
             try {
-                if (end == UNPLACED || sortedSqueezes != squeezes) {
-                    sortedSqueezes = squeezes;
+                if (end == UNPLACED || sortedRebuilds != rebuilds) {
+                    sortedRebuilds = rebuilds;
                     end = used;
                 }
                 from = firstArrival;
@@ -371,7 +381,8 @@ final class DecoratedTimers implements ScheduledTask.Store {
         } catch (VirtualMachineError mayPass) {
             throw mayPass;
         } catch (Throwable failure) {
-            // Its submitter has gone, and leaving it here would make every later poll fail.
+            // The call that scheduled it has returned, so there is no caller to throw to. Leaving the timer here would
+            // make every later poll fail.
             Failures.report(failure);
             arrival.scheduler.drop(arrival);
             return;
@@ -445,6 +456,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
         }
     }
 
+    /** Returns the index to which a timer would rise from the gap, passing over holes. It moves nothing. */
     private int highestPlace(@Nullable ScheduledTask<?>[] view, ScheduledTask<?> timer, int gap) {
         int place = gap;
         for (int below = gap; below > 0; below = parentOf(below)) {
@@ -461,7 +473,10 @@ final class DecoratedTimers implements ScheduledTask.Store {
         return place;
     }
 
-    /** Whoever has removed an entry may change its delay, so a comparison counts only if the timer is here after it. */
+    /**
+     * An entry's delay may change once it is removed, so a comparison counts only if the timer is still here
+     * afterwards.
+     */
     private void checkStillAt(@Nullable ScheduledTask<?>[] view, int index) {
         ScheduledTask<?> timer = view[index];
         comparedRemovedTimer |= timer == null || timer.store != this || timer.index != index;

@@ -6,13 +6,17 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timer of a task that was given to {@code execute}. Nobody holds this future, so it passes its fate on: a failure
- * to the thread's handler, and a cancellation to the task, which may be a future that somebody does hold.
+ * The timer of a task that was given to {@code execute}. No caller holds this future, so its outcome would go
+ * unnoticed. It therefore reports a failure, and passes a cancellation on to the task, which may itself be a future
+ * that someone is waiting for.
  */
 final class ExecutedTask<V extends @Nullable Object> extends DecorableTask<V> {
     private final Runnable executed;
 
-    /** The task is what runs. A subclass of the pool may have wrapped the executed one in it. */
+    /**
+     * {@code task} is what runs. {@code executed} is what the caller gave, which a subclass of the pool may have
+     * wrapped.
+     */
     ExecutedTask(ScheduledTask.Owner scheduler, Callable<V> task, Runnable executed, long delayNanos) {
         super(scheduler, task, delayNanos);
         this.executed = executed;

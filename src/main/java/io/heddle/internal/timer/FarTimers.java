@@ -5,8 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the {@link TimerStripe}s, and bounds that hold for them together. A thread keeps to one stripe, which is made when
- * it is first needed. Every method but {@link #addWithinBounds} and {@link #size} needs the {@link PendingTimers}'s lock.
+ * The timers with a delay of about 17 ms or more. They are spread over {@link TimerStripe}s so that scheduling threads
+ * seldom share a lock. A thread always uses the same stripe, which is made when it is first needed.
+ *
+ * <p>{@link #earliest} and {@link #moveTime} are lower bounds over all stripes. Every method but
+ * {@link #addWithinBounds} and {@link #size} needs the main lock of {@link PendingTimers}.
  */
 final class FarTimers {
     // Both arrays are replaced and never changed, so that they can be read without the lock.
@@ -55,13 +58,13 @@ final class FarTimers {
     }
 
     private static int slotOfCurrentThread(int slots) {
-        // Identifiers count up, so the threads of one pool spread evenly.
+        // Thread identifiers are consecutive, so the threads of one pool spread evenly.
         return (int) Thread.currentThread().getId() & (slots - 1);
     }
 
     /**
-     * Moves a batch of timers, or else finds that the bound was stale. If the heap cannot grow, each timer is still in
-     * one store and the bounds still hold.
+     * Moves a batch of timers to the heap, or only corrects the bounds if they were stale. If the heap cannot grow,
+     * each timer is still in exactly one store and the bounds still hold.
      *
      * @param ahead whether to take those whose time to move has come by {@code time}, or those that may be due by then
      */

@@ -9,36 +9,42 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every pending timer, and which of them is next. It never waits for a deadline.
+ * Holds every pending timer, and knows which is next. Waiting for a deadline is left to {@link TimerWaiters}.
  *
- * <p>Near timers are in a heap, and decorated ones in {@link DecoratedTimers}, under one lock. Far ones are in {@link
- * FarTimers}, where adding and removing take constant time and a stripe's lock alone, and move to the heap as their time
- * approaches. The order is exact all the same, because a timer leaves a heap only if it is due before the bound on all
- * far timers.
+ * <p><em>Near</em> timers, with a delay under about 17 ms, are in a {@link TimerHeap}, and decorated ones are in
+ * {@link DecoratedTimers}. This class's lock, the <em>main lock</em>, guards both. <em>Far</em> timers are in
+ * {@link FarTimers}, where adding and removing take constant time and only the lock of one stripe. They move to the
+ * heap as their time approaches. The order is still exact, because a timer is taken only if it is due before the lower
+ * bound on all far deadlines.
  *
- * <p>The lock is taken before a stripe's, and timers move only under both. So whoever holds the lock finds each timer
- * once, and whoever holds the lock of a timer's store can remove it. No user code runs under either.
+ * <p>The main lock is taken before a stripe's, and timers move only under both. So the holder of the main lock finds
+ * each timer exactly once, and the holder of a store's lock can remove any timer in that store. No user code runs under
+ * either lock.
  *
- * <p>Adding a new timer allocates first and changes things second. Nothing else needs memory: if the heap cannot grow,
- * far timers are taken straight from their buckets, and periodic ones wait among the {@link SpilledTimers}.
+ * <p>Running out of memory must not lose a timer. Adding a new one allocates before it changes anything, and no other
+ * operation needs memory: if the timer heap cannot grow, far timers are taken straight from their buckets, and periodic
+ * ones wait in {@link SpilledTimers}.
  */
 final class PendingTimers {
     /** The most cancelled timers that stay in the queue when remove-on-cancel is off. */
     static final int MOST_LINGERING = 512;
 
-    // What spares a timer from removal. Not an enum, which the first cancellation would need memory to initialize.
+    // The conditions for a removal. They are not an enum, because initializing one would make the first cancellation
+    // need memory.
     static final int ALWAYS = 0;
 
-    /** It is cancelled, and few enough others linger that it can stay until it is due. */
+    /** Leaves a cancelled timer queued until it is due, if fewer than {@link #MOST_LINGERING} others are. */
     static final int UNLESS_IT_MAY_LINGER = 1;
 
-    /** It is periodic and has been taken for a run, so it is too late to say that it was never accepted. */
+    /** Leaves a periodic timer that has already been taken for a run, because it is too late to reject it. */
     static final int UNLESS_IT_HAS_RUN = 2;
 
     /** Long enough for a thread that waits for the lock to wake up and take it. */
-    private static final long COURTESY_NANOS = 50_000;
+    private static final long LOCK_HANDOVER_NANOS = 50_000;
 
-    /** An allocation that fails costs a full collection. The next waits this long, plus a multiple of that cost. */
+    /**
+     * A failed allocation costs a full collection, so the next attempt waits this long, plus a multiple of that cost.
+     */
     private static final long LEAST_RETRY_NANOS = 50_000_000;
 
     private static final int RETRY_MULTIPLE = 4;
@@ -54,22 +60,22 @@ final class PendingTimers {
     private volatile @Nullable DecoratedTimers decorated;
     private volatile @Nullable SpilledTimers spilled;
 
-    /** A time that has passed. Timers that are due by it need no reading of the clock. */
+    /** A recent reading of the clock. A timer that is due by then can be taken without reading the clock again. */
     @GuardedBy("lock")
     private long knownPast;
 
     @GuardedBy("lock")
     private long lastSequence;
 
-    /** When the decorated timers next need a look. */
+    /** When a poll must next check the decorated timers. */
     @GuardedBy("lock")
     private long decoratedEvent = SchedulerClock.NEVER;
 
-    /** Until this time, memory is taken to be short, and what can be done without it is. */
+    /** After an allocation has failed, optional allocations are skipped until this time. */
     @GuardedBy("lock")
     private long retryTime;
 
-    /** Written under the lock. */
+    /** When the first timer may be due, or far timers must start moving. Written under the lock. */
     private volatile long nextEvent = SchedulerClock.NEVER;
 
     PendingTimers(PoolState state, SchedulerClock clock) {
@@ -103,7 +109,10 @@ final class PendingTimers {
         return delayNanos >= 1L << TimerStripe.LEAST_MAGNITUDE;
     }
 
-    /** Call this before a periodic timer is added, since there may be no memory when it comes back. */
+    /**
+     * Creates the spill list. Call this before adding a periodic timer, since there may be no memory when it is
+     * requeued.
+     */
     void expectRepeats() {
         if (spilled == null) {
             lock.lock();
@@ -135,7 +144,7 @@ final class PendingTimers {
         return addDecorated(timer, false);
     }
 
-    /** Makes sure, until {@link #releaseSlot}, that the caller can {@link #putBack} a timer that it has taken. */
+    /** Reserves room until {@link #releaseSlot}, so that {@link #putBack} cannot fail for lack of memory. */
     void reserveSlot() {
         lock.lock();
         try {
@@ -236,7 +245,9 @@ final class PendingTimers {
         return true;
     }
 
-    /** Never waits for a thread that is in user code: if one is comparing entries, the next poll sorts this one in. */
+    /**
+     * Waiting for a thread that is comparing entries could deadlock, so in that case the next poll sorts this timer in.
+     */
     private boolean addDecorated(ScheduledTask<?> timer, boolean isNew) {
         DecoratedTimers timers = decoratedTimers();
         if (!timers.tryLockOrder()) {
@@ -252,7 +263,8 @@ final class PendingTimers {
                 if (isNew) {
                     throw failure;
                 }
-                // This timer was accepted long ago. It is added unsorted, and the next poll tries again.
+                // A timer that was already accepted must not be lost. It is added unsorted, and the next poll tries
+                // again.
             }
             return insertDecorated(timers, timer, isNew, place, due);
         } finally {
@@ -264,8 +276,8 @@ final class PendingTimers {
             DecoratedTimers timers, ScheduledTask<?> timer, boolean isNew, int place, long due) {
         lock.lock();
         try {
-            // Two threads that run one periodic timer may both bring it back, and the place may be for the other's
-            // deadline.
+            // Two threads that run the same periodic timer may both requeue it. The place may then have been found for
+            // the other thread's deadline, so it is not used.
             boolean wasHere = takeOut(timer, ALWAYS) != null;
             if (isNew) {
                 timers.makeRoom();
@@ -306,12 +318,15 @@ final class PendingTimers {
         return store != null;
     }
 
-    /** Likewise, for a caller that goes on to say that the queue may be empty. */
+    /** Like {@link #remove}, but leaves it to the caller to tell the scheduler that the queue may be empty. */
     boolean removeWithoutNotice(ScheduledTask<?> timer) {
         return takeOut(timer, ALWAYS) != null;
     }
 
-    /** Returns the store that this call took the timer from, if it did. */
+    /**
+     * Returns the store that this call took the timer from, or null. A timer can move before its store is locked, so
+     * the store is read again under the lock.
+     */
     private ScheduledTask.@Nullable Store takeOut(ScheduledTask<?> timer, int condition) {
         for (ScheduledTask.Store store = timer.store; store != null; store = timer.store) {
             BriefLock stripeLock = store.stripeLock();
@@ -399,32 +414,36 @@ final class PendingTimers {
         return firstAmongDecorated(false);
     }
 
-    /** Polls or peeks. The first decorated entry is asked for its delay, and then it is checked to be still first. */
+    /**
+     * Polls or peeks when there are decorated timers. Asking the first entry for its delay runs user code, so that
+     * happens outside the main lock, and is repeated if the entry is no longer first.
+     */
     private @Nullable ScheduledTask<?> firstAmongDecorated(boolean takes) {
         DecoratedTimers timers = decoratedTimers();
         timers.orderLock.lock();
         try {
             while (true) {
                 long began = clock.now();
-                ScheduledTask<?> rival = timers.first();
-                long due = rival == null ? SchedulerClock.NEVER : timers.dueTime(rival);
+                ScheduledTask<?> firstDecorated = timers.first();
+                long due = firstDecorated == null ? SchedulerClock.NEVER : timers.dueTime(firstDecorated);
                 lock.lock();
                 try {
-                    if (!timers.isFirst(rival)) {
+                    if (!timers.isFirst(firstDecorated)) {
                         continue;
                     }
                     if (!takes) {
                         ScheduledTask<?> plain = firstPlain(Math.min(due, SchedulerClock.LATEST));
-                        return plain != null && precedes(plain, rival, due) ? plain : rival;
+                        return plain != null && precedes(plain, firstDecorated, due) ? plain : firstDecorated;
                     }
                     // An unsorted arrival may precede whatever has fallen due since the sorting began.
                     boolean unsorted = timers.hasArrivals();
-                    boolean isDue =
-                            rival != null && timers.wasDue() && (!unsorted || due < began || due != rival.deadline());
+                    boolean isDue = firstDecorated != null
+                            && timers.wasDue()
+                            && (!unsorted || due < began || due != firstDecorated.deadline());
                     long past = unsorted ? began - 1 : began;
                     knownPast = Math.max(knownPast, began);
                     decoratedEvent = unsorted ? 0 : due;
-                    return takeFirst(isDue ? due : Math.min(past, due - 1), rival, due, isDue);
+                    return takeFirst(isDue ? due : Math.min(past, due - 1), firstDecorated, due, isDue);
                 } finally {
                     lock.unlock();
                 }
@@ -434,22 +453,26 @@ final class PendingTimers {
         }
     }
 
-    /** Takes the first plain timer that is due by the limit, unless the first decorated one, its rival, precedes it. */
+    /**
+     * Takes the first plain timer that is due by the limit, or the first decorated timer if that is due and precedes
+     * it.
+     */
     @GuardedBy("lock")
     private @Nullable ScheduledTask<?> takeFirst(
-            long limit, @Nullable ScheduledTask<?> rival, long rivalDue, boolean rivalIsDue) {
+            long limit, @Nullable ScheduledTask<?> firstDecorated, long decoratedDue, boolean decoratedIsDue) {
         while (true) {
             ScheduledTask<?> first = firstPlain(limit);
-            if (rivalIsDue && (first == null || !precedes(first, rival, rivalDue))) {
-                first = rival;
-                // Nothing may throw once a timer is in hand, so it is the next poll that asks the next entry.
+            if (decoratedIsDue && (first == null || !precedes(first, firstDecorated, decoratedDue))) {
+                first = firstDecorated;
+                // An exception would lose the timer being taken, so the next entry is not asked for its delay until the
+                // next poll.
                 decoratedEvent = decoratedSize() > 1 ? 0 : SchedulerClock.NEVER;
             }
             if (first == null) {
                 moveAhead();
                 return null;
             }
-            // One that is still in its bucket may have been cancelled since it was found.
+            // A timer that is still in its bucket may have been cancelled since it was found.
             if ((first.store == near ? takeOutOf(near, first, ALWAYS) : takeOut(first, ALWAYS)) != null) {
                 first.setFlag(ScheduledTask.TAKEN, true);
                 publishNextEvent(0);
@@ -458,10 +481,11 @@ final class PendingTimers {
         }
     }
 
-    private static boolean precedes(ScheduledTask<?> plain, @Nullable ScheduledTask<?> rival, long rivalDue) {
-        return rival == null
-                || plain.deadline() < rivalDue
-                || (plain.deadline() == rivalDue && plain.wasSubmittedBefore(rival));
+    private static boolean precedes(
+            ScheduledTask<?> plain, @Nullable ScheduledTask<?> firstDecorated, long decoratedDue) {
+        return firstDecorated == null
+                || plain.deadline() < decoratedDue
+                || (plain.deadline() == decoratedDue && plain.wasSubmittedBefore(firstDecorated));
     }
 
     /** Returns the first timer that is not decorated, if it is due by the limit. */
@@ -521,7 +545,7 @@ final class PendingTimers {
             }
         }
         // The lock is not fair, and moving a large bucket in one go would shut everyone else out.
-        publishNextEvent(lock.hasQueuedThreads() ? knownPast + COURTESY_NANOS : 0);
+        publishNextEvent(lock.hasQueuedThreads() ? knownPast + LOCK_HANDOVER_NANOS : 0);
     }
 
     @GuardedBy("lock")
@@ -529,7 +553,9 @@ final class PendingTimers {
         nextEvent = Math.min(Math.min(deadlineOf(firstNear()), decoratedEvent), nextMove(noMoveBefore));
     }
 
-    /** Returns when far timers next need a look. Moving them ahead can be put off, but not past a deadline. */
+    /**
+     * Returns when a poll must next check the far timers. Moving them early can be postponed, but not past a deadline.
+     */
     @GuardedBy("lock")
     private long nextMove(long notBefore) {
         FarTimers buckets = far;
@@ -538,7 +564,7 @@ final class PendingTimers {
                 : Math.min(Math.max(buckets.moveTime(), Math.max(notBefore, retryTime)), buckets.earliest());
     }
 
-    /** Finds this very entry among the decorated ones, in the time that it takes to reach it from the top. */
+    /** Finds the decorated timer whose entry is this same object, by a linear search from the top of the heap. */
     @Nullable
     ScheduledTask<?> findDecorated(Object entry) {
         lock.lock();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A timer that queues itself again after each run. It is out of the queue while it runs, so runs never overlap. */
 final class PeriodicTask extends DecorableTask<Void> {
-    /** The link of {@link SpilledTimers}. */
+    /** The next timer in {@link SpilledTimers}, while this one is in that list. */
     @Nullable
     PeriodicTask nextSpilled;
 
@@ -77,13 +77,13 @@ final class PeriodicTask extends DecorableTask<Void> {
         if (continuesAfterFailure() && failure instanceof Exception) {
             countFailure();
         } else {
-            recordDeath(failure);
+            recordEndOfSeries(failure);
             super.setException(failure);
         }
         report(failure);
     }
 
-    private void recordDeath(Throwable failure) {
+    private void recordEndOfSeries(Throwable failure) {
         try {
             String period = Text.duration(Math.abs(signedPeriodNanos));
             scheduler.seriesEnded(taskClass + ", every " + period + ",", failure);

@@ -16,12 +16,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scheduled task: its future, and its place in the {@link PendingTimers}. There may be millions, so the fields are
- * chosen to fit in 64 bytes, with room for one more reference in a subclass.
+ * A scheduled task, or <em>timer</em>: its future, and its position in {@link PendingTimers}. There may be millions, so
+ * the fields are chosen to fit in 64 bytes, with room for one more reference in a subclass.
  *
- * <p>While a timer is in a store, that store's lock guards its place, deadline and flags. {@code store} is volatile
- * for the sake of cancellation: the canceller changes the future's state and then reads it, and whoever queues the
- * timer again writes it and then reads the state, so one of the two takes the timer out.
+ * <p>While a timer is in a {@link Store}, that store's lock guards its index, deadline and flags. A cancellation can
+ * race with requeueing, so {@code store} is volatile. The canceller changes the future's state and then reads
+ * {@code store}, while the requeueing thread writes {@code store} and then reads the state. At least one of them sees
+ * the other, and removes the timer.
  */
 class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements RunnableScheduledFuture<V> {
     /** What a task needs from its scheduler. */
@@ -59,15 +60,16 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         /** Takes out a timer that is in this store. It succeeds even if the heap is full. The caller holds the lock. */
         void remove(ScheduledTask<?> timer);
 
-        /** Needs no lock. The thread that removed the last timer sees that it did, unless another has been added since. */
+        /** An unlocked read that pairs with nothing. A thread that removed the last timer sees true, unless one was added since. */
         boolean seemsEmpty();
 
-        /** Returns the lock that guards this store, or null if the {@code PendingTimers}'s does. */
+        /** Returns the lock that guards this store, or null if that is the main lock of {@link PendingTimers}. */
         default @Nullable BriefLock stripeLock() {
             return null;
         }
     }
-    /** Flag: the timer was cancelled but left in the queue, and counts against the limit on those. */
+
+    /** Flag: the timer was cancelled but left in the queue, and counts towards {@link PendingTimers#MOST_LINGERING}. */
     static final int LINGERING = 1;
 
     /** Flag: a consumer has taken the timer from the queue to run it. A periodic timer keeps this from its first run. */
@@ -78,7 +80,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     private static final long FLAGS = LINGERING | TAKEN | NUMBERED;
     private static final int COMPARISON_ATTEMPTS = 3;
 
-    /** Set once. Queueing the timer publishes it, so it is spared the fence that a final field costs on ARM. */
+    /** Set once, but not final, because a final field costs a fence on ARM. Queueing the timer publishes it safely. */
     Owner scheduler;
 
     /** In the time of the scheduler's {@link SchedulerClock}. Changed only while the timer is in no store. */
@@ -88,9 +90,9 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     int index;
 
     /**
-     * The time of submission, which the first store raises above that of the timer before. So it orders what one
-     * thread submits and all near timers, and only far ones from two threads within one tick of the clock can tie.
-     * The flags are in the lowest bits.
+     * Breaks ties between equal deadlines. It starts as the time of submission, and the first store that takes the
+     * timer raises it above that of the previous timer there. So it orders all timers from one thread, and all near
+     * timers. Only far timers from two threads within one tick of the clock can tie. The lowest bits hold the flags.
      */
     private long sequence;
 
@@ -103,8 +105,8 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     }
 
     /**
-     * Takes timers that are never queued through each step of a timer's life. The first use of a {@link VarHandle} at
-     * each place in the code allocates, in {@link FutureTask} too, and must not be left to a real timer on a full heap.
+     * The first use of a {@link VarHandle} at each call site allocates, in {@link FutureTask} too, so it could fail for
+     * a real timer on a full heap. This takes dummy timers through each step beforehand.
      */
     static void rehearse(Owner scheduler, Callable<Object> nothing) {
         ScheduledTask<Object> completed = new ScheduledTask<>(scheduler, nothing, 0);
@@ -120,7 +122,9 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         return one == null || (other != null && other.isDueBefore(one)) ? other : one;
     }
 
-    /** Puts a new timer after the one with the given sequence, and returns its own. A repeat keeps its place. */
+    /**
+     * Numbers a new timer after {@code previous}, and returns the latest number. A requeued timer keeps its old one.
+     */
     final long follow(long previous) {
         if (hasFlag(NUMBERED)) {
             return previous;
@@ -135,6 +139,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     }
 
     final void setDeadline(long newDeadline) {
+        // Opaque, so that the unlocked read in deadline() never sees half a value. The next store's lock publishes it.
         DEADLINE.setOpaque(this, newDeadline);
     }
 
@@ -156,7 +161,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     }
 
     final boolean wasSubmittedBefore(ScheduledTask<?> other) {
-        // One that has no number yet is about to get the highest.
+        // A timer that has no sequence number yet is about to get the highest.
         return hasFlag(NUMBERED) && (sequence | FLAGS) < (other.sequence | FLAGS);
     }
 
@@ -180,7 +185,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         if (other instanceof ScheduledTask<?> timer && timer.scheduler == scheduler) {
             return isDueBefore(timer) ? -1 : timer.isDueBefore(this) ? 1 : 0;
         }
-        // Time passes between two readings, so the other's is compared with one of ours from each side of it.
+        // Time passes between two calls of getDelay, so the other's delay is compared with ours both before and after.
         for (int attempt = 0; attempt < COMPARISON_ATTEMPTS; attempt++) {
             long atMost = getDelay(TimeUnit.NANOSECONDS);
             long others = other.getDelay(TimeUnit.NANOSECONDS);
@@ -194,7 +199,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         return 0;
     }
 
-    /** A timer that a worker took just before a shutdown is not handed back, so it has to run. */
+    /** {@code shutdownNow} cannot return a timer that a worker has already taken, so such a timer runs in any state. */
     @Override
     public void run() {
         if (hasFlag(TAKEN) || scheduler.permits(this)) {
@@ -206,7 +211,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        // A shutdown has made sure of its stack already, and must be able to cancel a timer that it has taken out.
+        // A shutdown must be able to cancel a timer that it has removed, and has already checked for stack space.
         if (store != null || scheduler.futures().state().isRunning()) {
             StackRoom.require();
         }

@@ -15,10 +15,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The policies that say which timers may stay in a scheduler's queue, and what each timer needs from the pool.
+ * Holds the policies that say which timers may stay in a scheduler's queue, and gives each timer access to its pool.
  *
- * <p>A shutdown or a change of policy is written first, and then the queue is swept. A timer is queued or cancelled
- * first, and then the run state and the policies are read. So a timer that must go is seen by one side or the other.
+ * <p>Queueing or cancelling a timer can race with a shutdown or a change of policy. The shutdown or change is written
+ * first, and then the queue is swept. The timer is queued or cancelled first, and then the run state and the policies
+ * are read. So at least one side sees a timer that has to be removed.
  */
 public final class Scheduler implements ScheduledTask.Owner {
     private static final long KEEP_ALIVE_MILLIS = 10;
@@ -152,11 +153,11 @@ public final class Scheduler implements ScheduledTask.Owner {
                 removesOnCancel || !state.isRunning() ? PendingTimers.ALWAYS : PendingTimers.UNLESS_IT_MAY_LINGER);
     }
 
-    /** What it allocates comes first, so that without memory it leaves the pool running. */
+    /** Allocates before it changes the run state, so that an {@code OutOfMemoryError} leaves the pool running. */
     public void shutdown() {
         StackRoom.require();
         List<ScheduledTask<?>> room = queue.roomForAll();
-        // Not a lambda: one that fails to link for want of memory may stay broken.
+        // This is not a lambda, because one that fails to link for lack of memory may stay broken.
         shutdown.shutdown(new Runnable() {
             @Override
             public void run() {
@@ -175,7 +176,7 @@ public final class Scheduler implements ScheduledTask.Owner {
                     drop(timer);
                 }
             } catch (Throwable failure) {
-                // A decorated task that throws does not keep the others from their fate.
+                // One decorated task that throws must not stop the sweep of the others.
                 Failures.report(failure);
             }
         }

@@ -5,9 +5,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Periodic timers that found no room for their next run because memory had run out. They are linked in order through a
- * field of their own, so adding one allocates nothing. Finding a place takes linear time, so the {@link PendingTimers}, whose
- * lock guards the list, moves them to its heap once that can grow.
+ * Periodic timers that could not be requeued because memory had run out. They form a sorted list through a field of
+ * their own, so adding one allocates nothing. Inserting takes linear time, so {@link PendingTimers} moves them to its
+ * heap as soon as that can grow. Its main lock guards this list.
  */
 final class SpilledTimers implements ScheduledTask.Store {
     private @Nullable PeriodicTask first;
@@ -47,7 +47,10 @@ final class SpilledTimers implements ScheduledTask.Store {
         timer.store = null;
     }
 
-    /** The heap has room for them all. A timer's store is never null on the way, or a cancellation would miss it. */
+    /**
+     * The caller has made room in the heap. A timer's store is never null during the move, or a cancellation would miss
+     * it.
+     */
     void moveTo(TimerHeap heap) {
         for (PeriodicTask timer = first; timer != null; timer = first) {
             unlink(timer);

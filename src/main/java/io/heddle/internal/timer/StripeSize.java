@@ -2,7 +2,7 @@ package io.heddle.internal.timer;
 
 import io.heddle.internal.sync.PaddedLong;
 
-/** How many timers one stripe has. It changes under the stripe's lock, and is padded so as not to slow other stripes. */
+/** The number of timers in one stripe. It changes under the stripe's lock, and is padded against false sharing. */
 final class StripeSize {
     private final PaddedLong count = new PaddedLong();
 
@@ -18,6 +18,7 @@ final class StripeSize {
     }
 
     void add(int change) {
+        // Opaque, and pairs with nothing: the lock orders the writers.
         count.setOpaque(count.getOpaque() + change);
     }
 }

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * that, it travels in a field instead, and the thread holds a lock from the hand-over until the task is about to start.
  */
 final class TaskRelay implements Callable<@Nullable Object> {
-    /** An allocation that fails costs a full collection, so this many tasks go by the field before the next attempt. */
+    /**
+     * A failed allocation costs a full collection, so this many tasks use the field before the thread-local is retried.
+     */
     private static final int TASKS_BEFORE_RETRY = 1_000;
 
     @SuppressWarnings(
@@ -22,10 +24,15 @@ final class TaskRelay implements Callable<@Nullable Object> {
     private final HeapSafeLock fieldLock = new HeapSafeLock();
     private @Nullable Runnable inField;
 
-    /** Written under the lock. A plain read pairs with nothing, since either way of travel is right. */
+    /**
+     * Written under the lock. A plain read pairs with nothing: a stale value only picks the other, equally correct
+     * route.
+     */
     private int tasksBeforeRetry;
 
-    /** Returns what to pass to {@link #forget}, which must follow. */
+    /**
+     * Sets the task that {@link #call} runs on this thread. The caller must then pass the result to {@link #forget}.
+     */
     @SuppressWarnings("LockNotBeforeTry") // Released by call or forget.
     boolean handOver(@Nullable Runnable task) {
         if (tasksBeforeRetry == 0) {
@@ -60,7 +67,7 @@ final class TaskRelay implements Callable<@Nullable Object> {
         return null;
     }
 
-    /** A timer puts its own task's text in the place of this. */
+    /** A placeholder, which {@link CompactTask#toString} replaces with the text of its own task. */
     @Override
     public String toString() {
         return "TaskRelay";

@@ -41,7 +41,10 @@ public final class TimerAdmission implements Predicate<ScheduledTask<?>> {
         return timer;
     }
 
-    /** How the backlog withdraws a timer. It is no lambda, since a JVM's first takes longer than making a pool. */
+    /**
+     * Lets {@link Backlog} withdraw a timer. It is not a lambda, because linking a JVM's first takes longer than making
+     * a pool.
+     */
     @Override
     public boolean test(ScheduledTask<?> timer) {
         return scheduler.withdraw(timer);

@@ -5,18 +5,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timers with similar deadlines, in no order, so that adding and removing take constant time. The lock of its {@link
- * TimerStripe} guards it.
+ * Timers with similar deadlines, in no order, so that adding and removing take constant time. The lock of its
+ * {@link TimerStripe} guards it.
  *
- * <p>They are in a list of small chunks, which suits the collector better than one array or a list of the timers
- * themselves: a new timer is stored into a young object, and survivors can be copied in parallel. Once the chunks are
- * more than half holes, each removal dissolves the chunk that it touched, which needs no memory.
+ * <p>The timers are in a list of small arrays, or chunks. That is cheaper for the garbage collector than one large
+ * array or a linked list of timers: a new timer is stored into a young object, and survivors can be copied in parallel.
+ * Removals leave holes, which waste memory. Once more than half of the slots are holes, each removal merges its chunk
+ * into the newest one, which allocates nothing.
  */
 final class TimerBucket {
-    /** A bucket smaller than this moves to the heap too quickly to make a timer late. */
+    /** A smaller bucket moves to the heap so quickly that it need not start before its first deadline. */
     private static final int LEAST_SIZE_WITH_LEAD = 64;
 
-    /** Several times what one move takes, since other stripes have buckets for the same time. */
+    /**
+     * The head start for each timer. It is several times the cost of moving one, since other stripes must move theirs
+     * too.
+     */
     private static final long LEAD_NANOS_PER_TIMER = 2_000;
 
     private final BriefLock stripeLock;
@@ -34,7 +38,7 @@ final class TimerBucket {
         this.stripeSize = stripeSize;
     }
 
-    /** Returns when so many timers must start moving to the heap, to be there by the earliest deadline. */
+    /** Returns when a bucket of this size must start moving to the heap, to finish by its earliest deadline. */
     static long moveTime(long earliest, int size) {
         return size < LEAST_SIZE_WITH_LEAD ? earliest : earliest - Integer.highestOneBit(size) * LEAD_NANOS_PER_TIMER;
     }
@@ -188,7 +192,7 @@ final class TimerBucket {
             bucket.removedFrom(this);
         }
 
-        /** Speaks for the whole stripe. */
+        /** Tells whether the whole stripe is empty, and not just this chunk. */
         @Override
         public boolean seemsEmpty() {
             return bucket.stripeSize.get() == 0;

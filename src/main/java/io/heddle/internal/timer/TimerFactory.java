@@ -42,7 +42,10 @@ public abstract class TimerFactory {
             return new TrackedTask<>(scheduler, tasks.decorate(task), delayNanos);
         }
 
-        /** A class whose initializer runs out of memory can never be used again, so it runs with the first pool. */
+        /**
+         * A class whose initializer runs out of memory can never be used again, so this initializes {@link TrackedTask}
+         * early.
+         */
         @Override
         void preload(Scheduler scheduler, Callable<Object> nothing) {
             ScheduledTask<?> unused = new TrackedTask<>(scheduler, nothing, 0);

@@ -6,9 +6,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timers in exact order, in a binary heap. The {@link PendingTimers}'s lock guards it.
+ * Timers in exact order, in a binary heap. The main lock of {@link PendingTimers} guards it.
  *
- * <p>Only {@link #makeRoomFor} can fail for want of memory, and it then changes nothing.
+ * <p>Only {@link #makeRoomFor} and {@link #reserveSlot} can run out of memory, and they then change nothing.
  */
 final class TimerHeap implements ScheduledTask.Store {
     static final int LEAST_CAPACITY = 16;

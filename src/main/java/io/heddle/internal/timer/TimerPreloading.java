@@ -8,7 +8,10 @@ import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Uses, when a scheduler is made, the code that it may first need when the heap or the stack has run out. */
+/**
+ * Loading or linking code can fail once the heap or the stack has run out. So this exercises the code that timers need
+ * when a scheduler is made. Two threads may both do so, which is harmless.
+ */
 final class TimerPreloading implements Callable<Object> {
     private static volatile boolean done;
 
@@ -38,7 +41,7 @@ final class TimerPreloading implements Callable<Object> {
         done = true;
     }
 
-    /** The task of the timers that are only tried out. */
+    /** The task of the dummy timers. */
     @Override
     public Object call() {
         return this;

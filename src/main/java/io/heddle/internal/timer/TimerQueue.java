@@ -20,11 +20,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scheduler's queue, as its workers and {@code getQueue} see it: the entries of the timers in a {@link PendingTimers}.
- * It has one rule to keep: whenever a caller that is not waiting brings the next event forward, the {@link TimerWaiters} is told.
+ * The scheduler's queue, as its workers and {@code getQueue} see it. Its elements are the
+ * {@linkplain ScheduledTask#entry entries} of the timers in {@link PendingTimers}, which does the locking.
  *
- * <p>An operation makes sure of its stack and its memory before it changes anything, and nothing throws between taking a
- * timer and returning it.
+ * <p>A sleeping worker must not miss an earlier deadline. So whenever a caller that is not itself waiting brings the
+ * next event forward, this class tells {@link TimerWaiters}.
+ *
+ * <p>An error must not lose a timer. So an operation checks for stack space and allocates before it changes anything,
+ * and nothing throws between taking a timer and returning it.
  */
 final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
     /** Room for the timers that other threads add between the sizing of a list and its filling. */
@@ -37,7 +40,10 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     /** Whether one of the scheduler's own timers was ever queued as the entry of another. */
     private volatile boolean holdsOwnTimersAsEntries;
 
-    /** Set while the pool is being constructed. The scheduler cannot be made before the engine, nor that before its queue. */
+    /**
+     * Set once during the pool's construction. It cannot be final: the scheduler needs the engine, which needs this
+     * queue.
+     */
     @SuppressWarnings("NullAway.Init")
     private ScheduledTask.Owner scheduler;
 
@@ -55,7 +61,10 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         return clock;
     }
 
-    /** For a caller that has timers in hand, and would lose them if the pool's {@code terminated} threw at it. */
+    /**
+     * The pool's {@code terminated} hook may throw, which would lose the timers that the caller has removed, so this
+     * reports it.
+     */
     private void queueMayBeEmptyQuietly() {
         try {
             scheduler.queueMayBeEmpty();
@@ -130,7 +139,9 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         return replaceWithRemovedEntries(late);
     }
 
-    /** Works in place, so that there is room for whatever it removes. */
+    /**
+     * Removes the listed timers and returns their entries. It reuses the list, so it cannot run out of memory halfway.
+     */
     private List<Runnable> replaceWithRemovedEntries(List<Runnable> timers) {
         int removed = 0;
         for (int index = 0; index < timers.size(); index++) {

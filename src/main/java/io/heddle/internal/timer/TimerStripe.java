@@ -5,11 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The far timers of some of the threads, in buckets whose width is about an eighth of the delay. So a timer that is
- * cancelled in the first three quarters or so of its life never meets the heap or its lock.
+ * The far timers of the threads that share this stripe, in buckets that each span about an eighth of their delay. So a
+ * timer that is cancelled within about three quarters of its delay never touches the heap or the main lock.
  *
- * <p>The lock guards the buckets. The two bounds change only under the {@link PendingTimers}'s lock as well, and may be
- * read under either. Order depends on the bounds alone: a timer in the wrong bucket would only reach the heap early.
+ * <p>The stripe's lock guards the buckets. The two bounds, {@code earliest} and {@code moveTime}, change only under
+ * both that lock and the main lock of {@link PendingTimers}, so either is enough to read them. The firing order depends
+ * only on the bounds: a timer in the wrong bucket would merely reach the heap early.
  */
 final class TimerStripe {
     /** Timers go to a bucket from a delay of 2 to this power, or about 17 ms. */
@@ -22,7 +23,10 @@ final class TimerStripe {
 
     private static final int WIDTH_SHIFT = 3;
 
-    /** Delays of one magnitude end within this many widths from now, so their buckets can take turns in a ring. */
+    /**
+     * Delays with the same highest bit all end within this many bucket widths from now, so their buckets are reused in
+     * a ring.
+     */
     private static final int RING = 2 << WIDTH_SHIFT;
 
     private final BriefLock lock = new BriefLock();
@@ -46,7 +50,7 @@ final class TimerStripe {
         return moveTime;
     }
 
-    /** Adds the timer if the bounds already allow for it. This is the one way in without the timetable's lock. */
+    /** Adds the timer unless that would lower a bound. This is the only way to add one without the main lock. */
     boolean addWithinBounds(ScheduledTask<?> timer, long delayNanos) {
         lock.lock();
         try {
@@ -87,7 +91,10 @@ final class TimerStripe {
         return bucket;
     }
 
-    /** Moves a batch from the bucket with the least key, unless that is after {@code time}. */
+    /**
+     * Moves a batch from the bucket that is due first, or with {@code ahead} must move first, unless that is after
+     * {@code time}.
+     */
     void moveBatch(TimerHeap heap, boolean ahead, long time) {
         lock.lock();
         try {

@@ -24,7 +24,10 @@ public final class TimerSubmitter {
                 Callable<V> task, RunnableScheduledFuture<V> timer);
     }
 
-    /** The task of the {@code execute} call in progress, which reaches {@code schedule} through any override. */
+    /**
+     * The task of this thread's {@code execute} call. It lets {@code schedule} recognize that call even through an
+     * override.
+     */
     @SuppressWarnings("ThreadLocalUsage") // One pool's execute may call another's schedule.
     private final ThreadLocal<@Nullable Runnable> executing = new ThreadLocal<>();
 
@@ -115,13 +118,19 @@ public final class TimerSubmitter {
                 task, PeriodicTask.withFixedDelay(scheduler, task, body, nanos, unit.toNanos(delay)), nanos);
     }
 
-    /** An override may wrap the executed task, so within {@code execute} any task without a delay stands for it. */
+    /**
+     * Returns the task given to {@code execute} if this call is on its behalf, or null. An override may have wrapped
+     * that task, so during {@code execute} any task without a delay counts.
+     */
     private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
         Runnable executed = delayNanos <= 0 || isSubclassed ? executing.get() : null;
         return delayNanos <= 0 || task == executed ? executed : null;
     }
 
-    /** What {@code decorateTask} or the rejection handler schedules is not the executed task. */
+    /**
+     * {@code decorateTask} or the rejection handler may schedule other tasks, which must not be mistaken for the
+     * executed one.
+     */
     private <T> T outsideExecute(Runnable executed, Supplier<T> submission) {
         executing.set(null);
         try {
@@ -137,7 +146,10 @@ public final class TimerSubmitter {
         return tasks.decorate(Agents.carryPeriodic(task, tasks.decorates()));
     }
 
-    /** Under an agent, a pool that has a decorator adds the submitter's context there instead. */
+    /**
+     * Lets a Java agent attach the submitter's context. A pool that has a task decorator does that while decorating
+     * instead.
+     */
     private Runnable carry(Runnable task) {
         return Agents.IS_PRESENT && !tasks.decorates() ? Agents.carry(task) : task;
     }

@@ -7,19 +7,20 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How threads wait for the timers of a {@link PendingTimers}. It follows the rule of {@link Waiters}: one thread, the
- * <em>sentry</em>, stays a searcher and parks until the next event, and the others sleep. A thread that leaves with a
- * timer wakes a successor, so a task that blocks delays no other.
+ * Makes threads wait until a timer in {@link PendingTimers} is due. Only one thread, the <em>leader</em>, parks until
+ * the next event. It still counts as a searcher in {@link Waiters}, and the others sleep until they are woken. A thread
+ * that leaves with a timer wakes a successor, so a task that blocks delays no other.
  *
- * <p>The sentry cannot oversleep. It publishes its wake-up time and then reads the next event again, while a thread
- * that brings the event forward publishes that and then reads the wake-up time.
+ * <p>The leader cannot sleep through an earlier timer. It writes its wake-up time and then reads the next event again,
+ * while a thread that brings the event forward writes that and then reads the wake-up time. Both are volatile, so at
+ * least one thread sees the other's write.
  */
 final class TimerWaiters implements LongSupplier {
     private final PendingTimers pending;
     private final SchedulerClock clock;
     private final Parker parker;
     private final Waiters waiters;
-    private final AtomicReference<@Nullable Thread> sentry = new AtomicReference<>();
+    private final AtomicReference<@Nullable Thread> leader = new AtomicReference<>();
     private volatile long wakeTime;
 
     TimerWaiters(PendingTimers pending, SchedulerClock clock, Parker parker) {
@@ -28,17 +29,20 @@ final class TimerWaiters implements LongSupplier {
         this.parker = parker;
         waiters = Waiters.newestFirst(parker);
         // The first call in a JVM allocates, which a worker may not be able to.
-        sentry.compareAndSet(null, null);
+        leader.compareAndSet(null, null);
     }
 
-    /** Returns one if an event needs a sentry. A sentry stands down and then looks, so this can be relied on. */
+    /**
+     * Returns how many sleepers to wake: one if there is an event and no leader. No wake-up is lost by trusting a
+     * leader, because it checks for events again after it resigns.
+     */
     @Override
     public long getAsLong() {
-        return sentry.get() == null && pending.nextEvent() != SchedulerClock.NEVER ? 1 : 0;
+        return leader.get() == null && pending.nextEvent() != SchedulerClock.NEVER ? 1 : 0;
     }
 
     void nextEventChanged() {
-        Thread current = sentry.get();
+        Thread current = leader.get();
         if (current == null) {
             waiters.wakeOne();
         } else if (pending.nextEvent() < wakeTime) {
@@ -61,7 +65,7 @@ final class TimerWaiters implements LongSupplier {
                 if (remaining <= 0) {
                     return timer;
                 }
-                if (!standSentry(remaining)) {
+                if (!parkAsLeader(remaining)) {
                     waiters.sleepUnless(this, remaining);
                 }
             }
@@ -70,9 +74,10 @@ final class TimerWaiters implements LongSupplier {
         }
     }
 
-    private boolean standSentry(long limitNanos) {
+    /** Parks as the leader until the next event. Returns false at once if there is no event, or already a leader. */
+    private boolean parkAsLeader(long limitNanos) {
         long event = pending.nextEvent();
-        if (event == SchedulerClock.NEVER || !sentry.compareAndSet(null, Thread.currentThread())) {
+        if (event == SchedulerClock.NEVER || !leader.compareAndSet(null, Thread.currentThread())) {
             return false;
         }
         try {
@@ -82,7 +87,7 @@ final class TimerWaiters implements LongSupplier {
                 parker.park(this, Math.min(event - now, limitNanos));
             }
         } finally {
-            sentry.set(null);
+            leader.set(null);
         }
         return true;
     }

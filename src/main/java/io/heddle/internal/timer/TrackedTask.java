@@ -11,7 +11,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** A one-shot timer of a scheduler from a builder. Most are cancelled, so its {@link FutureTracker} is made on first use. */
+/**
+ * A one-shot timer of a scheduler from a builder, whose failure is reported if nobody reads it. Most timers are
+ * cancelled, so the {@link FutureTracker} is made on first use. A compare-and-set ensures that all threads get the same
+ * one.
+ */
 final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> implements TrackedFuture<V> {
     private static final VarHandle TRACKER = Handles.field(MethodHandles.lookup(), "tracker", FutureTracker.class);
 
