@@ -44,6 +44,7 @@ enum Submission {
     }
 
     /** Submits one of the two. */
+    @SuppressWarnings("UnnecessaryMethodReference") // It hides from the completion service what kind of pool this is.
     void submit(ExecutorService pool, Runnable runnable, Callable<Boolean> callable) throws Exception {
         switch (this) {
             case EXECUTE -> pool.execute(runnable);
