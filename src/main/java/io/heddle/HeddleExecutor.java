@@ -334,7 +334,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts.rejector.setHandler(handler);
+        parts.setHandler(handler);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.heddle;
 import io.heddle.internal.engine.ExplainingPolicy;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.pool.BuilderProfile;
+import io.heddle.internal.pool.GrowFirstProfile;
 import io.heddle.internal.pool.Profile;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.SegmentWorkQueue;
@@ -25,9 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuilder> {
     private static final int DEFAULT_CAPACITY = 10_000;
 
+    private final int processors;
     private Limits limits;
     private int capacity = DEFAULT_CAPACITY;
     private long maxQueueWaitNanos = Parker.FOREVER;
+    private long deadlineNanos = Parker.FOREVER;
+    private boolean sizesItself;
     private RejectedExecutionHandler handler = new ExplainingPolicy();
     private @Nullable BlockingQueue<Runnable> queue;
     private boolean queueIsTaken;
@@ -36,6 +40,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
 
     HeddleExecutorBuilder(String name, int processors) {
         super(name);
+        this.processors = processors;
         limits = Limits.of(processors, processors, DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
     }
 
@@ -70,10 +75,70 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     public HeddleExecutorBuilder threads(int core, int max) {
         Arguments.sizes(core, max, "threads");
         requireFixedSizeFor(queue, core, max);
-        give("threads");
+        give("threads", "selfSizing");
         limits = limits.withSizes(core, max);
         hasCoreSize = true;
         return this;
+    }
+
+    /**
+     * Lets the pool find its own size, from 1 thread up to {@code max}. See {@link #selfSizing(int, int)}.
+     *
+     * @param max at least 1
+     * @return this builder
+     */
+    public HeddleExecutorBuilder selfSizing(int max) {
+        return selfSizing(1, max);
+    }
+
+    /**
+     * Lets the pool find its own size: the fewest threads that give the most completed work. It measures its throughput,
+     * tries other sizes now and then, and follows the load as that changes. While tasks wait and none finishes it grows,
+     * so it never deadlocks where a pool of {@code max} threads would not. {@link PoolStats#chosenThreads} shows the size,
+     * and {@link HeddlePool#resize} moves the two bounds. Clashes with {@link #threads(int)} and {@link #queue}.
+     *
+     * @param min how many threads may always run, and stay when they are idle; at least 0
+     * @param max at least 1, and at least {@code min}
+     * @return this builder
+     */
+    public HeddleExecutorBuilder selfSizing(int min, int max) {
+        Arguments.atLeast(0, min, "selfSizing: min");
+        Arguments.atLeast(Math.max(min, 1), max, "selfSizing: max");
+        give("selfSizing", "threads", "queue");
+        limits = limits.withSizes(min, max);
+        hasCoreSize = true;
+        sizesItself = true;
+        return this;
+    }
+
+    /**
+     * Gives each task this long, from its submission, to finish.
+     *
+     * <ul>
+     *   <li>A task that would have to wait for too long goes to the {@link #whenFull} handler.
+     *   <li>One whose deadline passes in the queue never runs.
+     *   <li>One whose deadline passes while it runs is interrupted. That interrupt reaches no other task.
+     * </ul>
+     *
+     * <p>In the last two cases, the task's future or {@code CompletableFuture} stage fails at the deadline, with a
+     * {@link java.util.concurrent.TimeoutException} as its cause. For a task given to {@code execute}, that exception goes
+     * to {@link #onFailure}. Clashes with {@link #queue}, and with the JDK's caller-runs and discard-oldest handlers.
+     *
+     * @param deadline positive
+     * @return this builder
+     */
+    public HeddleExecutorBuilder deadline(Duration deadline) {
+        long nanos = Arguments.positive(deadline, "deadline");
+        requireNoClashWithDeadline(handler);
+        give("deadline", "queue");
+        deadlineNanos = nanos;
+        return this;
+    }
+
+    private static void requireNoClashWithDeadline(RejectedExecutionHandler handler) {
+        if (GrowFirstProfile.clashesWithDeadline(handler)) {
+            throw new IllegalStateException(GrowFirstProfile.describeClash(handler));
+        }
     }
 
     /**
@@ -105,8 +170,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     /**
-     * Sheds load: while the oldest queued task has waited longer than this, new tasks go to the {@link #whenFull}
-     * handler. Tasks that were accepted still run. Clashes with {@link #queue}.
+     * Sheds load: a new task goes to the {@link #whenFull} handler if it would wait for longer than this, to judge by how
+     * long tasks have lately taken, or if the oldest queued task already has. Tasks that were accepted always run. Clashes
+     * with {@link #queue}.
      *
      * @param limit positive
      * @return this builder
@@ -127,6 +193,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder whenFull(RejectedExecutionHandler handler) {
         Arguments.notNull(handler, "whenFull's handler");
+        if (deadlineNanos != Parker.FOREVER) {
+            requireNoClashWithDeadline(handler);
+        }
         give("whenFull");
         this.handler = handler;
         return this;
@@ -140,9 +209,12 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      * @return this builder
      */
     public HeddleExecutorBuilder queue(BlockingQueue<Runnable> queue) {
-        requireFixedSizeFor(Arguments.notNull(queue, "queue"), limits.core(), limits.maximum());
+        Arguments.notNull(queue, "queue");
+        if (!sizesItself) {
+            requireFixedSizeFor(queue, limits.core(), limits.maximum());
+        }
         requireWrappersFit(queue, taskDecorator);
-        give("queue", "queueCapacity", "maxQueueWait");
+        give("queue", "queueCapacity", "maxQueueWait", "selfSizing", "deadline");
         this.queue = queue;
         return this;
     }
@@ -205,7 +277,10 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         segments.setCapacity(capacity);
         return newPool(
                 new SegmentWorkQueue(view, segments, 0),
-                new BuilderProfile.GrowFirst(settings(), segments, maxQueueWaitNanos));
+                new GrowFirstProfile(
+                        settings(),
+                        segments,
+                        new GrowFirstProfile.Options(maxQueueWaitNanos, deadlineNanos, sizesItself ? processors : 0)));
     }
 
     private HeddleExecutor newPool(WorkQueue workQueue, Profile profile) {

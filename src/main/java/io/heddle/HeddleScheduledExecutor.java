@@ -274,7 +274,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts.rejector.setHandler(handler);
+        parts.setHandler(handler);
     }
 
     @Override

@@ -38,6 +38,20 @@ public interface PoolMXBean {
     /** {@return how many tasks were rejected} */
     long getRejected();
 
+    /** {@return how many tasks missed their deadline in the queue} */
+    long getExpired();
+
+    /** {@return how many tasks missed their deadline while they ran} */
+    long getOverran();
+
+    /** {@return the size that a pool which sizes itself has chosen} */
+    @Nullable
+    Integer getChosenThreads();
+
+    /** {@return why it has chosen that size} */
+    @Nullable
+    String getSizingReason();
+
     /** {@return the median wait in the queue, in milliseconds} */
     @Nullable
     Double getQueueWaitP50Millis();

@@ -1,11 +1,13 @@
 package io.heddle;
 
 import io.heddle.internal.measure.PoolFigures;
+import io.heddle.internal.measure.SizeChoice;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.Text;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -62,6 +64,17 @@ public final class PoolStats {
         return figures.levels().maximum();
     }
 
+    /** {@return the size that a pool which sizes itself has chosen; it tries others briefly, and starts threads only as they are needed} */
+    public OptionalInt chosenThreads() {
+        SizeChoice choice = figures.levels().choice();
+        return choice == null ? OptionalInt.empty() : OptionalInt.of(choice.size());
+    }
+
+    /** {@return a sentence, for people, that says why a pool which sizes itself has chosen that size} */
+    public Optional<String> sizingReason() {
+        return Optional.ofNullable(figures.levels().choice()).map(SizeChoice::reason);
+    }
+
     /** {@return how many tasks are queued; for a scheduler, due or not} */
     public int queueSize() {
         return figures.levels().queueSize();
@@ -88,6 +101,16 @@ public final class PoolStats {
      */
     public long rejected() {
         return figures.counts().rejected();
+    }
+
+    /** {@return how many tasks never ran, because their deadline passed while they were queued} */
+    public long expired() {
+        return figures.counts().expired();
+    }
+
+    /** {@return how many tasks were interrupted, because their deadline passed while they were running} */
+    public long overran() {
+        return figures.counts().overran();
     }
 
     /**
@@ -136,17 +159,32 @@ public final class PoolStats {
                 System.lineSeparator(),
                 name().map(Text::title).orElse("Pool") + ", covering " + Text.duration(elapsed()),
                 row(
-                        "threads",
-                        threads() + " (" + activeThreads() + " active, largest " + largestThreads() + ", core "
-                                + coreThreads() + Text.bound("max", maxThreads()) + ")"),
+                                "threads",
+                                threads() + " (" + activeThreads() + " active, largest " + largestThreads() + ", core "
+                                        + coreThreads() + Text.bound("max", maxThreads()) + ")")
+                        + sizingRow(),
                 row(
                         "queue",
                         queueSize()
                                 + (queueCapacity() == Integer.MAX_VALUE ? " (no bound)" : " of " + queueCapacity())),
-                row("tasks", completed() + " completed, " + failed() + " failed, " + rejected() + " rejected"),
+                row(
+                        "tasks",
+                        completed() + " completed, " + failed() + " failed, " + rejected() + " rejected"
+                                + missedDeadlines()),
                 row("", columns("p50", "p90", "p99", "max")),
                 row("queue wait", columns(queueWait())),
                 row("run time", columns(runTime())));
+    }
+
+    private String sizingRow() {
+        SizeChoice choice = figures.levels().choice();
+        return choice == null
+                ? ""
+                : System.lineSeparator() + row("chosen size", choice.size() + ". " + choice.reason());
+    }
+
+    private String missedDeadlines() {
+        return expired() + overran() == 0 ? "" : ", " + expired() + " expired, " + overran() + " overran";
     }
 
     private static String row(String label, String value) {

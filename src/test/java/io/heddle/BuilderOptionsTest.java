@@ -21,6 +21,7 @@ import java.util.concurrent.DelayQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,6 +42,8 @@ class BuilderOptionsTest extends BuilderFixture {
         }
     }
 
+    private static final Option SELF_SIZING = new Option("selfSizing", builder -> builder.selfSizing(8));
+    private static final Option DEADLINE = new Option("deadline", builder -> builder.deadline(AN_HOUR));
     private static final Option FIXED_SIZE = new Option("threads", builder -> builder.threads(2));
     private static final Option RANGE = new Option("threads", builder -> builder.threads(1, 2));
     private static final Option KEEP_ALIVE = new Option("keepAlive", builder -> builder.keepAlive(AN_HOUR));
@@ -124,6 +127,20 @@ class BuilderOptionsTest extends BuilderFixture {
                         List.of(QUEUE, CAPACITY),
                         List.of(QUEUE, MAX_WAIT),
                         List.of(QUEUE, RANGE),
+                        List.of(SELF_SIZING, FIXED_SIZE),
+                        List.of(SELF_SIZING, RANGE),
+                        List.of(SELF_SIZING, QUEUE),
+                        List.of(DEADLINE, QUEUE),
+                        List.of(
+                                DEADLINE,
+                                new Option(
+                                        "CallerRunsPolicy",
+                                        builder -> builder.whenFull(new ThreadPoolExecutor.CallerRunsPolicy()))),
+                        List.of(
+                                DEADLINE,
+                                new Option(
+                                        "DiscardOldestPolicy",
+                                        builder -> builder.whenFull(new ThreadPoolExecutor.DiscardOldestPolicy()))),
                         List.of(DAEMON, FACTORY),
                         List.of(comparing, DECORATOR),
                         List.of(delaying, DECORATOR))
@@ -151,6 +168,8 @@ class BuilderOptionsTest extends BuilderFixture {
 
     static Stream<Option> everyOption() {
         return Stream.of(
+                SELF_SIZING,
+                DEADLINE,
                 FIXED_SIZE,
                 RANGE,
                 KEEP_ALIVE,

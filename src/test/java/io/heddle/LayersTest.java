@@ -29,6 +29,8 @@ class LayersTest {
             PUBLIC,
             "internal.pool",
             "internal.monitor",
+            "internal.selfsizing",
+            "internal.deadline",
             "internal.sizing",
             "internal.deadlock",
             "internal.timer",

@@ -36,7 +36,8 @@ class ManualSnippetsTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/scheduler.md", "docs/observability.md"})
+    @ValueSource(
+            strings = {"README.md", "docs/recipes.md", "docs/sizing.md", "docs/scheduler.md", "docs/observability.md"})
     void everySnippetCompiles(String page, @TempDir Path directory) throws IOException {
         List<String> methods = SNIPPET.matcher(Files.readString(Path.of(page)))
                 .results()

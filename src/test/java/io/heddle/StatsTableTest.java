@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A snapshot as a person reads it. */
 class StatsTableTest {
     private static PoolStats stats(String name, int max, int capacity, long[] waits, long[] runs) {
-        var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity);
-        var counts = new PoolFigures.Counts(SECONDS.toNanos(90), 1200, 7, 9);
+        var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity, null);
+        var counts = new PoolFigures.Counts(SECONDS.toNanos(90), 1200, 7, 9, 0, 0);
         return PoolStats.FACTORY.apply(new PoolFigures(new Object(), name, levels, counts, waits, runs, true));
     }
 

@@ -3,6 +3,7 @@ package io.heddle.internal.deadlock;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.Patrol;
 import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.Worker;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.engine.WorkerSet;
@@ -57,6 +58,7 @@ public final class DeadlockBreaker extends Patrol {
 
     private final String title;
     private final PoolState state;
+    private final SizingPolicy sizing;
     private final WorkerSet workers;
     private final BlockingQueue<Runnable> queue;
     private final Backlog backlog;
@@ -72,6 +74,7 @@ public final class DeadlockBreaker extends Patrol {
     public DeadlockBreaker(
             String poolName,
             PoolState state,
+            SizingPolicy sizing,
             WorkerList workerList,
             WorkerSet workers,
             BlockingQueue<Runnable> queue,
@@ -79,6 +82,7 @@ public final class DeadlockBreaker extends Patrol {
         super("deadlock-watch", poolName, workerList);
         title = Text.title(poolName);
         this.state = state;
+        this.sizing = sizing;
         this.workers = workers;
         this.queue = queue;
         this.backlog = backlog;
@@ -116,7 +120,8 @@ public final class DeadlockBreaker extends Patrol {
     protected long look() {
         long start = Parker.system.nanoTime();
         forgetFinishedTasks();
-        if (everyWorkerIsBlocked()) {
+        // A pool that sizes itself answers a standstill by growing, for as long as it can.
+        if (sizing.ceiling() == sizing.limits().maximum() && everyWorkerIsBlocked()) {
             actOnStandstill(start);
         } else {
             standingStill = false;
@@ -127,7 +132,7 @@ public final class DeadlockBreaker extends Patrol {
     }
 
     @Override
-    protected void workersAreIdle() {
+    protected void aboutToEnd() {
         blocked = Map.of();
         standingStill = false;
     }

@@ -1,6 +1,8 @@
 package io.heddle.internal.engine;
 
 import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.ShortPark;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
 import io.heddle.internal.util.StackRoom;
@@ -9,6 +11,7 @@ import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Backlog {
     /** Extra room in the drained list, for tasks from submitters that have not yet noticed the shutdown. */
     private static final int LATE_ARRIVALS = 64;
+
+    /** The calls of {@code shutdownNow} that may have stopped the pool, and have yet to empty its queue. */
+    final AtomicInteger drainsToCome = new AtomicInteger();
 
     private final WorkQueue queue;
     private final PoolState state;
@@ -91,6 +97,17 @@ public final class Backlog {
         return afterRemoval(queue.withdraw(entry));
     }
 
+    /**
+     * Takes a task back from a stopped pool, if it arrived too late to be handed back. One object may have been submitted
+     * many times, so this waits for the drain. Otherwise it could take away an earlier submission, which was accepted.
+     */
+    boolean withdrawIfLeftBehind(Runnable task) {
+        while (drainsToCome.get() > 0) {
+            Parker.system.parkKeepingInterrupt(this, ShortPark.LATE_NANOS);
+        }
+        return withdraw(task);
+    }
+
     public boolean remove(Runnable task) {
         StackRoom.require();
         return afterRemoval(queue.remove(task));
@@ -105,6 +122,11 @@ public final class Backlog {
             }
         }
         return false;
+    }
+
+    /** Call this after taking entries out of the queue in some other way than through this class. */
+    public void entriesLeft() {
+        afterRemoval(true);
     }
 
     /** Removes the futures that are cancelled. */

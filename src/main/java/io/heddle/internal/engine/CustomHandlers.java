@@ -57,7 +57,7 @@ public final class CustomHandlers {
         } else {
             handler.rejectedExecution(task, pool);
         }
-        if (!lifecycle.willRunQueuedTasks() && backlog.withdraw(task)) {
+        if (!lifecycle.willRunQueuedTasks() && backlog.withdrawIfLeftBehind(task)) {
             throw new RejectedExecutionException(
                     "Task " + task + " was queued by the rejection handler, but would never run in " + pool);
         }

@@ -38,7 +38,7 @@ public final class Lifecycle {
     }
 
     /** Makes each idle worker look at the run state and the limits again. */
-    void interruptIdle() {
+    public void interruptIdle() {
         lock.lock();
         try {
             for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {

@@ -10,26 +10,32 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a pool's workers periodically, from a daemon thread that exists only while one of them is busy.
+ * Checks a pool periodically, from a daemon thread that exists only while it is {@linkplain #isNeeded needed}.
  *
- * <p>The thread must not end just as a worker comes to need it. So a worker becomes busy and then reads {@code armed},
- * which is 1 while there is a thread, and the thread clears {@code armed} and then looks for a busy worker. Either the
- * thread carries on, or the worker starts another.
+ * <p>The thread must not end just as the pool comes to need it. So whoever causes the need then reads {@code armed},
+ * which is 1 while there is a thread, and the thread clears {@code armed} and then looks for a need once more. Either
+ * the thread carries on, or another is started.
  *
- * <p>The thread stays for at least one interval. Otherwise occasional short tasks could each have to start one.
+ * <p>The thread stays for some time after the last need. Otherwise occasional short tasks could each have to start one.
  */
 public abstract class Patrol implements Runnable, PoolListener {
     private static final long RETRY_NANOS = 100_000_000;
+    private static final long LINGER_NANOS = 100_000_000;
 
     protected final WorkerList workerList;
     private final AtomicInteger armed = new AtomicInteger();
     private final String poolName;
+    private final String job;
     private final ThreadFactory threads;
     private volatile @Nullable Thread thread;
     private volatile boolean stopped;
 
+    /** Only the patrol's thread uses it. */
+    private long lastNeeded;
+
     protected Patrol(String job, String poolName, WorkerList workerList) {
         this.poolName = poolName;
+        this.job = job;
         this.workerList = workerList;
         threads = new NamedThreadFactory(job + "-of-" + poolName, true);
     }
@@ -37,8 +43,15 @@ public abstract class Patrol implements Runnable, PoolListener {
     /** Looks once, and returns how many nanoseconds to wait before the next look. One thread calls it at a time. */
     protected abstract long look();
 
-    /** Called when no worker is busy and the thread may end. A subclass drops what it kept between looks. */
-    protected void workersAreIdle() {}
+    /** Called when the thread may be about to end. A subclass drops what it kept between looks. */
+    protected void aboutToEnd() {}
+
+    /** Called, on the thread that asked for it, when the thread could not be started. It must not throw. */
+    protected void couldNotStart() {}
+
+    protected final boolean isRunning() {
+        return armed.get() != 0;
+    }
 
     /** Starts the thread if there is none. It never throws, since that would disrupt the calling worker's task. */
     protected final void ensureRunning() {
@@ -46,7 +59,8 @@ public abstract class Patrol implements Runnable, PoolListener {
             try {
                 threads.newThread(this).start();
             } catch (Throwable failure) {
-                // The next worker to ask tries again.
+                // The next to ask tries again.
+                couldNotStart();
                 armed.set(0);
                 warn(failure);
             }
@@ -55,7 +69,7 @@ public abstract class Patrol implements Runnable, PoolListener {
 
     private void warn(Throwable failure) {
         try {
-            Failures.log(Level.WARNING, Text.title(poolName) + " could not start its watchdog", failure);
+            Failures.log(Level.WARNING, Text.title(poolName) + " could not start its " + job + " thread", failure);
         } catch (VirtualMachineError noRoomToSaySo) {
             // There is no memory or stack to log with, and the worker's task must still run.
         }
@@ -78,6 +92,7 @@ public abstract class Patrol implements Runnable, PoolListener {
     @Override
     public final void run() {
         thread = Thread.currentThread();
+        lastNeeded = Parker.system.nanoTime();
         do {
             long interval;
             try {
@@ -95,15 +110,20 @@ public abstract class Patrol implements Runnable, PoolListener {
     }
 
     private boolean staysArmed() {
-        if (anyWorkerIsBusy()) {
+        long now = Parker.system.nanoTime();
+        if (isNeeded()) {
+            lastNeeded = now;
+        }
+        if (now - lastNeeded < LINGER_NANOS) {
             return true;
         }
-        workersAreIdle();
+        aboutToEnd();
         armed.set(0);
-        return anyWorkerIsBusy() && armed.compareAndSet(0, 1);
+        return isNeeded() && armed.compareAndSet(0, 1);
     }
 
-    private boolean anyWorkerIsBusy() {
+    /** Tells whether there is anything to check. Unless a subclass knows better, that is while a worker is busy. */
+    protected boolean isNeeded() {
         for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {
             if (worker.isBusy()) {
                 return true;

@@ -6,7 +6,7 @@ package io.heddle.internal.engine;
  * thread is submitting or about to run, and the heap may be full, so only {@link #poolTerminated} may throw.
  */
 public interface PoolListener {
-    /** Tells whether to call {@link #taskQueued}. That happens for every task, so only listeners that ask get it. */
+    /** Tells whether to call {@link #taskQueued} and {@link #taskTimed}. That happens for every task, so only listeners that ask get it. */
     default boolean hearsOfEachTask() {
         return false;
     }
@@ -18,6 +18,15 @@ public interface PoolListener {
 
     /** A task that a worker ran has thrown, inside a future or not. */
     default void taskFailed() {}
+
+    /** A worker has timed a task. In a flood of tiny tasks, only a sample are timed. */
+    default void taskTimed(long runNanos) {}
+
+    /** A task's deadline has passed before it started. It may have been a worker that took it and found that out. */
+    default void taskExpired(boolean wasTaken) {}
+
+    /** A task's deadline has passed while it was running. */
+    default void taskOverran() {}
 
     /** A periodic task has thrown, and will not run again. The caller catches an {@code OutOfMemoryError} from this. */
     default void seriesEnded(String task, Throwable failure) {}

@@ -47,6 +47,27 @@ public final class PoolListeners implements PoolListener {
     }
 
     @Override
+    public void taskTimed(long runNanos) {
+        for (PoolListener listener : perTaskListeners) {
+            listener.taskTimed(runNanos);
+        }
+    }
+
+    @Override
+    public void taskExpired(boolean wasTaken) {
+        for (PoolListener listener : all) {
+            listener.taskExpired(wasTaken);
+        }
+    }
+
+    @Override
+    public void taskOverran() {
+        for (PoolListener listener : all) {
+            listener.taskOverran();
+        }
+    }
+
+    @Override
     public void seriesEnded(String task, Throwable failure) {
         for (PoolListener listener : all) {
             listener.seriesEnded(task, failure);

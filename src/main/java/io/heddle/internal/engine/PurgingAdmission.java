@@ -21,7 +21,7 @@ public final class PurgingAdmission implements Admission {
     @Override
     public Verdict tryAdmit(Runnable entry) {
         Verdict verdict = admission.tryAdmit(entry);
-        boolean mayHelp = verdict == Verdict.FULL || verdict == Verdict.OVERDUE;
+        boolean mayHelp = verdict != Verdict.ADMITTED && verdict != Verdict.SHUT_DOWN && verdict != Verdict.NO_THREAD;
         return mayHelp && cancelledFutures.purgeIfWorthwhile(backlog, queue) ? admission.tryAdmit(entry) : verdict;
     }
 
@@ -33,5 +33,10 @@ public final class PurgingAdmission implements Admission {
     @Override
     public String reasonFor(Verdict refusal) {
         return admission.reasonFor(refusal);
+    }
+
+    @Override
+    public long patienceFor(Runnable entry) {
+        return admission.patienceFor(entry);
     }
 }

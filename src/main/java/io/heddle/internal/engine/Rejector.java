@@ -83,7 +83,7 @@ public final class Rejector {
 
     /** Repeats the whole of admission until it succeeds, or throws. */
     private void awaitAdmission(Runnable entry, Verdict refusal, long longestNanos, boolean countsRejection) {
-        long nanos = TimedSubmission.limit(pool, longestNanos);
+        long nanos = TimedSubmission.limit(pool, Math.min(longestNanos, admission.patienceFor(entry)));
         var verdict = new AtomicReference<>(refusal);
         BooleanSupplier attempt = () -> {
             verdict.set(admission.tryAdmit(entry));
@@ -105,7 +105,7 @@ public final class Rejector {
         if (countsRejection) {
             listener.taskRejected(WrappedTask.unwrap(entry), verdict.get());
         }
-        throw messages.explain(entry, verdict.get(), circumstance);
+        throw messages.explain(WrappedTask.unwrap(entry), verdict.get(), circumstance);
     }
 
     private void runInCaller(Runnable entry) {

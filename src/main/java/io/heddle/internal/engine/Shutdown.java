@@ -56,12 +56,21 @@ public class Shutdown {
         StackRoom.require();
         List<Runnable> unstarted = null;
         try {
-            lifecycle.beginShutdown(true);
-            blockedSubmitters.signal();
-            unstarted = backlog.drain();
+            unstarted = stopAndDrain();
             return handBack(unstarted);
         } finally {
             endStop(unstarted != null && unstarted.isEmpty());
+        }
+    }
+
+    private List<Runnable> stopAndDrain() {
+        backlog.drainsToCome.incrementAndGet();
+        try {
+            lifecycle.beginShutdown(true);
+            blockedSubmitters.signal();
+            return backlog.drain();
+        } finally {
+            backlog.drainsToCome.decrementAndGet();
         }
     }
 

@@ -1,7 +1,9 @@
 package io.heddle.internal.engine;
 
+import io.heddle.internal.measure.SizeChoice;
 import io.heddle.internal.sync.Parker;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The seam for a pool's size, and the one owner of how many workers there should be. It only answers, and the
@@ -33,6 +35,16 @@ public abstract class SizingPolicy {
     /** Returns how many workers the tasks in the pool are known to need, or 0 if the policy does not count them. */
     public abstract int knownNeed();
 
+    /** Returns the most workers that the pool may have now. Only a pool that sizes itself stays below its maximum. */
+    public int ceiling() {
+        return limits.maximum();
+    }
+
+    /** Returns null unless the pool sizes itself. */
+    public @Nullable SizeChoice choice() {
+        return null;
+    }
+
     public final Limits limits() {
         return limits;
     }
@@ -53,17 +65,17 @@ public abstract class SizingPolicy {
     }
 
     /**
-     * Tells whether the pool is not stopped and is within its maximum, so that a worker can take its next task without
+     * Tells whether the pool is not stopped and is within its ceiling, so that a worker can take its next task without
      * first asking whether to retire.
      */
     final boolean keepsEveryWorker() {
-        return state.runsBacklogWithAtMost(limits.maximum());
+        return state.runsBacklogWithAtMost(ceiling());
     }
 
     /** Tells whether an idle worker should leave. */
     final boolean isSurplus(boolean timedOut) {
         int count = state.workerCount();
-        if (count > limits.maximum() || (!state.isRunning() && !work.exists())) {
+        if (count > ceiling() || (!state.isRunning() && !work.exists())) {
             return true;
         }
         return timedOut && count > limits.permanent() && count > needed();

@@ -7,6 +7,10 @@ public enum Verdict {
     FULL,
     /** The oldest queued task has waited longer than the pool allows. */
     OVERDUE,
+    /** The task would wait for longer than the pool allows, to judge by the tasks that are ahead of it. */
+    LONG_WAIT,
+    /** The task would miss its deadline. */
+    TOO_LATE,
     /** The pool has no thread, and its factory gives none. */
     NO_THREAD
 }

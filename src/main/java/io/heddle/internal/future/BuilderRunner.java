@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * gives failures to the pool's listener, restores the thread's class loader, and counts each task as finished just
  * before its future completes, so that a caller who submits again at once finds the worker free.
  *
- * <p>Only the worker's thread touches it, except that any thread may read the subtasks.
+ * <p>Only the worker's thread touches it, except that any thread may read the subtasks and the timed task.
  */
 public final class BuilderRunner extends TaskRunner {
     private final FailureHandler failureHandler;
@@ -25,6 +25,9 @@ public final class BuilderRunner extends TaskRunner {
 
     /** The head of the chain of tasks that the current task has submitted to this pool. */
     private volatile @Nullable Subtask subtasks;
+
+    /** The running task, if it has a deadline, for the thread that watches those. */
+    private volatile @Nullable Runnable timedTask;
 
     private @Nullable ClassLoader contextClassLoader;
 
@@ -154,5 +157,13 @@ public final class BuilderRunner extends TaskRunner {
     public void addSubtask(Runnable entry, BlockingQueue<Runnable> queue) {
         Subtask earlier = subtasks;
         subtasks = Subtask.add(earlier, entry, queue);
+    }
+
+    public @Nullable Runnable timedTask() {
+        return timedTask;
+    }
+
+    public void setTimedTask(@Nullable Runnable task) {
+        timedTask = task;
     }
 }

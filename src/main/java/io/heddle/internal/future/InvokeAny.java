@@ -2,6 +2,7 @@ package io.heddle.internal.future;
 
 import io.heddle.internal.engine.TimedSubmission;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.util.Arguments;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -118,6 +119,15 @@ public final class InvokeAny<T extends @Nullable Object> {
         public boolean cancel(boolean mayInterruptIfRunning) {
             inner.cancel(mayInterruptIfRunning);
             return super.cancel(false);
+        }
+
+        @Override
+        public boolean failOwnFuture(Throwable failure) {
+            boolean failed = inner instanceof PoolTask own && own.failOwnFuture(failure);
+            if (failed) {
+                super.cancel(false);
+            }
+            return failed;
         }
 
         @Override

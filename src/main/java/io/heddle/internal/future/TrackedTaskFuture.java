@@ -1,6 +1,7 @@
 package io.heddle.internal.future;
 
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -81,7 +82,29 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     public void fail(Throwable failure) {
         FutureOwner owner = pool();
         failWithoutRunning(failure);
-        watch(failure, owner);
+        // A running task may have completed first, and then nobody can read this failure.
+        if (hasFailedWith(failure)) {
+            watch(failure, owner);
+        }
+    }
+
+    private boolean hasFailedWith(Throwable failure) {
+        try {
+            if (isDone()) {
+                super.get();
+            }
+            return false;
+        } catch (ExecutionException failed) {
+            return failed.getCause() == failure;
+        } catch (CancellationException | InterruptedException otherFate) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean failOwnFuture(Throwable failure) {
+        fail(failure);
+        return true;
     }
 
     @Override

@@ -15,17 +15,26 @@ public record PoolFigures(
         Object source, @Nullable String name, Levels levels, Counts counts, long[] waits, long[] runs, boolean timed) {
     /** What the pool is like at one moment. */
     public record Levels(
-            int core, int maximum, int threads, int active, int largest, int queueSize, int queueCapacity) {}
+            int core,
+            int maximum,
+            int threads,
+            int active,
+            int largest,
+            int queueSize,
+            int queueCapacity,
+            @Nullable SizeChoice choice) {}
 
     /** What has accumulated over some time. */
-    public record Counts(long nanos, long completed, long failed, long rejected) {
+    public record Counts(long nanos, long completed, long failed, long rejected, long expired, long overran) {
         /** The figures are read one after another, so a difference could otherwise be slightly negative. */
         public Counts minus(Counts earlier) {
             return new Counts(
                     nanos - earlier.nanos,
                     Math.max(completed - earlier.completed, 0),
                     Math.max(failed - earlier.failed, 0),
-                    Math.max(rejected - earlier.rejected, 0));
+                    Math.max(rejected - earlier.rejected, 0),
+                    Math.max(expired - earlier.expired, 0),
+                    Math.max(overran - earlier.overran, 0));
         }
     }
 

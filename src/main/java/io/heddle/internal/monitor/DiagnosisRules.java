@@ -33,7 +33,11 @@ final class DiagnosisRules {
             maximumNotReached(snapshot).ifPresent(findings::add);
             queueGrowing(snapshot).ifPresent(findings::add);
         }
-        threadCount(snapshot).ifPresent(findings::add);
+        // A pool that sizes itself has measured what other sizes do, unless its maximum stops it.
+        PoolStats stats = snapshot.activity().last();
+        if (stats.chosenThreads().orElse(stats.maxThreads()) == stats.maxThreads()) {
+            threadCount(snapshot).ifPresent(findings::add);
+        }
         return List.copyOf(findings);
     }
 
@@ -41,6 +45,7 @@ final class DiagnosisRules {
         PoolStats stats = snapshot.activity().last();
         if (!snapshot.activity().saturated()
                 || stats.threads() >= stats.maxThreads()
+                || stats.chosenThreads().isPresent()
                 || snapshot.shape().isShutDown()) {
             return Optional.empty();
         }

@@ -9,6 +9,7 @@ import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolFuture;
 import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.util.Threads;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +78,7 @@ final class Examiner {
             awaitNextLook();
             saturated &= hasWaitingTask() && workerList.members().stream().allMatch(Worker::isBusy);
             seenBlocked += inspected.stream()
-                    .filter(thread -> isBlocked(thread) && isInTask(thread))
+                    .filter(thread -> Threads.isBlocked(thread) && isInTask(thread))
                     .count();
         }
         PoolStats last = statistics.snapshot();
@@ -147,17 +147,6 @@ final class Examiner {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    /** A thread that waits for a socket or a file counts as runnable, but is in a native method. */
-    private static boolean isBlocked(Thread thread) {
-        return thread.getState() != Thread.State.RUNNABLE
-                || Stream.of(thread.getStackTrace()).limit(1).anyMatch(Examiner::isInputOrOutput);
-    }
-
-    private static boolean isInputOrOutput(StackTraceElement frame) {
-        return frame.isNativeMethod()
-                && Stream.of("sun.nio.", "java.io.", "java.net.").anyMatch(frame.getClassName()::startsWith);
     }
 
     @SuppressWarnings("deprecation") // Its replacement came with Java 19.

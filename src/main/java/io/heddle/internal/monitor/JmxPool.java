@@ -130,6 +130,26 @@ final class JmxPool implements PoolMXBean, MBeanRegistration {
     }
 
     @Override
+    public long getExpired() {
+        return pool.stats().expired();
+    }
+
+    @Override
+    public long getOverran() {
+        return pool.stats().overran();
+    }
+
+    @Override
+    public @Nullable Integer getChosenThreads() {
+        return pool.stats().chosenThreads().stream().boxed().findAny().orElse(null);
+    }
+
+    @Override
+    public @Nullable String getSizingReason() {
+        return pool.stats().sizingReason().orElse(null);
+    }
+
+    @Override
     public @Nullable Double getQueueWaitP50Millis() {
         return millis(pool.stats().queueWait(), 50);
     }

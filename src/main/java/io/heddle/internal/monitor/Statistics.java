@@ -39,6 +39,8 @@ public final class Statistics implements PoolListener {
     private final long created = Parker.system.nanoTime();
     private final AtomicLong failed = new AtomicLong();
     private final AtomicLong rejected = new AtomicLong();
+    private final AtomicLong expired = new AtomicLong();
+    private final AtomicLong overran = new AtomicLong();
     private final @Nullable String name;
     private final WorkerList workerList;
     private final SizingPolicy sizing;
@@ -77,9 +79,15 @@ public final class Statistics implements PoolListener {
                 tasks.active(),
                 workerList.largestSize(),
                 queue.sizeWithoutLocking(),
-                queue.capacity());
+                queue.capacity(),
+                sizing.choice());
         var counts = new PoolFigures.Counts(
-                Parker.system.nanoTime() - created, tasks.completed(), failed.get(), rejected.get());
+                Parker.system.nanoTime() - created,
+                tasks.completed(),
+                failed.get(),
+                rejected.get(),
+                expired.get(),
+                overran.get());
         Timing histograms = timingSoFar;
         long[] waits = histograms == null ? NOTHING_TIMED : histograms.waits().snapshot();
         long[] runs = histograms == null ? NOTHING_TIMED : histograms.runs().snapshot();
@@ -102,6 +110,16 @@ public final class Statistics implements PoolListener {
         if (arrivalTimes != null) {
             arrivalTimes.recordIn(current == null ? null : current.waits());
         }
+    }
+
+    @Override
+    public void taskExpired(boolean wasTaken) {
+        expired.incrementAndGet();
+    }
+
+    @Override
+    public void taskOverran() {
+        overran.incrementAndGet();
     }
 
     @Override

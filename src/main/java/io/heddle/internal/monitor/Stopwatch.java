@@ -1,5 +1,6 @@
 package io.heddle.internal.monitor;
 
+import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.queue.WorkQueue;
@@ -20,6 +21,7 @@ public final class Stopwatch implements TaskClock {
     private final Statistics statistics;
     private final WorkQueue queue;
     private final JfrListener jfr;
+    private final PoolListener listener;
     private final Sampler sampler;
 
     /** The number of the next task to time. {@code weight} is how many tasks that sample stands for. */
@@ -33,7 +35,8 @@ public final class Stopwatch implements TaskClock {
 
     private volatile long startTime = clock.nanoTime();
 
-    public Stopwatch(Statistics statistics, WorkQueue queue, JfrListener jfr) {
+    public Stopwatch(Statistics statistics, WorkQueue queue, JfrListener jfr, PoolListener listener) {
+        this.listener = listener;
         this.statistics = statistics;
         this.queue = queue;
         this.jfr = jfr;
@@ -86,6 +89,7 @@ public final class Stopwatch implements TaskClock {
             if (timing != null) {
                 timing.runs().record(now - startTime, weight);
             }
+            listener.taskTimed(now - startTime);
             sampler.sampled(now);
             weight = 1 << sampler.shift();
             nextTask =

@@ -20,7 +20,6 @@ import io.heddle.internal.engine.Shutdown;
 import io.heddle.internal.engine.StartFailurePolicy;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.engine.TaskRunner;
-import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.failure.UnreadFailures;
 import io.heddle.internal.future.BuilderRunner;
@@ -28,10 +27,8 @@ import io.heddle.internal.future.BuilderTaskFactory;
 import io.heddle.internal.future.FutureOwner;
 import io.heddle.internal.monitor.MonitorSettings;
 import io.heddle.internal.monitor.Watchdog;
-import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sizing.CoreFirstSizing;
-import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sizing.MaximumFirstSizing;
 import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.task.TaskFactory;
@@ -93,17 +90,19 @@ public abstract class BuilderProfile implements Profile {
     }
 
     @Override
-    public void addListeners(
-            PoolListeners listeners,
-            PoolState state,
-            WorkerList workerList,
-            WorkerSet workers,
-            WorkQueue queue,
-            Backlog backlog) {
-        listeners.add(new DeadlockBreaker(name(), state, workerList, workers, queue.view(), backlog));
+    public void addListeners(PoolListeners listeners, EngineParts engine) {
+        listeners.add(new DeadlockBreaker(
+                name(),
+                engine.state(),
+                engine.sizing(),
+                engine.workerList(),
+                engine.workers(),
+                engine.queue().view(),
+                engine.backlog()));
         Consumer<? super StuckTask> stuckTaskListener = monitorSettings().stuckTaskListener();
         if (stuckTaskListener != null) {
-            listeners.add(new Watchdog(name(), workerList, monitorSettings().stuckAfterNanos(), stuckTaskListener));
+            listeners.add(
+                    new Watchdog(name(), engine.workerList(), monitorSettings().stuckAfterNanos(), stuckTaskListener));
         }
     }
 
@@ -123,23 +122,6 @@ public abstract class BuilderProfile implements Profile {
     @Override
     public TimerFactory newTimerFactory(TaskFactory tasks) {
         return new TimerFactory.Tracked(tasks);
-    }
-
-    /** A plain pool over its own queue. */
-    public static final class GrowFirst extends BuilderProfile {
-        private final SegmentQueue<Runnable> segments;
-        private final long maxQueueWaitNanos;
-
-        public GrowFirst(BuilderSettings settings, SegmentQueue<Runnable> segments, long maxQueueWaitNanos) {
-            super(settings);
-            this.segments = segments;
-            this.maxQueueWaitNanos = maxQueueWaitNanos;
-        }
-
-        @Override
-        public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
-            return new GrowFirstSizing(state, work, limits, segments, maxQueueWaitNanos);
-        }
     }
 
     /** A plain pool over a queue of the user's. */

@@ -17,7 +17,6 @@ import io.heddle.internal.engine.Shutdown;
 import io.heddle.internal.engine.StartFailurePolicy;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.engine.TaskRunner;
-import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.DropInTaskFactory;
 import io.heddle.internal.future.FutureOwner;
@@ -85,13 +84,7 @@ public final class DropInProfile implements Profile {
     }
 
     @Override
-    public void addListeners(
-            PoolListeners listeners,
-            PoolState state,
-            WorkerList workerList,
-            WorkerSet workers,
-            WorkQueue queue,
-            Backlog backlog) {}
+    public void addListeners(PoolListeners listeners, EngineParts engine) {}
 
     @Override
     public FutureOwner newFutureOwner(PoolState state, CancelledFutures cancelledFutures, PoolListeners listeners) {

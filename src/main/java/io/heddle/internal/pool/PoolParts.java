@@ -57,6 +57,7 @@ public final class PoolParts {
     final Sizing sizing;
     final WorkerSet workers;
 
+    private final Profile profile;
     private final @Nullable JmxRegistration jmx;
 
     /** What the public class provides. Nothing is called on the pool here, since it is still being constructed. */
@@ -72,6 +73,7 @@ public final class PoolParts {
         Preloading.ensureDone();
         this.state = state;
         this.queue = queue;
+        this.profile = profile;
         ThreadPoolExecutor pool = host.pool();
         var work = new PendingWork(state, queue);
         var blocked = new BlockedSubmitters();
@@ -95,7 +97,8 @@ public final class PoolParts {
         var runners = new TaskRunner.Factory() {
             @Override
             public TaskRunner newRunner() {
-                return profile.newRunner(state, listeners, new Stopwatch(statistics, queue, jfr), host.hooks(), sizing);
+                return profile.newRunner(
+                        state, listeners, new Stopwatch(statistics, queue, jfr, listeners), host.hooks(), sizing);
             }
         };
         var lifecycle = new Lifecycle(state, workerList, work, listeners, host.hooks());
@@ -104,7 +107,7 @@ public final class PoolParts {
                 state, workerList, sizing, work, lifecycle, workerFactory, profile.newStartFailurePolicy());
         backlog = new Backlog(queue, state, workers, blocked, listeners);
         shutdown = profile.newShutdown(state, lifecycle, workers, backlog, blocked);
-        profile.addListeners(listeners, state, workerList, workers, queue, backlog);
+        profile.addListeners(listeners, new EngineParts(state, queue, sizing, workerList, workers, lifecycle, backlog));
 
         futures = profile.newFutureOwner(state, cancelled, listeners);
         tasks = profile.newTaskFactory(futures, queue);
@@ -137,5 +140,10 @@ public final class PoolParts {
         if (jmx != null) {
             jmx.register();
         }
+    }
+
+    public void setHandler(RejectedExecutionHandler handler) {
+        profile.checkHandler(handler);
+        rejector.setHandler(handler);
     }
 }

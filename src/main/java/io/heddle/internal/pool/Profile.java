@@ -16,7 +16,6 @@ import io.heddle.internal.engine.Shutdown;
 import io.heddle.internal.engine.StartFailurePolicy;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.engine.TaskRunner;
-import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.FutureOwner;
 import io.heddle.internal.monitor.MonitorSettings;
@@ -26,6 +25,7 @@ import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.timer.TimerFactory;
 import io.heddle.internal.util.FailureHandler;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionHandler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,17 +58,14 @@ public interface Profile {
             Executor pool, PoolState state, WorkQueue queue, Admission admission, Lifecycle lifecycle);
 
     /** Adds the listeners that this kind of pool has beyond statistics and the Flight Recorder. */
-    void addListeners(
-            PoolListeners listeners,
-            PoolState state,
-            WorkerList workerList,
-            WorkerSet workers,
-            WorkQueue queue,
-            Backlog backlog);
+    void addListeners(PoolListeners listeners, EngineParts engine);
 
     FutureOwner newFutureOwner(PoolState state, CancelledFutures cancelledFutures, PoolListeners listeners);
 
     TaskFactory newTaskFactory(FutureOwner futures, WorkQueue queue);
 
     TimerFactory newTimerFactory(TaskFactory tasks);
+
+    /** Throws if the pool cannot keep its promises with this rejection handler. */
+    default void checkHandler(RejectedExecutionHandler handler) {}
 }

@@ -37,6 +37,6 @@ public class Submitter {
     }
 
     public boolean remove(Runnable task) {
-        return tasks.decorates() ? backlog.removeWrapped(task) : backlog.remove(task);
+        return tasks.wrapsTasks() ? backlog.removeWrapped(task) : backlog.remove(task);
     }
 }

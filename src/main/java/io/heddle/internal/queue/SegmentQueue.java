@@ -302,6 +302,17 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return afterRemoval(list.removeNewest(element));
     }
 
+    /** Takes out the first element if it passes the test, and otherwise returns null. */
+    public @Nullable E withdrawFirstIf(Predicate<? super E> test) {
+        for (E first = peek(); first != null && test.test(first); first = peek()) {
+            Traversal traversal = new Traversal();
+            if (traversal.hasNext() && traversal.next() == first && traversal.tryRemove()) {
+                return first;
+            }
+        }
+        return null;
+    }
+
     private boolean afterRemoval(boolean removed) {
         if (removed) {
             countWithdrawal();

@@ -9,7 +9,6 @@ import io.heddle.internal.engine.Verdict;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sync.Parker;
-import io.heddle.internal.util.Text;
 
 /**
  * The order of a pool from a builder: use an idle worker, then grow to the maximum, and only then let tasks wait.
@@ -26,7 +25,7 @@ final class GrowFirstAdmission implements Admission {
     private final SegmentQueue<Runnable> queue;
     private final Backlog backlog;
     private final InFlightCount inFlight;
-    private final long maxQueueWaitNanos;
+    private final WaitLimit[] waitLimits;
 
     GrowFirstAdmission(
             PoolState state,
@@ -35,17 +34,14 @@ final class GrowFirstAdmission implements Admission {
             SegmentQueue<Runnable> queue,
             Backlog backlog,
             InFlightCount inFlight,
-            long maxQueueWaitNanos) {
+            WaitLimit[] waitLimits) {
         this.state = state;
         this.sizing = sizing;
         this.workers = workers;
         this.queue = queue;
         this.backlog = backlog;
         this.inFlight = inFlight;
-        this.maxQueueWaitNanos = maxQueueWaitNanos;
-        if (maxQueueWaitNanos != Parker.FOREVER) {
-            queue.arrivalTimes().stampEveryArrival();
-        }
+        this.waitLimits = waitLimits;
     }
 
     @Override
@@ -53,14 +49,17 @@ final class GrowFirstAdmission implements Admission {
         if (!state.isRunning()) {
             return Verdict.SHUT_DOWN;
         }
-        if (maxQueueWaitNanos != Parker.FOREVER && queue.longestWaitNanos() > maxQueueWaitNanos) {
-            return refuse(Verdict.OVERDUE);
+        for (WaitLimit limit : waitLimits) {
+            Verdict verdict = limit.judge(task);
+            if (verdict != Verdict.ADMITTED) {
+                return refuse(verdict);
+            }
         }
         if (!queue.offer(task) && !offerBeyondCapacity(task)) {
             return refuse(Verdict.FULL);
         }
         int onDuty = workers.onDuty();
-        boolean enough = onDuty >= sizing.limits().maximum() || inFlight.areKnownToSuffice(onDuty);
+        boolean enough = onDuty >= sizing.ceiling() || inFlight.areKnownToSuffice(onDuty);
         return backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
     }
 
@@ -74,7 +73,7 @@ final class GrowFirstAdmission implements Admission {
      * so a refusal does.
      */
     private Verdict refuse(Verdict verdict) {
-        if (workers.onDuty() < sizing.limits().maximum()) {
+        if (workers.onDuty() < sizing.ceiling()) {
             workers.ensureQuietly(sizing.needed());
         }
         return verdict;
@@ -97,9 +96,21 @@ final class GrowFirstAdmission implements Admission {
 
     @Override
     public String reasonFor(Verdict refusal) {
-        return refusal == Verdict.OVERDUE
-                ? "the oldest queued task has waited longer than the maxQueueWait of "
-                        + Text.duration(maxQueueWaitNanos)
-                : Admission.super.reasonFor(refusal);
+        for (WaitLimit limit : waitLimits) {
+            String reason = limit.reasonFor(refusal);
+            if (reason != null) {
+                return reason;
+            }
+        }
+        return Admission.super.reasonFor(refusal);
+    }
+
+    @Override
+    public long patienceFor(Runnable entry) {
+        long patience = Parker.FOREVER;
+        for (WaitLimit limit : waitLimits) {
+            patience = Math.min(patience, limit.patienceFor(entry));
+        }
+        return patience;
     }
 }

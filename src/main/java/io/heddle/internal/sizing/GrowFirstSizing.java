@@ -8,29 +8,29 @@ import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.CompletionCounter;
 import io.heddle.internal.queue.SegmentQueue;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The builder's rule: as many workers as there are tasks in the pool, up to the maximum. */
-public final class GrowFirstSizing extends Sizing {
+public class GrowFirstSizing extends Sizing {
     private final SegmentQueue<Runnable> queue;
-    private final long maxQueueWaitNanos;
     private final InFlightCount inFlight;
+    private final List<WaitLimit> waitLimits = new ArrayList<>();
 
-    public GrowFirstSizing(
-            PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue, long maxQueueWaitNanos) {
+    public GrowFirstSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue) {
         super(state, work, limits);
         this.queue = queue;
-        this.maxQueueWaitNanos = maxQueueWaitNanos;
         inFlight = new InFlightCount(queue);
     }
 
     @Override
     public int eagerSize(Limits under) {
-        return under.maximum();
+        return Math.min(ceiling(), under.maximum());
     }
 
     @Override
     public int workersForWaitingTask() {
-        return (int) Math.max(Math.min(inFlight.workersWanted(), limits().maximum()), 1);
+        return (int) Math.max(Math.min(inFlight.workersWanted(), ceiling()), 1);
     }
 
     @Override
@@ -40,11 +40,32 @@ public final class GrowFirstSizing extends Sizing {
 
     @Override
     public Admission newAdmission(PoolState state, WorkerSet workers, Backlog backlog) {
-        return new GrowFirstAdmission(state, this, workers, queue, backlog, inFlight, maxQueueWaitNanos);
+        return new GrowFirstAdmission(
+                state, this, workers, queue, backlog, inFlight, waitLimits.toArray(new WaitLimit[0]));
     }
 
     @Override
     public CompletionCounter newCompletionCounter() {
         return inFlight.newCounter();
+    }
+
+    /** Call this before the admission is made. */
+    public final void addWaitLimit(WaitLimit limit) {
+        waitLimits.add(limit);
+    }
+
+    /** Returns how many workers it would take to leave no task waiting. */
+    public final long workersWanted() {
+        return inFlight.workersWanted();
+    }
+
+    /** A cheap test of {@link #workersWanted}, which may say no although they would. */
+    public final boolean areKnownToSuffice(int workers) {
+        return inFlight.areKnownToSuffice(workers);
+    }
+
+    /** Returns how many tasks the workers have ever finished with. */
+    public final long finishedTasks() {
+        return inFlight.finishedTasks();
     }
 }

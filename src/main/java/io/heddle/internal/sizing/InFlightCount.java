@@ -81,4 +81,8 @@ final class InFlightCount {
             }
         }
     }
+
+    long finishedTasks() {
+        return finished.total();
+    }
 }

@@ -32,7 +32,7 @@ public class Parker {
     }
 
     /** Parks even if the thread is interrupted, which would end an ordinary park at once. The interrupt stays set. */
-    final void parkKeepingInterrupt(Object blocker, long nanos) {
+    public final void parkKeepingInterrupt(Object blocker, long nanos) {
         boolean interrupted = Thread.interrupted();
         park(blocker, nanos);
         if (interrupted) {

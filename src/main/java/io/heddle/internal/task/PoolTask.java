@@ -29,6 +29,15 @@ public interface PoolTask extends Runnable {
     /** Releases whoever waits for this task, which is out of the queue and will never run. */
     void abandon();
 
+    /**
+     * Completes the pool's own future of this task with a failure, even while the task runs. It calls no code of the user's.
+     *
+     * @return false if the task has no such future
+     */
+    default boolean failOwnFuture(Throwable failure) {
+        return false;
+    }
+
     static Runnable executedOf(Runnable entry) {
         return entry instanceof PoolTask own ? own.executed() : entry;
     }

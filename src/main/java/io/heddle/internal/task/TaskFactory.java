@@ -18,6 +18,11 @@ public interface TaskFactory {
         return false;
     }
 
+    /** Tells whether the queue may hold a task inside a {@link WrappedTask}, where {@code remove} has to look for it. */
+    default boolean wrapsTasks() {
+        return decorates();
+    }
+
     default Runnable decorate(Runnable task) {
         return task;
     }

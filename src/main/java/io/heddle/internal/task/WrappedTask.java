@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param original what the caller holds
  * @param body what runs: the original, decorated if need be
- * @param inner the pool's own future, if the original is a completion service's wrapper around one
+ * @param inner the pool's own future, if the original is one, or is a completion service's wrapper around one
  */
 public record WrappedTask(
         Runnable original, Runnable body, @Nullable Runnable inner) implements PoolTask, ComparableTask {
@@ -41,7 +41,20 @@ public record WrappedTask(
     @Override
     public void abandon() {
         PoolTask.abandon(innermost());
-        if (inner != null && original instanceof Future<?> wrapper) {
+        releaseCompletionService();
+    }
+
+    @Override
+    public boolean failOwnFuture(Throwable failure) {
+        boolean failed = innermost() instanceof PoolTask own && own.failOwnFuture(failure);
+        if (failed) {
+            releaseCompletionService();
+        }
+        return failed;
+    }
+
+    private void releaseCompletionService() {
+        if (inner != null && inner != original && original instanceof Future<?> wrapper) {
             wrapper.cancel(false);
         }
     }

@@ -1,15 +1,18 @@
 package io.heddle.internal.engine;
 
 import static io.heddle.testing.Waits.awaitCompleted;
+import static io.heddle.testing.Waits.awaitParked;
 import static io.heddle.testing.Waits.awaitPoolSize;
 import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.shutDownAndAwait;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.heddle.HeddleExecutor;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.OnHeddle;
@@ -21,6 +24,9 @@ import io.heddle.testing.Subject;
 import io.heddle.testing.Twin;
 import io.heddle.testing.Waits;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -206,5 +212,30 @@ class RequeueingHandlerTest extends PoolFixture {
         var submitter = cleanup.runInBackground(() -> pool.execute(task));
         inHandler.awaitArrival();
         return submitter;
+    }
+
+    @Test
+    void aRejectionDuringShutdownNowLeavesAnEarlierSubmissionOfTheSameTaskToBeHandedBack() {
+        Gate draining = cleanup.stubbornGate();
+        var queue = new LinkedBlockingQueue<Runnable>() {
+            @Override
+            public int drainTo(Collection<? super Runnable> target) {
+                draining.run();
+                return super.drainTo(target);
+            }
+        };
+        var pool = cleanup.manage(new HeddleExecutor(1, 1, 0, SECONDS, queue, threads, (task, refusing) -> {}));
+        occupy(pool);
+        var task = new Probe();
+        pool.execute(task);
+        Caller<List<Runnable>> stopping = cleanup.inBackground(pool::shutdownNow);
+        draining.awaitArrival();
+
+        Caller<Object> late = cleanup.runInBackground(() -> pool.execute(task));
+        awaitParked(late.thread());
+        draining.open();
+
+        late.result();
+        assertThat(stopping.result()).containsExactly(task);
     }
 }

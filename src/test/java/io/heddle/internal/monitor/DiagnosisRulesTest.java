@@ -27,8 +27,8 @@ class DiagnosisRulesTest {
     private int previousBacklog = Snapshot.NO_BACKLOG;
 
     private PoolStats stats(long seconds, int threads, int queued, int capacity) {
-        var levels = new PoolFigures.Levels(threads, threads, threads, threads, threads, queued, capacity);
-        var counts = new PoolFigures.Counts(seconds * SECOND, seconds * 100, 0, 0);
+        var levels = new PoolFigures.Levels(threads, threads, threads, threads, threads, queued, capacity, null);
+        var counts = new PoolFigures.Counts(seconds * SECOND, seconds * 100, 0, 0, 0, 0);
         return Internals.statsOf(new PoolFigures(source, null, levels, counts, new long[0], new long[0], false));
     }
 

@@ -1,0 +1,85 @@
+package io.heddle.internal.deadline;
+
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sizing.WaitForecast;
+import io.heddle.internal.sizing.WaitLimit;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Text;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a task that would have to wait for so long that it is unlikely to finish by its deadline. */
+public final class DeadlineLimit implements WaitLimit {
+    /** With tasks shorter than this, workers would spend much of their time contending for the averages. */
+    private static final long TINY_TASK_NANOS = 100_000;
+
+    private static final int TINY_TASKS_PER_SAMPLE = 16;
+
+    private final GrowFirstSizing sizing;
+    private final SegmentQueue<Runnable> queue;
+    private final long deadlineNanos;
+    private final WaitForecast forecast;
+    private final WaitBudget budget;
+
+    public DeadlineLimit(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long deadlineNanos) {
+        this.sizing = sizing;
+        this.queue = queue;
+        this.deadlineNanos = deadlineNanos;
+        forecast = new WaitForecast(sizing, deadlineNanos);
+        budget = new WaitBudget(deadlineNanos);
+    }
+
+    /** A task that can start at once is always admitted, or a pool whose tasks had been slow could never learn better. */
+    @Override
+    public Verdict judge(Runnable entry) {
+        TimedTask task = TimedTask.in(entry);
+        long ahead = forecast.tasksAhead();
+        if (task == null || ahead <= 0) {
+            return Verdict.ADMITTED;
+        }
+        long now = Parker.system.nanoTime();
+        double allowed = budget.allowedWaitNanos(forecast.meanRunNanos());
+        // The oldest task shows what the forecast cannot know: that the workers have got stuck.
+        TimedTask oldest = TimedTask.in(queue.peek());
+        boolean isTooLate = now - task.submitted + forecast.waitNanos(ahead, now) > allowed
+                || (oldest != null && now - oldest.submitted > allowed);
+        return isTooLate ? Verdict.TOO_LATE : Verdict.ADMITTED;
+    }
+
+    @Override
+    public long patienceFor(Runnable entry) {
+        TimedTask task = TimedTask.in(entry);
+        long waited = task == null ? 0 : Parker.system.nanoTime() - task.submitted;
+        return Math.max((long) budget.allowedWaitNanos(forecast.meanRunNanos()) - waited, 0);
+    }
+
+    @Override
+    public @Nullable String reasonFor(Verdict refusal) {
+        return refusal == Verdict.TOO_LATE
+                ? "it would not finish within the deadline of " + Text.duration(deadlineNanos)
+                : null;
+    }
+
+    void finishedInTime(long waitNanos, long runNanos, long now) {
+        double mean = forecast.meanRunNanos();
+        int weight = mean > 0 && mean < TINY_TASK_NANOS ? TINY_TASKS_PER_SAMPLE : 1;
+        if (weight == 1 || ThreadLocalRandom.current().nextInt(weight) == 0) {
+            forecast.record(runNanos, now);
+            budget.finishedInTime((double) weight * runNanos / sizing.ceiling(), waitNanos);
+        }
+    }
+
+    /** The task was cut short, so all that is known of its length is that it is at least this. */
+    void overran(long waitNanos, long runNanos, long now) {
+        if (runNanos > forecast.meanRunNanos()) {
+            forecast.record(runNanos, now);
+        }
+        budget.missed(Math.max((double) runNanos, forecast.meanRunNanos()) / sizing.ceiling(), waitNanos);
+    }
+
+    void expired() {
+        budget.missed(forecast.meanRunNanos() / sizing.ceiling(), deadlineNanos);
+    }
+}

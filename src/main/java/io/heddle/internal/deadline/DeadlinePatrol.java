@@ -1,0 +1,211 @@
+package io.heddle.internal.deadline;
+
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.Patrol;
+import io.heddle.internal.engine.PoolListener;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.Worker;
+import io.heddle.internal.engine.WorkerList;
+import io.heddle.internal.future.BuilderRunner;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.FailureHandler;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Ends each task at its deadline, on a thread that does not depend on the workers. Every task has the same time, so the
+ * next deadline is that of the first in the queue or of one that is running, and no task has to be registered anywhere.
+ *
+ * <p>A task that a worker has taken but not started is in neither place for a moment. So the patrol publishes when it
+ * will look next and then looks at the workers, and a worker shows its task and then reads that time. Either the patrol
+ * sees the task, or the worker wakes it.
+ */
+public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
+    /** Deadlines that are closer together than this are dealt with in one look. */
+    private static final long SHORTEST_INTERVAL_NANOS = 500_000;
+
+    /** Only at a look does the thread find out that the pool is idle, and end. */
+    private static final long LONGEST_INTERVAL_NANOS = 1_000_000_000;
+
+    private static final int MOST_CAUSES = 16;
+
+    private final PoolState state;
+    private final GrowFirstSizing sizing;
+    private final SegmentQueue<Runnable> queue;
+    private final Backlog backlog;
+    private final PoolListener listener;
+    private final DeadlineLimit limit;
+    private final long deadlineNanos;
+    private final Timeouts timeouts;
+
+    private volatile long nextLook;
+
+    public DeadlinePatrol(
+            String poolName,
+            WorkerList workerList,
+            FailureHandler failureHandler,
+            PoolState state,
+            GrowFirstSizing sizing,
+            SegmentQueue<Runnable> queue,
+            Backlog backlog,
+            PoolListener listener,
+            DeadlineLimit limit,
+            long deadlineNanos) {
+        super("deadlines", poolName, workerList);
+        this.state = state;
+        this.sizing = sizing;
+        this.queue = queue;
+        this.backlog = backlog;
+        this.listener = listener;
+        this.limit = limit;
+        this.deadlineNanos = deadlineNanos;
+        timeouts = new Timeouts(poolName, deadlineNanos, failureHandler);
+    }
+
+    @Override
+    public boolean hearsOfEachTask() {
+        return true;
+    }
+
+    @Override
+    public void taskQueued(Runnable entry) {
+        TimedTask task = TimedTask.in(entry);
+        if (task != null) {
+            watch(task);
+        }
+    }
+
+    private void watch(TimedTask task) {
+        ensureRunning();
+        if (nextLook - task.submitted > deadlineNanos) {
+            lookNow();
+        }
+    }
+
+    @Override
+    protected boolean isNeeded() {
+        return sizing.workersWanted() > 0;
+    }
+
+    @Override
+    public void run(TimedTask task) {
+        BuilderRunner runner = BuilderRunner.currentOf(state);
+        long start = Parker.system.nanoTime();
+        if (start - task.submitted >= deadlineNanos) {
+            expire(task, true);
+        } else if (runner == null || runner.timedTask() != null) {
+            // Somebody took the task out of the queue to run it, on a thread that is not the pool's to interrupt.
+            task.entry.run();
+        } else {
+            runWatched(task, runner, start);
+        }
+    }
+
+    private void runWatched(TimedTask task, BuilderRunner runner, long start) {
+        rememberStage(task);
+        task.started();
+        runner.setTimedTask(task);
+        try {
+            watch(task);
+            task.entry.run();
+        } catch (Throwable failure) {
+            // The timeout has been reported, so what its interrupt caused need not be.
+            if (!task.ended() || !isCausedByInterrupt(failure)) {
+                throw failure;
+            }
+        } finally {
+            boolean overran = task.ended();
+            runner.setTimedTask(null);
+            long end = Parker.system.nanoTime();
+            if (overran) {
+                limit.overran(start - task.submitted, end - start, end);
+            } else {
+                limit.finishedInTime(start - task.submitted, end - start, end);
+            }
+        }
+    }
+
+    private static void rememberStage(TimedTask task) {
+        try {
+            task.rememberStage();
+        } catch (VirtualMachineError noRoom) {
+            // The task must run all the same. If it overruns, it is still interrupted.
+        }
+    }
+
+    private static boolean isCausedByInterrupt(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .anyMatch(cause -> cause instanceof InterruptedException
+                        || cause instanceof InterruptedIOException
+                        || cause instanceof ClosedByInterruptException);
+    }
+
+    @Override
+    protected long look() {
+        long now = Parker.system.nanoTime();
+        long interval = Math.min(deadlineNanos, LONGEST_INTERVAL_NANOS);
+        nextLook = now + interval;
+        interval = Math.min(interval, expireQueuedTasks(now));
+        for (Worker worker = workerList.newest(); worker != null; worker = worker.older()) {
+            if (((BuilderRunner) worker.runner()).timedTask() instanceof TimedTask task) {
+                interval = Math.min(interval, interruptIfOverrun(task, now));
+            }
+        }
+        interval = Math.max(interval, SHORTEST_INTERVAL_NANOS);
+        nextLook = now + interval;
+        return now + interval - Parker.system.nanoTime();
+    }
+
+    private long timeLeft(TimedTask task, long now) {
+        // A task that was submitted since the clock was read has no more than its whole time.
+        return deadlineNanos - Math.max(now - task.submitted, 0);
+    }
+
+    /** Returns the time until the next deadline in the queue. */
+    private long expireQueuedTasks(long now) {
+        Predicate<Runnable> hasExpired = entry -> {
+            TimedTask task = TimedTask.in(entry);
+            return task != null && timeLeft(task, now) <= 0;
+        };
+        for (TimedTask task = TimedTask.in(queue.withdrawFirstIf(hasExpired));
+                task != null;
+                task = TimedTask.in(queue.withdrawFirstIf(hasExpired))) {
+            expire(task, false);
+            backlog.entriesLeft();
+        }
+        TimedTask first = TimedTask.in(queue.peek());
+        return first == null ? Parker.FOREVER : timeLeft(first, now);
+    }
+
+    private void expire(TimedTask task, boolean wasTaken) {
+        if (!task.isSettled()) {
+            listener.taskExpired(wasTaken);
+            limit.expired();
+            timeouts.expired(task);
+        }
+    }
+
+    /** Returns the time until the task's deadline, if that is still to come. */
+    private long interruptIfOverrun(TimedTask task, long now) {
+        long left = timeLeft(task, now);
+        if (left > 0) {
+            return left;
+        }
+        if (task.markOverrun()) {
+            if (task.isSettled()) {
+                // It was cancelled and left running, or is just about to end.
+                task.interruptIfRunning();
+            } else {
+                listener.taskOverran();
+                timeouts.overran(task);
+            }
+        }
+        return Parker.FOREVER;
+    }
+}

@@ -1,0 +1,61 @@
+package io.heddle.internal.deadline;
+
+import io.heddle.internal.future.TaskFuture;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.task.WrappedTask;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RunnableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the clock of each task that is submitted, and leaves all else to the factory that the pool would have had. */
+public final class DeadlineTaskFactory implements TaskFactory {
+    private final TaskFactory tasks;
+    private final DeadlinePatrol patrol;
+
+    public DeadlineTaskFactory(TaskFactory tasks, DeadlinePatrol patrol) {
+        this.tasks = tasks;
+        this.patrol = patrol;
+    }
+
+    @Override
+    public Runnable entryFor(Runnable task) {
+        long now = Parker.system.nanoTime();
+        Runnable entry = tasks.entryFor(task);
+        Runnable ownFuture =
+                entry instanceof WrappedTask wrapped ? wrapped.inner() : entry instanceof TaskFuture ? entry : null;
+        return new WrappedTask(task, new TimedTask(entry, now, patrol), ownFuture);
+    }
+
+    /** If the handler submits the task again, that is a new submission with a new deadline. */
+    @Override
+    public void whileRejecting(Runnable entry, Runnable handling) {
+        TimedTask timed = TimedTask.in(entry);
+        tasks.whileRejecting(timed == null ? entry : timed.entry, handling);
+    }
+
+    @Override
+    public boolean wrapsTasks() {
+        return true;
+    }
+
+    @Override
+    public boolean decorates() {
+        return tasks.decorates();
+    }
+
+    @Override
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Runnable task, V result) {
+        return tasks.newFuture(task, result);
+    }
+
+    @Override
+    public <V extends @Nullable Object> RunnableFuture<V> newFuture(Callable<V> task) {
+        return tasks.newFuture(task);
+    }
+
+    @Override
+    public void forgetLatestFuture() {
+        tasks.forgetLatestFuture();
+    }
+}

@@ -1,0 +1,101 @@
+package io.heddle.internal.deadline;
+
+import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.Stages;
+import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.GuardedBy;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What runs in the place of a task that has a deadline.
+ *
+ * <p>The interrupt for a missed deadline must never reach a later task. So it is sent under this object's monitor and
+ * only while {@code thread} is set, the worker clears that field under the monitor when the task ends, and every worker
+ * clears its interrupt before it starts another task.
+ */
+final class TimedTask implements Runnable {
+    /** What a task reports to. */
+    interface Keeper {
+        /** Runs the task on the current thread, unless it has expired. */
+        void run(TimedTask task);
+    }
+
+    /** What the pool would have queued without a deadline. */
+    final Runnable entry;
+
+    final long submitted;
+
+    private final Keeper keeper;
+
+    @GuardedBy("this")
+    private @Nullable Thread thread;
+
+    @GuardedBy("this")
+    private boolean overran;
+
+    /** The stage that a task of a {@code CompletableFuture} will complete. Such a task forgets it when it starts. */
+    private volatile @Nullable CompletableFuture<?> stage;
+
+    TimedTask(Runnable entry, long submitted, Keeper keeper) {
+        this.entry = entry;
+        this.submitted = submitted;
+        this.keeper = keeper;
+    }
+
+    /** Returns null for an entry that somebody has put straight into the queue. */
+    static @Nullable TimedTask in(@Nullable Runnable queued) {
+        return queued instanceof WrappedTask wrapped && wrapped.body() instanceof TimedTask task ? task : null;
+    }
+
+    @Override
+    public void run() {
+        keeper.run(this);
+    }
+
+    void rememberStage() {
+        stage = Stages.of(WrappedTask.unwrap(entry));
+    }
+
+    @Nullable
+    CompletableFuture<?> stage() {
+        return stage;
+    }
+
+    synchronized void started() {
+        thread = Thread.currentThread();
+    }
+
+    /** Returns whether the deadline passed first. No interrupt comes after this. */
+    synchronized boolean ended() {
+        thread = null;
+        return overran;
+    }
+
+    /** Returns true once, and only while the task is running. */
+    synchronized boolean markOverrun() {
+        boolean isNews = thread != null && !overran;
+        overran |= isNews;
+        return isNews;
+    }
+
+    synchronized void interruptIfRunning() {
+        if (thread != null) {
+            thread.interrupt();
+        }
+    }
+
+    /** Tells whether the caller has cancelled the task, or has its result already. */
+    boolean isSettled() {
+        CompletableFuture<?> known = stage;
+        return known != null
+                ? known.isDone()
+                : PoolTask.innermostOf(entry) instanceof Future<?> future && future.isDone();
+    }
+
+    @Override
+    public String toString() {
+        return entry.toString();
+    }
+}

@@ -1,0 +1,108 @@
+package io.heddle.internal.pool;
+
+import io.heddle.internal.deadline.DeadlineLimit;
+import io.heddle.internal.deadline.DeadlinePatrol;
+import io.heddle.internal.deadline.DeadlineTaskFactory;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PendingWork;
+import io.heddle.internal.engine.PoolListeners;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.future.FutureOwner;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.selfsizing.SelfSizing;
+import io.heddle.internal.selfsizing.SizingPatrol;
+import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sizing.MaxQueueWait;
+import io.heddle.internal.sizing.Sizing;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.TaskFactory;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a builder's plain pool over its own queue. Each option that was not given adds no part. */
+public final class GrowFirstProfile extends BuilderProfile {
+    /**
+     * The options that need the pool's own queue. A time of {@link Parker#FOREVER} stands for one that was not given.
+     *
+     * @param firstSize where a pool that sizes itself starts, or 0 for any other
+     */
+    public record Options(long maxQueueWaitNanos, long deadlineNanos, int firstSize) {}
+
+    private final SegmentQueue<Runnable> segments;
+    private final Options options;
+
+    /** Made with the listeners, for the task factory that is made after them. */
+    private @Nullable DeadlinePatrol deadlines;
+
+    public GrowFirstProfile(BuilderSettings settings, SegmentQueue<Runnable> segments, Options options) {
+        super(settings);
+        this.segments = segments;
+        this.options = options;
+    }
+
+    /** Tells whether a handler would run a task on a thread that cannot be interrupted, or drop one that could be in time. */
+    public static boolean clashesWithDeadline(RejectedExecutionHandler handler) {
+        return handler instanceof ThreadPoolExecutor.CallerRunsPolicy
+                || handler instanceof ThreadPoolExecutor.DiscardOldestPolicy;
+    }
+
+    public static String describeClash(RejectedExecutionHandler handler) {
+        return "deadline cannot be combined with "
+                + (handler instanceof ThreadPoolExecutor.CallerRunsPolicy
+                        ? "CallerRunsPolicy, which would run a task that is too late, and where it cannot be interrupted"
+                        : "DiscardOldestPolicy, which would drop tasks that can still finish in time");
+    }
+
+    @Override
+    public void checkHandler(RejectedExecutionHandler handler) {
+        if (deadlines != null && clashesWithDeadline(handler)) {
+            throw new IllegalStateException(describeClash(handler));
+        }
+    }
+
+    @Override
+    public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
+        return options.firstSize() > 0
+                ? new SelfSizing(state, work, limits, segments, options.firstSize())
+                : new GrowFirstSizing(state, work, limits, segments);
+    }
+
+    @Override
+    public void addListeners(PoolListeners listeners, EngineParts engine) {
+        super.addListeners(listeners, engine);
+        var sizing = (GrowFirstSizing) engine.sizing();
+        if (sizing instanceof SelfSizing selfSizing) {
+            listeners.add(
+                    new SizingPatrol(name(), engine.workerList(), selfSizing, engine.workers(), engine.lifecycle()));
+        }
+        if (options.maxQueueWaitNanos() != Parker.FOREVER) {
+            var limit = new MaxQueueWait(sizing, segments, options.maxQueueWaitNanos());
+            sizing.addWaitLimit(limit);
+            listeners.add(limit);
+        }
+        if (options.deadlineNanos() != Parker.FOREVER) {
+            var limit = new DeadlineLimit(sizing, segments, options.deadlineNanos());
+            sizing.addWaitLimit(limit);
+            deadlines = new DeadlinePatrol(
+                    name(),
+                    engine.workerList(),
+                    failureHandler(),
+                    engine.state(),
+                    sizing,
+                    segments,
+                    engine.backlog(),
+                    listeners,
+                    limit,
+                    options.deadlineNanos());
+            listeners.add(deadlines);
+        }
+    }
+
+    @Override
+    public TaskFactory newTaskFactory(FutureOwner futures, WorkQueue queue) {
+        TaskFactory tasks = super.newTaskFactory(futures, queue);
+        return deadlines == null ? tasks : new DeadlineTaskFactory(tasks, deadlines);
+    }
+}

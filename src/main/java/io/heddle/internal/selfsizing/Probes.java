@@ -1,0 +1,46 @@
+package io.heddle.internal.selfsizing;
+
+/**
+ * Says when a pool that has settled tries another size, and by what ratio. A change of load need not show in the
+ * throughput, so this never stops. Fewer threads cost throughput while they are tried, so those trials are the rarer.
+ */
+final class Probes {
+    private static final double[] STEPS = {1.3, 1 / 1.1, 1.1};
+    private static final double HALVING = 0.5;
+    private static final double PLAINLY_FALLING = 0.7;
+    private static final long FIRST_REST_NANOS = 300_000_000;
+    private static final long LONGEST_REST_NANOS = 500_000_000;
+
+    private int next;
+
+    /** Whether the last small step down cost so little that the pool may be far too large. */
+    private boolean mayBeFarTooLarge;
+
+    private long restNanos = FIRST_REST_NANOS;
+    private long restedNanos;
+
+    /** Called when a search has ended, whose result is the more likely to be wrong the newer it is. */
+    void restart() {
+        restNanos = FIRST_REST_NANOS;
+        restedNanos = 0;
+    }
+
+    void failed(Trial probe) {
+        if (!probe.isLarger()) {
+            mayBeFarTooLarge = !mayBeFarTooLarge && probe.scaling() < PLAINLY_FALLING;
+        }
+    }
+
+    /** Returns the ratio of the next trial to the chosen size, or 1 if it is not yet time for one. */
+    double stepAfter(Measurement round) {
+        restedNanos += round.nanos();
+        if (restedNanos < Math.max(restNanos, 3 * round.nanos())) {
+            return 1;
+        }
+        restedNanos = 0;
+        restNanos = Math.min(restNanos + FIRST_REST_NANOS / 2, LONGEST_REST_NANOS);
+        double step = STEPS[next];
+        next = (next + 1) % STEPS.length;
+        return step < 1 && mayBeFarTooLarge ? HALVING : step;
+    }
+}

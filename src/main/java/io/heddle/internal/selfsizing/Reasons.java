@@ -1,0 +1,41 @@
+package io.heddle.internal.selfsizing;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** Says in a sentence why a trial ended as it did. */
+final class Reasons {
+    static final String AT_FIRST = "It starts with a thread for each processor, and has had no load to measure.";
+    static final String AT_A_BOUND = "That is as near as its bounds allow to the size that it would choose.";
+    static final String STALLED =
+            "Tasks were waiting and none finished, so the running ones may need them or may be long.";
+    static final String ROOM = "Few tasks wait, so it leaves room for twice the threads that are in use.";
+
+    private Reasons() {}
+
+    static String of(Trial trial, int previousSize, boolean isBetter) {
+        Measurement tried = trial.measured();
+        return isBetter
+                ? compare(trial.size, tried, previousSize, trial.baseline)
+                : compare(previousSize, trial.baseline, trial.size, tried);
+    }
+
+    private static String compare(int winner, Measurement ofWinner, int loser, Measurement ofLoser) {
+        if (!ofWinner.isSaturated()) {
+            return "With room for " + threads(winner) + ", tasks seldom wait.";
+        }
+        String but = loser > winner ? ", and " + loser + " did not do enough better, at " : ", against only ";
+        return "With " + threads(winner) + " it finished " + rate(ofWinner) + " tasks a second" + but + rate(ofLoser)
+                + (loser > winner ? "." : " with " + loser + ".");
+    }
+
+    private static String threads(int count) {
+        return count + (count == 1 ? " thread" : " threads");
+    }
+
+    private static String rate(Measurement measurement) {
+        return new BigDecimal(measurement.throughput(), new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

@@ -1,0 +1,47 @@
+package io.heddle.internal.selfsizing;
+
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PendingWork;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.measure.SizeChoice;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sizing.GrowFirstSizing;
+
+/** The builder's rule, under a ceiling that the {@link SizingPatrol} moves between the core and the maximum size. */
+public final class SelfSizing extends GrowFirstSizing {
+    private volatile int size;
+    private volatile SizeChoice choice;
+
+    public SelfSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue, int processors) {
+        super(state, work, limits, queue);
+        size = processors;
+        choice = new SizeChoice(processors, Reasons.AT_FIRST);
+    }
+
+    @Override
+    public int ceiling() {
+        return withinLimits(size);
+    }
+
+    @Override
+    public SizeChoice choice() {
+        SizeChoice latest = choice;
+        int allowed = withinLimits(latest.size());
+        return allowed == latest.size() ? latest : new SizeChoice(allowed, Reasons.AT_A_BOUND);
+    }
+
+    /** The limits are applied here, so that a resize takes effect at once even while the patrol is not running. */
+    private int withinLimits(int wanted) {
+        Limits limits = limits();
+        return Math.min(Math.max(wanted, limits.core()), limits.maximum());
+    }
+
+    /** The caller then starts the workers that this allows, as a submitter does after queueing a task. */
+    void setSize(int newSize) {
+        size = newSize;
+    }
+
+    void setChoice(SizeChoice newChoice) {
+        choice = newChoice;
+    }
+}

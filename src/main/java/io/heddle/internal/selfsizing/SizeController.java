@@ -1,0 +1,234 @@
+package io.heddle.internal.selfsizing;
+
+import io.heddle.internal.measure.SizeChoice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the fewest threads that give the most completed work. It reads no clock and starts no thread: the same samples
+ * always give the same sizes. One thread at a time may use it.
+ *
+ * <ul>
+ *   <li>While tasks wait, it {@linkplain Search searches} by trying other sizes, and then keeps the best. It searches
+ *       again when the throughput changes, or when one of its occasional {@link Probes} does better.
+ *   <li>While tasks wait and none finishes, it grows. See {@link Stalls}.
+ *   <li>While tasks seldom wait, it leaves room for twice the threads that are in use. See {@link LightLoad}.
+ * </ul>
+ */
+final class SizeController {
+    private static final double DOUBLING = 2;
+
+    private static final int FEWEST_THREADS_WORTH_CUTTING = 4;
+    private static final double NOTABLE_CHANGE = 0.2;
+    private static final int RECENT_ROUNDS = 4;
+    private static final long RECENT_NANOS = 100_000_000;
+
+    private final Rounds rounds = new Rounds();
+    private final Stalls stalls = new Stalls();
+    private final Probes probes = new Probes();
+    private final LightLoad lightLoad = new LightLoad();
+
+    private int min;
+    private int max;
+    private int chosen;
+    private String reason = Reasons.AT_FIRST;
+
+    /** What the chosen size does while tasks wait. */
+    private Measurement baseline = Measurement.NONE;
+
+    /** The latest rounds at the chosen size, which are compared with the baseline before they replace it. */
+    private Measurement recent = Measurement.NONE;
+
+    private boolean differedBefore;
+
+    /** How many trials in a row have been worse, which suggests that the baseline was lucky or is out of date. */
+    private int losingStreak;
+
+    private @Nullable Search search;
+    private @Nullable Trial trial;
+
+    /** Whether more threads were tried and did not help, so that there is no point in leaving room for them. */
+    private boolean moreDoNotHelp;
+
+    /** Whether tasks have waited all the time since the last probe. */
+    private boolean stayedSaturated;
+
+    SizeController(int processors, int min, int max) {
+        chosen = processors;
+        setBounds(min, max);
+    }
+
+    /** Returns the size that the pool should have now, which during a trial is not the chosen one. */
+    int size() {
+        return trial == null ? chosen : trial.size;
+    }
+
+    SizeChoice choice() {
+        return new SizeChoice(chosen, reason);
+    }
+
+    void setBounds(int newMin, int newMax) {
+        if (newMin != min || newMax != max) {
+            min = newMin;
+            max = newMax;
+            searchFrom(chosen);
+        }
+    }
+
+    /** Takes in the next sample, after which the size may be another. */
+    void add(Sample sample) {
+        long needed = stalls.sizeToEndStall(sample, size());
+        if (needed > 0 && size() < max) {
+            reason = Reasons.STALLED;
+            searchFrom(needed);
+            return;
+        }
+        Measurement round = rounds.add(sample);
+        if (round == null) {
+            return;
+        }
+        int before = size();
+        if (trial != null) {
+            continueTrial(trial, round);
+        } else if (!round.isSaturated()) {
+            afterLightRound(round);
+        } else if (search != null) {
+            afterSearchingRound(search, round);
+        } else {
+            afterSteadyRound(round);
+        }
+        if (size() != before) {
+            rounds.restart(Math.max(sample.busy(), size()));
+        }
+    }
+
+    private void searchFrom(long size) {
+        chosen = withinBounds(size);
+        trial = null;
+        baseline = Measurement.NONE;
+        recent = Measurement.NONE;
+        differedBefore = false;
+        losingStreak = 0;
+        moreDoNotHelp = false;
+        search = new Search(chosen, DOUBLING, min, max);
+        rounds.restart(0);
+    }
+
+    private int withinBounds(long size) {
+        return (int) Math.max(Math.min(size, max), min);
+    }
+
+    private void tryNext(Search running, boolean isProbe) {
+        recent = Measurement.NONE;
+        int next = running.next();
+        if (next != running.best()) {
+            trial = new Trial(next, running.best(), baseline, isProbe);
+        } else {
+            probes.restart();
+            lightLoad.sizeWasJudged(baseline);
+        }
+        // A probe becomes a search only if it succeeds.
+        search = trial == null || isProbe ? null : running;
+    }
+
+    private void continueTrial(Trial current, Measurement round) {
+        Trial.Outcome outcome = current.add(round, rounds);
+        if (outcome == Trial.Outcome.UNDECIDED) {
+            return;
+        }
+        boolean isBetter = outcome == Trial.Outcome.BETTER;
+        trial = null;
+        Search running = search;
+        if (running == null && isBetter) {
+            running = new Search(chosen, current.ratio(), min, max);
+        }
+        if (!current.baseline.isSaturated()) {
+            lightLoad.changeWas(isBetter);
+        }
+        if (current.isLarger()) {
+            moreDoNotHelp = !isBetter;
+        }
+        if (running == null) {
+            probes.failed(current);
+            return;
+        }
+        reason = Reasons.of(current, running.best(), isBetter);
+        running.record(current.size, isBetter, current.scaling());
+        if (isBetter) {
+            chosen = current.size;
+            baseline = current.measured();
+        }
+        losingStreak = isBetter ? 0 : losingStreak + 1;
+        if (losingStreak == 2 && baseline.isSaturated()) {
+            losingStreak = 0;
+        } else if (current.measured().isSaturated() || !isBetter) {
+            tryNext(running, false);
+        } else {
+            lightLoad.sizeWasJudged(baseline);
+            baseline = Measurement.NONE;
+            search = new Search(chosen, DOUBLING, min, max);
+        }
+    }
+
+    private void afterSteadyRound(Measurement round) {
+        recent = recent.plus(round);
+        if (recent.rounds() >= RECENT_ROUNDS || (recent.isEnough() && recent.nanos() >= RECENT_NANOS)) {
+            boolean differs = differsFromBaseline(recent);
+            if (differs && differedBefore) {
+                searchFrom(chosen);
+                return;
+            }
+            // One difference may be a fluke, so it is neither acted on nor allowed to spoil the baseline.
+            differedBefore = differs;
+            baseline = differs ? baseline : baseline.halved().plus(recent);
+            recent = Measurement.NONE;
+        }
+        double step = differedBefore ? 1 : probes.stepAfter(round);
+        if (step != 1) {
+            boolean isPossible = step > 1 ? chosen < max : chosen > min && stayedSaturated;
+            stayedSaturated = true;
+            if (isPossible) {
+                tryNext(new Search(chosen, step, min, max), true);
+            }
+        }
+    }
+
+    private boolean differsFromBaseline(Measurement latest) {
+        return Math.abs(latest.gainOver(baseline)) > Math.max(NOTABLE_CHANGE, 2 * rounds.errorOfGain(latest, baseline));
+    }
+
+    /** A search compares with the chosen size, and measures that anew when it begins and when it keeps winning. */
+    private void afterSearchingRound(Search running, Measurement round) {
+        recent = recent.plus(round);
+        if (!recent.isEnough()) {
+            return;
+        }
+        Measurement latest = recent;
+        if (baseline.rounds() > 0 && differsFromBaseline(latest)) {
+            searchFrom(chosen);
+            return;
+        }
+        baseline = baseline.halved().plus(latest);
+        recent = Measurement.NONE;
+        tryNext(running, false);
+    }
+
+    private void afterLightRound(Measurement round) {
+        stayedSaturated = false;
+        Measurement changed = lightLoad.changeAfter(round);
+        if (changed != null) {
+            searchFrom(chosen);
+            int inUse = withinBounds(Math.round(changed.meanBusy()));
+            if (inUse >= FEWEST_THREADS_WORTH_CUTTING) {
+                // No task waits for a thread, but they may all be waiting for a lock or a processor now.
+                baseline = changed;
+                tryNext(new Search(inUse, 1 / DOUBLING, min, inUse), false);
+            }
+        } else if (round.waitingNanos() > 0 && !moreDoNotHelp) {
+            int roomy = withinBounds(Math.round(2 * round.meanBusy()));
+            if (roomy > chosen) {
+                reason = Reasons.ROOM;
+                searchFrom(roomy);
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package io.heddle.internal.selfsizing;
+
+import io.heddle.internal.engine.Lifecycle;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.Patrol;
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.engine.Worker;
+import io.heddle.internal.engine.WorkerList;
+import io.heddle.internal.engine.WorkerSet;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Threads;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes samples of a pool for its {@link SizeController}, and gives the pool the size that comes back. It runs only
+ * while a task waits or several are running, so an idle or nearly idle pool has no such thread.
+ *
+ * <p>A pool is never left too small for good. A submitter queues its task and then sees to it that this is running, and
+ * if the thread cannot start, the pool may grow to its maximum. Only the patrol's thread uses the plain fields.
+ */
+public final class SizingPatrol extends Patrol {
+    /** With no more tasks than this, and none waiting, there is nothing to gain from another size. */
+    private static final int FEW_TASKS = 3;
+
+    private static final int THREADS_INSPECTED = 4;
+
+    /** Looking at stacks stops their threads, so tasks that were seen to compute get this many samples of peace. */
+    private static final int SAMPLES_BETWEEN_INSPECTIONS = 10;
+
+    private final AtomicLong wastedTasks = new AtomicLong();
+    private final SelfSizing sizing;
+    private final WorkerSet workers;
+    private final Lifecycle lifecycle;
+    private final SizeController controller;
+
+    private volatile boolean refusedATask;
+
+    private boolean hasPrevious;
+    private long previousTime;
+    private long previousFinished;
+    private int samplesUntilInspection;
+
+    public SizingPatrol(
+            String poolName, WorkerList workerList, SelfSizing sizing, WorkerSet workers, Lifecycle lifecycle) {
+        super("self-sizing", poolName, workerList);
+        this.sizing = sizing;
+        this.workers = workers;
+        this.lifecycle = lifecycle;
+        controller = new SizeController(
+                sizing.ceiling(), leastSize(sizing.limits()), sizing.limits().maximum());
+    }
+
+    private static int leastSize(Limits limits) {
+        return Math.max(limits.core(), 1);
+    }
+
+    @Override
+    public boolean hearsOfEachTask() {
+        return true;
+    }
+
+    @Override
+    public void taskQueued(Runnable entry) {
+        if (!isRunning() && isNeeded()) {
+            ensureRunning();
+        }
+    }
+
+    @Override
+    public void taskRejected(Runnable task, Verdict reason) {
+        if (!refusedATask && reason != Verdict.SHUT_DOWN) {
+            refusedATask = true;
+            ensureRunning();
+        }
+    }
+
+    @Override
+    public void taskExpired(boolean wasTaken) {
+        if (wasTaken) {
+            wastedTasks.incrementAndGet();
+        }
+    }
+
+    @Override
+    public void taskOverran() {
+        wastedTasks.incrementAndGet();
+    }
+
+    @Override
+    protected boolean isNeeded() {
+        int few = Math.min(sizing.ceiling(), FEW_TASKS);
+        return refusedATask || (!sizing.areKnownToSuffice(few) && sizing.workersWanted() > few);
+    }
+
+    @Override
+    protected void couldNotStart() {
+        sizing.setSize(Integer.MAX_VALUE);
+        workers.ensureForWaitingTaskQuietly();
+    }
+
+    @Override
+    protected void aboutToEnd() {
+        hasPrevious = false;
+    }
+
+    @Override
+    protected long look() {
+        Limits limits = sizing.limits();
+        controller.setBounds(leastSize(limits), limits.maximum());
+        Sample sample = takeSample();
+        if (sample != null) {
+            controller.add(sample);
+        }
+        int before = sizing.ceiling();
+        sizing.setSize(controller.size());
+        if (sizing.ceiling() < before) {
+            lifecycle.interruptIdle();
+        }
+        workers.ensureQuietly(sizing.needed());
+        sizing.setChoice(controller.choice());
+        return Sample.INTERVAL_NANOS;
+    }
+
+    /** Returns null at a thread's first look, which has nothing to subtract from. */
+    private @Nullable Sample takeSample() {
+        long now = Parker.system.nanoTime();
+        long finishedSoFar = sizing.finishedTasks();
+        long finished = finishedSoFar - previousFinished;
+        long wasted = wastedTasks.getAndSet(0);
+        long tasks = sizing.workersWanted();
+        boolean waiting = tasks > sizing.ceiling() || refusedATask;
+        refusedATask = false;
+        long nanos = now - previousTime;
+        boolean isFirst = !hasPrevious;
+        hasPrevious = true;
+        previousTime = now;
+        previousFinished = finishedSoFar;
+        int busy = (int) Math.max(Math.min(tasks, workerList.size()), 0);
+        return isFirst
+                ? null
+                : new Sample(nanos, finished, wasted, busy, waiting, waiting && finished == 0 && workersAreComputing());
+    }
+
+    /** One worker that computes beside many that are blocked does not count, since it may be what they wait for. */
+    private boolean workersAreComputing() {
+        if (samplesUntilInspection > 0) {
+            samplesUntilInspection--;
+            return true;
+        }
+        int inspected = 0;
+        int blocked = 0;
+        for (Worker worker = workerList.newest();
+                worker != null && inspected < THREADS_INSPECTED;
+                worker = worker.older()) {
+            Thread thread = worker.thread();
+            if (thread != null && worker.runner().runningTask() >= 0) {
+                inspected++;
+                blocked += Threads.isBlocked(thread) ? 1 : 0;
+            }
+        }
+        boolean computing = 2 * blocked < inspected;
+        samplesUntilInspection = computing && blocked == 0 && inspected > 0 ? SAMPLES_BETWEEN_INSPECTIONS : 0;
+        // Workers that have yet to start are short of a processor, and more of them would be too.
+        return computing || inspected == 0;
+    }
+}

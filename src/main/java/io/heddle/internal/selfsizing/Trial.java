@@ -1,0 +1,100 @@
+package io.heddle.internal.selfsizing;
+
+/** A spell at another size, which is measured until it is clear whether that size is better than the chosen one. */
+final class Trial {
+    /**
+     * More threads have to earn their place. This is the least gain in throughput, as a share of the growth in size, that
+     * makes a small step worthwhile.
+     */
+    private static final double LEAST_PRICE = 0.03;
+
+    /**
+     * A large step has to earn more. Its gain is near 0 if the best size is below it and near 1 if that is above it, so a
+     * price between the two is the safest against noise. The smaller steps that follow find what this passes over.
+     */
+    private static final double MOST_PRICE = 0.35;
+
+    private static final double PRICE_GROWTH = 0.65;
+
+    /** A large step may be misjudged by this share of itself, since the smaller steps that follow put that right. */
+    private static final double TOLERANCE = 0.15;
+
+    private static final long LONGEST_NANOS = 200_000_000;
+    private static final int ENOUGH_TASKS = 100;
+    private static final int MOST_ROUNDS = 6;
+    private static final double STANDARD_ERRORS = 2;
+
+    private static final double SLIGHTLY_LONGER = 1.15;
+
+    enum Outcome {
+        UNDECIDED,
+        BETTER,
+        WORSE
+    }
+
+    final int size;
+    final Measurement baseline;
+
+    /** The logarithm of the ratio of the two sizes. */
+    private final double step;
+
+    /** Whether the size has to be clearly better. Otherwise noise would keep moving a pool whose load is steady. */
+    private final boolean needsProof;
+
+    private Measurement measured = Measurement.NONE;
+
+    Trial(int size, double baselineSize, Measurement baseline, boolean needsProof) {
+        this.size = size;
+        this.baseline = baseline;
+        this.needsProof = needsProof;
+        step = Math.log(size / baselineSize);
+    }
+
+    Measurement measured() {
+        return measured;
+    }
+
+    double ratio() {
+        return Math.exp(step);
+    }
+
+    boolean isLarger() {
+        return step > 0;
+    }
+
+    /** Returns 1 if the throughput has changed in proportion to the size, and 0 if it has not changed. */
+    double scaling() {
+        return measured.gainOver(baseline) / step;
+    }
+
+    Outcome add(Measurement round, Rounds rounds) {
+        measured = measured.plus(round);
+        if (!measured.isEnough()) {
+            return Outcome.UNDECIDED;
+        }
+        double advantage =
+                measured.gainOver(baseline) - Math.min(LEAST_PRICE + PRICE_GROWTH * step * step, MOST_PRICE) * step;
+        if (!measured.isSaturated()) {
+            // There are too few tasks to show what this size can do. More threads are right if they slow no task.
+            boolean harmless = measured.meanTaskNanos() < SLIGHTLY_LONGER * baseline.meanTaskNanos();
+            return outcome(isLarger() && (harmless || advantage > 0));
+        }
+        double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
+        boolean isOver = measured.nanos() >= LONGEST_NANOS
+                && (measured.finished() >= ENOUGH_TASKS || measured.rounds() >= MOST_ROUNDS);
+        if (needsProof && advantage > 0) {
+            return advantage > doubt || isOver ? outcome(advantage > doubt / 2) : Outcome.UNDECIDED;
+        }
+        if (Math.abs(advantage) + TOLERANCE * Math.abs(step) > doubt) {
+            return outcome(advantage > 0);
+        }
+        // With tasks so long that few were seen, too many threads are the smaller mistake.
+        double benefitOfDoubt =
+                baseline.finished() < ENOUGH_TASKS / 2 && !needsProof ? Math.signum(step) * doubt / 2 : 0;
+        return isOver ? outcome(advantage + benefitOfDoubt > 0) : Outcome.UNDECIDED;
+    }
+
+    private static Outcome outcome(boolean isBetter) {
+        return isBetter ? Outcome.BETTER : Outcome.WORSE;
+    }
+}

@@ -1,0 +1,57 @@
+package io.heddle.internal.sizing;
+
+import io.heddle.internal.engine.PoolListener;
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The builder's {@code maxQueueWait}. The age of the oldest task shows a backlog only once it is too late for a whole
+ * burst, and a forecast knows nothing of workers that have just got stuck. So either of the two refuses a task.
+ */
+public final class MaxQueueWait implements WaitLimit, PoolListener {
+    private final SegmentQueue<Runnable> queue;
+    private final long limitNanos;
+    private final WaitForecast forecast;
+
+    public MaxQueueWait(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long limitNanos) {
+        this.queue = queue;
+        this.limitNanos = limitNanos;
+        forecast = new WaitForecast(sizing, limitNanos);
+        queue.arrivalTimes().stampEveryArrival();
+    }
+
+    @Override
+    public boolean hearsOfEachTask() {
+        return true;
+    }
+
+    @Override
+    public void taskTimed(long runNanos) {
+        forecast.record(runNanos, Parker.system.nanoTime());
+    }
+
+    /** A task that would be the only one waiting is always admitted, however long the running ones may take. */
+    @Override
+    public Verdict judge(Runnable entry) {
+        if (queue.longestWaitNanos() > limitNanos) {
+            return Verdict.OVERDUE;
+        }
+        long ahead = forecast.tasksAhead();
+        return ahead > 1 && forecast.waitNanos(ahead, Parker.system.nanoTime()) > limitNanos
+                ? Verdict.LONG_WAIT
+                : Verdict.ADMITTED;
+    }
+
+    @Override
+    public @Nullable String reasonFor(Verdict refusal) {
+        String limit = " longer than the maxQueueWait of " + Text.duration(limitNanos);
+        return switch (refusal) {
+            case OVERDUE -> "the oldest queued task has waited" + limit;
+            case LONG_WAIT -> "it would wait" + limit;
+            default -> null;
+        };
+    }
+}

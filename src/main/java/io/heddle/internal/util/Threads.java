@@ -1,0 +1,28 @@
+package io.heddle.internal.util;
+
+import java.util.stream.Stream;
+
+/** What can be told about another thread without stopping it for long. */
+public final class Threads {
+    private Threads() {}
+
+    /** A thread that waits for a socket or a file, or spins politely, counts as runnable. Its stack gives it away. */
+    public static boolean isBlocked(Thread thread) {
+        if (thread.getState() != Thread.State.RUNNABLE) {
+            return true;
+        }
+        StackTraceElement[] stack = thread.getStackTrace();
+        return stack.length > 0 && (isInputOrOutput(stack[0]) || isSpinning(stack[0]));
+    }
+
+    private static boolean isInputOrOutput(StackTraceElement frame) {
+        return frame.isNativeMethod()
+                && Stream.of("sun.nio.", "java.io.", "java.net.").anyMatch(frame.getClassName()::startsWith);
+    }
+
+    private static boolean isSpinning(StackTraceElement frame) {
+        return frame.getClassName().equals(Thread.class.getName())
+                && (frame.getMethodName().startsWith("yield")
+                        || frame.getMethodName().equals("onSpinWait"));
+    }
+}
