@@ -11,7 +11,7 @@ enum Metric {
     TASKS_PER_CPU_SECOND("by CPU time"),
     /** From {@link CpuCounters}. */
     CPU_PER_TASK("CPU per task"),
-    /** From {@link CachedPool.Counters}. */
+    /** From {@link CachedPool.Counters} or {@link SelfSizing.Counters}. */
     THREADS("threads"),
     /** From {@link ServerUnderLoad.Counters} or {@link ServerLatency.Counters}. */
     REQUESTS("requests"),
@@ -29,8 +29,24 @@ enum Metric {
     RETAINED_HEAP("retained heap"),
     /** From {@link Overload.Counters}. */
     TAIL_WAIT("p99 wait of accepted tasks"),
-    /** From {@link Overload.Counters}. */
+    /** From {@link Overload.Counters} or {@link Deadlines.Work}. */
     COMPLETED_WORK("completed work"),
+    /** From {@link SelfSizing.Counters} or {@link ChangingLoad.Counters}. */
+    SHARE_OF_BEST("share of the best fixed size"),
+    /** From {@link SelfSizing.Counters}. */
+    SIZE_RANGE("range of the chosen size"),
+    /** From {@link SelfSizing.Counters}. */
+    BEST_THROUGHPUT("best fixed size"),
+    /** From {@link SelfSizing.Counters}. */
+    SMALLEST_AS_GOOD("smallest fixed size that does as well"),
+    /** From {@link ChangingLoad.Counters}. */
+    WORST_SHARE_OF_BEST("worst share of the best fixed size"),
+    /** From {@link ChangingLoad.Counters}. */
+    WORST_THREAD_RATIO("most threads"),
+    /** From {@link Deadlines.Counters}. */
+    REFUSED("refused"),
+    /** From {@link Deadlines.Counters}. */
+    LATE("accepted but not in time"),
     /** From {@link OperationCost.Counters}. */
     SMALL_COST("at"),
     /** From {@link OperationCost.Counters}. */
@@ -96,6 +112,10 @@ enum Metric {
             case RETAINED_HEAP -> "B/timer";
             case TAIL_WAIT -> "times the bound";
             case COMPLETED_WORK -> "% of capacity";
+            case SHARE_OF_BEST, WORST_SHARE_OF_BEST, REFUSED, LATE -> "%";
+            case SIZE_RANGE, SMALLEST_AS_GOOD -> "threads";
+            case BEST_THROUGHPUT -> "tasks/s";
+            case WORST_THREAD_RATIO -> "times the smallest fixed size that does as well";
             case SMALL_COST, LARGE_COST -> "ns";
             case GROWTH -> "times";
             case FIRST_TASK -> "ms";
@@ -111,6 +131,8 @@ enum Metric {
                 || this == RETAINED_HEAP
                 || this == TAIL_WAIT
                 || this == COMPLETED_WORK
+                || this == REFUSED
+                || this == LATE
                 || this == GROWTH
                 || this == SMALL_IDLE_CPU
                 || this == LARGE_IDLE_CPU
@@ -142,6 +164,14 @@ enum Metric {
             case TAIL_WAIT ->
                 counter(run, iteration, "tailNanos") / counter(run, iteration, "rounds") / Overload.BOUND.toNanos();
             case COMPLETED_WORK -> 100 * counter(run, iteration, "completed") / counter(run, iteration, "possible");
+            case SHARE_OF_BEST -> 100 * counter(run, iteration, "shareOfBest");
+            case SIZE_RANGE -> counter(run, iteration, "sizeRange");
+            case BEST_THROUGHPUT -> counter(run, iteration, "bestPerSecond");
+            case SMALLEST_AS_GOOD -> counter(run, iteration, "smallestAsGood");
+            case WORST_SHARE_OF_BEST -> 100 * counter(run, iteration, "worstShareOfBest");
+            case WORST_THREAD_RATIO -> counter(run, iteration, "worstThreadRatio");
+            case REFUSED -> 100 * counter(run, iteration, "refused") / counter(run, iteration, "offered");
+            case LATE -> 100 * counter(run, iteration, "late") / counter(run, iteration, "offered");
             case SMALL_COST, SMALL_IDLE_CPU -> counter(run, iteration, "atSmall");
             case LARGE_COST, LARGE_IDLE_CPU -> counter(run, iteration, "atLarge");
             case GROWTH -> counter(run, iteration, "atLarge") / counter(run, iteration, "atSmall");

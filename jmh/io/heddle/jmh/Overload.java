@@ -22,8 +22,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Tasks that sleep for a millisecond arrive at twice the rate that the pool can serve, whatever becomes of them. Both
- * pools have a queue of 10,000, and the builder's has a {@code maxQueueWait} too.
+ * Tasks that sleep for a millisecond arrive at twice the rate that the pool can serve, or all at once, whatever
+ * becomes of them. Both pools have a queue of 10,000, and the builder's has a {@code maxQueueWait} too.
  *
  * <p>Capacity is what a JDK pool of the same size completes from a backlog, measured in each fork. A round starts with
  * an empty queue, and counts only the work that is completed while tasks arrive. A figure for the wait is the mean of
@@ -38,6 +38,8 @@ public class Overload extends ExecutorBenchmark {
     private static final int QUEUE_CAPACITY = 10_000;
     private static final long TASK_NANOS = 1_000_000;
     private static final int CALIBRATION_TASKS = 500 * WORKERS;
+    private static final int TASKS_BEFORE_BURST = 25 * WORKERS;
+    private static final int BURST_TASKS = 500 * WORKERS;
 
     /** Long enough for the JDK's queue to fill. */
     private static final int ROUND_SECONDS = 2;
@@ -115,6 +117,35 @@ public class Overload extends ExecutorBenchmark {
         counters.completed += finished.availablePermits();
         counters.possible += Math.round(capacityPerNano * (System.nanoTime() - start));
 
+        countWaits(waits, accepted, finished, counters);
+    }
+
+    @Benchmark
+    @OutputTimeUnit(TimeUnit.SECONDS)
+    @Workload(
+            title = "A burst of 4,000 tasks of 1 ms, `maxQueueWait` 20 ms, 8 workers: p99 wait of accepted tasks",
+            workers = WORKERS,
+            metrics = Metric.TAIL_WAIT)
+    public void burst(Counters counters) throws InterruptedException {
+        // A pool can predict a wait only once it has timed some tasks. These come too few at a time to be refused.
+        Batch oneForEachWorker = new Batch(WORKERS, Overload::sleep);
+        for (int timed = 0; timed < TASKS_BEFORE_BURST; timed += WORKERS) {
+            oneForEachWorker.runOn(executor);
+        }
+
+        long[] waits = new long[BURST_TASKS];
+        Semaphore finished = new Semaphore(0);
+        int accepted = 0;
+        for (int offered = 0; offered < waits.length; offered++) {
+            if (offer(waits, accepted, finished)) {
+                accepted++;
+            }
+        }
+        countWaits(waits, accepted, finished, counters);
+    }
+
+    private static void countWaits(long[] waits, int accepted, Semaphore finished, Counters counters)
+            throws InterruptedException {
         finished.acquire(accepted);
         Arrays.sort(waits, 0, accepted);
         counters.rounds++;
