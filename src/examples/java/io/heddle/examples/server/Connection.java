@@ -1,70 +1,52 @@
 package io.heddle.examples.server;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
-import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetSocketAddress;
-import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import java.util.OptionalLong;
 
-/**
- * Just enough of an HTTP/1.1 client for {@link PageServer}. It shares the processors with the server, and a complete
- * client would use more of them than the server does.
- */
-final class Connection implements Closeable {
-    private static final int TIMEOUT_MILLIS = 3_000;
-    private static final String CONTENT_LENGTH = "Content-Length:";
+/** One user's connection. It carries one request at a time, checks the answer and never blocks. */
+final class Connection {
+    private static final int MAX_RESPONSE_BYTES = 1_024;
 
-    private final Socket socket = new Socket();
-    private final InputStream input;
+    private final SocketChannel channel;
+    private final ByteBuffer received = ByteBuffer.allocate(MAX_RESPONSE_BYTES);
+    private Request request;
+    private long sentAt;
 
-    Connection(InetSocketAddress server) throws IOException {
-        try {
-            socket.setTcpNoDelay(true);
-            socket.setSoTimeout(TIMEOUT_MILLIS);
-            socket.connect(server, TIMEOUT_MILLIS);
-            input = new BufferedInputStream(socket.getInputStream());
-        } catch (IOException e) {
-            socket.close();
-            throw e;
-        }
+    Connection(SocketChannel channel) {
+        this.channel = channel;
     }
 
-    /** Returns the body of the response, or throws unless its status is 200. */
-    String get(String path) throws IOException {
-        socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(US_ASCII));
-        String status = readLine();
-        int length = 0;
-        for (String header = readLine(); !header.isEmpty(); header = readLine()) {
-            if (header.regionMatches(true, 0, CONTENT_LENGTH, 0, CONTENT_LENGTH.length())) {
-                length = Integer.parseInt(
-                        header.substring(CONTENT_LENGTH.length()).strip());
-            }
-        }
-        String body = new String(input.readNBytes(length), UTF_8);
-        if (!status.startsWith("HTTP/1.1 200 ")) {
-            throw new IOException(path + " gave " + status + ": " + body);
-        }
-        return body;
+    void send(Request next) throws IOException {
+        request = next;
+        received.clear();
+        String text = "GET " + request.path() + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
+        sentAt = System.nanoTime();
+        // The last request has been answered, so the socket's buffer is empty and takes all of this one.
+        channel.write(ByteBuffer.wrap(text.getBytes(US_ASCII)));
     }
 
-    private String readLine() throws IOException {
-        StringBuilder line = new StringBuilder();
-        for (int next = input.read(); next != '\n'; next = input.read()) {
-            if (next < 0) {
-                throw new EOFException("The server closed the connection");
-            }
-            line.append((char) next);
+    /**
+     * Reads what has arrived. If that completes the answer, returns how many nanoseconds the request took.
+     *
+     * @throws IOException if the answer is wrong, or the server hung up
+     */
+    OptionalLong receive() throws IOException {
+        if (channel.read(received) < 0) {
+            throw new EOFException("The server hung up on " + request);
         }
-        return line.toString().strip();
-    }
-
-    @Override
-    public void close() throws IOException {
-        socket.close();
+        Optional<Response> response = Response.parse(new String(received.array(), 0, received.position(), US_ASCII));
+        if (response.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        if (!response.get().answers(request)) {
+            throw new IOException("Wrong answer to " + request + ": " + response.get());
+        }
+        return OptionalLong.of(System.nanoTime() - sentAt);
     }
 }

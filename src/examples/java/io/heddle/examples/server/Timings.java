@@ -28,8 +28,11 @@ final class Timings {
         return requests() * 1e9 / elapsedNanos;
     }
 
-    /** The least latency that the given percentage of requests did not exceed. */
+    /** The least latency that the given percentage of requests did not exceed, or NaN if there were none. */
     double latencyMillis(double percentile) {
+        if (requests() == 0) {
+            return Double.NaN;
+        }
         int rank = (int) Math.ceil(percentile * requests() / 100);
         return sortedLatencyNanos[rank - 1] / 1e6;
     }

@@ -1,4 +1,4 @@
-package io.heddle.examples.server;
+package io.heddle.examples.diagnosis;
 
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
-package io.heddle.examples.server;
+package io.heddle.examples.diagnosis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.heddle.Finding;
-import io.heddle.examples.server.Recovery.Checkup;
+import io.heddle.examples.diagnosis.Recovery.Checkup;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
