@@ -33,6 +33,9 @@ import io.micrometer.core.instrument.binder.MeterBinder;
  *   <tr><td>{@code executor.queue.remaining}<td>gauge<td>Room left in the queue
  *   <tr><td>{@code heddle.executor.failed}<td>counter<td>Completed tasks that threw, inside a future or not
  *   <tr><td>{@code heddle.executor.rejected}<td>counter<td>Tasks that went to the rejection handler
+ *   <tr><td>{@code heddle.executor.expired}<td>counter<td>Tasks whose deadline passed while they were queued
+ *   <tr><td>{@code heddle.executor.overran}<td>counter<td>Tasks whose deadline passed while they were running
+ *   <tr><td>{@code heddle.executor.pool.chosen}<td>gauge<td>The {@linkplain PoolStats#chosenThreads chosen size}, or NaN
  *   <tr><td>{@code heddle.executor}<td>timer<td>Count and total of {@linkplain PoolStats#runTime run times}
  *   <tr><td>{@code heddle.executor.idle}<td>timer<td>Count and total of {@linkplain PoolStats#queueWait waits}
  *   <tr><td>{@code heddle.executor.percentile}<td>time gauge<td>Recent run times

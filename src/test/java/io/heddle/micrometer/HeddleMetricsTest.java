@@ -19,8 +19,10 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -84,6 +86,55 @@ class HeddleMetricsTest {
     }
 
     @Test
+    void countsTasksThatMissTheirDeadline() {
+        HeddleExecutor pool = cleanup.manage(HeddleExecutor.builder("orders")
+                .threads(1)
+                .deadline(Duration.ofSeconds(1))
+                .build());
+        new HeddleMetrics(pool).bindTo(registry);
+        assertThat(Scrape.of(registry).samples())
+                .containsEntry("heddle_executor_expired_tasks_total{name=\"orders\"}", 0.0)
+                .containsEntry("heddle_executor_overran_tasks_total{name=\"orders\"}", 0.0);
+
+        var release = new Semaphore(0);
+        try {
+            pool.submit(() -> release.acquireUninterruptibly());
+            pool.submit(() -> {});
+            pool.submit(() -> {});
+            eventually(
+                    "all three are late",
+                    () -> pool.stats().expired() + pool.stats().overran() == 3);
+        } finally {
+            release.release();
+        }
+
+        Scrape scrape = Scrape.of(registry);
+        assertThat(scrape.value("heddle_executor_expired_tasks_total", "orders"))
+                .isEqualTo(2);
+        assertThat(scrape.value("heddle_executor_overran_tasks_total", "orders"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void showsTheChosenSizeOnlyWhileThePoolSizesItself() {
+        HeddleExecutor fixed = cleanup.manage(HeddleExecutor.builder("orders").build());
+        HeddleExecutor selfSizing =
+                cleanup.manage(HeddleExecutor.builder("orders").selfSizing(1).build());
+        new HeddleMetrics(fixed).bindTo(registry);
+        new HeddleMetrics(selfSizing).bindTo(registry);
+        assertThat(Scrape.of(registry).value("heddle_executor_pool_chosen_threads", "orders"))
+                .isNaN();
+
+        shutDownAndAwait(fixed);
+        assertThat(Scrape.of(registry).value("heddle_executor_pool_chosen_threads", "orders"))
+                .isEqualTo(1);
+
+        selfSizing.resize(5, 9);
+        assertThat(Scrape.of(registry).value("heddle_executor_pool_chosen_threads", "orders"))
+                .isEqualTo(5);
+    }
+
+    @Test
     void showsAScheduler() {
         HeddleScheduledExecutor scheduler =
                 cleanup.manage(HeddleScheduledExecutor.builder("timers").build());
@@ -131,7 +182,8 @@ class HeddleMetricsTest {
 
     @Test
     void theMetersOutliveTheBinder() {
-        HeddleExecutor pool = cleanup.manage(HeddleExecutor.builder("orders").build());
+        HeddleExecutor pool =
+                cleanup.manage(HeddleExecutor.builder("orders").selfSizing(2).build());
         awaitCollection(bindAndForget(pool));
         pool.execute(() -> {});
         awaitCompleted(pool, 1);

@@ -14,6 +14,7 @@ import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.BaseUnits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.ToDoubleFunction;
 
@@ -61,9 +62,28 @@ final class MeterGroup {
                 prefix + ".rejected",
                 "Tasks that the pool refused",
                 pool -> pool.stats().rejected());
+        counter(
+                prefix + ".expired",
+                "Tasks whose deadline passed while they were queued",
+                pool -> pool.stats().expired());
+        counter(
+                prefix + ".overran",
+                "Tasks whose deadline passed while they were running",
+                pool -> pool.stats().overran());
+        gauge(
+                prefix + ".pool.chosen",
+                "The size that a self-sizing pool has chosen",
+                BaseUnits.THREADS,
+                MeterGroup::chosenThreads);
         timer(prefix, "How long tasks ran", Timing.RUN);
         timer(prefix + ".idle", "How long tasks waited to start", Timing.WAIT);
         return meters;
+    }
+
+    /** A pool that does not size itself has the gauge too, since one that does may take over its meters. */
+    private static double chosenThreads(HeddlePool pool) {
+        OptionalInt chosen = pool.stats().chosenThreads();
+        return chosen.isPresent() ? chosen.getAsInt() : Double.NaN;
     }
 
     private void counter(String name, String description, ToDoubleFunction<HeddlePool> count) {
