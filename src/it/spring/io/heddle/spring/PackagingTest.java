@@ -50,7 +50,7 @@ class PackagingTest extends BootFixture {
             "example",
             "application",
             "--heddle.enabled=true",
-            "--heddle.tomcat.enabled=true"
+            "--heddle.tomcat.self-sizing=true"
         });
         String classPath = generated + File.pathSeparator + CLASS_PATH;
         List<String> compilation = new ArrayList<>(List.of("-proc:none", "-nowarn", "-cp", classPath));
@@ -61,7 +61,7 @@ class PackagingTest extends BootFixture {
                 .isZero();
 
         assertThat(launch(classPath, "-Dspring.aot.enabled=true"))
-                .contains("Starting AOT-processed", "runs on Heddle, with 10 to 200 threads")
+                .contains("Starting AOT-processed", "runs on Heddle, sizing itself from 1 to 200 threads")
                 .contains(ON_HEDDLE);
     }
 
@@ -81,6 +81,8 @@ class PackagingTest extends BootFixture {
         assertThat(launch(classPath, "-Dheddle.enabled=true", "-Dheddle.tomcat.enabled=true"))
                 .contains("heddle.tomcat.enabled has no effect, as there is no embedded Tomcat")
                 .contains(ON_HEDDLE);
+        assertThat(launch(classPath, "-Dheddle.tomcat.self-sizing=true"))
+                .contains("heddle.tomcat.self-sizing has no effect, as there is no embedded Tomcat");
     }
 
     @Test
@@ -96,7 +98,10 @@ class PackagingTest extends BootFixture {
         assertThat(metadata.get("properties"))
                 .asInstanceOf(InstanceOfAssertFactories.LIST)
                 .extracting("name")
-                .containsExactly(EnabledCondition.TaskPools.PROPERTY, EnabledCondition.Tomcat.PROPERTY);
+                .containsExactly(
+                        EnabledCondition.TaskPools.PROPERTY,
+                        EnabledCondition.Tomcat.PROPERTY,
+                        EnabledCondition.SelfSizing.PROPERTY);
     }
 
     @Test

@@ -22,6 +22,8 @@ import org.apache.tomcat.util.net.AbstractEndpoint;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -30,6 +32,7 @@ import org.springframework.test.util.ReflectionTestUtils;
 
 class TomcatTest extends BootFixture {
     private static final String ENABLED = "heddle.tomcat.enabled=true ";
+    private static final String SELF_SIZING = "heddle.tomcat.self-sizing=true ";
 
     /** After a failure, a request that is still held would keep the server open into the next test. */
     @AfterEach
@@ -194,6 +197,90 @@ class TomcatTest extends BootFixture {
         gate().open();
         context.close();
         assertThat(log()).doesNotContain("ERROR", "ClassCastException");
+    }
+
+    @Test
+    void aSelfSizingPoolGrowsToTheMaximumAndObeysChangesWhileItRuns() throws Exception {
+        serve(SELF_SIZING + "server.tomcat.threads.max=6");
+        var protocol = (AbstractProtocol<?>) connector().getProtocolHandler();
+        assertThat(heddleLog())
+                .singleElement()
+                .asString()
+                .endsWith("runs on Heddle, sizing itself from 1 to 6 threads");
+        for (int request = 0; request < 6; request++) {
+            fetch("/held");
+            HEDDLE.ran(gate().nextArrival());
+        }
+        fetch("/held");
+        HeddleExecutor pool = pool();
+        Waits.eventually("the seventh request waits", () -> pool.getQueue().size() == 1);
+        assertThat(threadFigures(protocol)).containsExactly(6, 6, 6);
+
+        protocol.setMaxThreads(7);
+        HEDDLE.ran(gate().nextArrival());
+        gate().open();
+
+        var chosen = context.getBean(MeterRegistry.class)
+                .get("heddle.executor.pool.chosen")
+                .gauge();
+        protocol.setMaxThreads(1);
+        assertThat(chosen.value()).isOne();
+        Waits.eventually("the other threads end", () -> pool.getPoolSize() == 1);
+        protocol.setMaxThreads(12);
+        protocol.setMinSpareThreads(12);
+        assertThat(chosen.value()).isEqualTo(12);
+        assertThat(fetch("/plain").get()).startsWith("Heddle http-");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "max=200, 1",
+        "min-spare=0, 1",
+        "min-spare=4, 4",
+        "min-spare=10, 10",
+        "minSpare=10, 10",
+        "min-spare=30, 30"
+    })
+    void onlyAMinSpareThatWasSetBoundsASelfSizingPool(String setting, int bound) throws Exception {
+        serve(SELF_SIZING + "server.tomcat.threads." + setting);
+
+        assertThat(pool().stats().chosenThreads()).isPresent();
+        assertThat(pool().getCorePoolSize()).isEqualTo(bound);
+        assertThat(((AbstractProtocol<?>) connector().getProtocolHandler()).getMinSpareThreads())
+                .isEqualTo(bound);
+    }
+
+    @Test
+    void aBoundThatWasSetInCodeHoldsAndSurvivesARestart() throws Exception {
+        var additional = new Connector();
+        additional.setPort(0);
+        additional.setProperty("address", "127.0.0.1");
+        additional.setProperty("minSpareThreads", "3");
+        Object factory = factoryWith(additional);
+        run(
+                new SpringApplicationBuilder(Application.class, Pages.class)
+                        .initializers(starting -> register((GenericApplicationContext) starting, factory)),
+                SELF_SIZING);
+        assertThat(heddleLog())
+                .satisfiesExactly(
+                        line -> assertThat(line).endsWith("from 1 to 200 threads"),
+                        line -> assertThat(line).endsWith("from 3 to 200 threads"));
+
+        ((AbstractProtocol<?>) connector().getProtocolHandler()).setMinSpareThreads(10);
+        context.stop();
+        context.start();
+
+        assertThat(pool().getCorePoolSize()).isEqualTo(10);
+        assertThat(pool().stats().chosenThreads()).isPresent();
+    }
+
+    @Test
+    void turningHeddleOffForTomcatOverridesSelfSizing() throws Exception {
+        serve(SELF_SIZING + "heddle.tomcat.enabled=false");
+
+        assertThat(fetch("/plain").get()).startsWith("other http-");
+        assertThat(heddleLog())
+                .containsExactly("heddle.tomcat.self-sizing has no effect, as heddle.tomcat.enabled is false");
     }
 
     /** The attributes that JMX shows, and from which Micrometer makes {@code tomcat.threads.*}. */

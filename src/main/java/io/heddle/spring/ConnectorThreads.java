@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.heddle.HeddleExecutor;
+import io.heddle.HeddleExecutorBuilder;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.util.Objects;
@@ -30,18 +31,27 @@ final class ConnectorThreads implements LifecycleListener {
 
     private final AbstractProtocol<?> protocol;
     private final BeanFactory beans;
+    private final boolean sizesItself;
 
     /** Guarded by the connector, which holds its own monitor while it fires events. */
     private @Nullable TomcatExecutor executor;
 
-    private ConnectorThreads(AbstractProtocol<?> protocol, BeanFactory beans) {
+    private ConnectorThreads(AbstractProtocol<?> protocol, BeanFactory beans, boolean sizesItself) {
         this.protocol = protocol;
         this.beans = beans;
+        this.sizesItself = sizesItself;
     }
 
     static void attach(Connector connector, BeanFactory beans) {
         if (connector.getProtocolHandler() instanceof AbstractProtocol<?> protocol) {
-            connector.addLifecycleListener(new ConnectorThreads(protocol, beans));
+            TomcatSelfSizing selfSizing =
+                    beans.getBeanProvider(TomcatSelfSizing.class).getIfAvailable();
+            if (selfSizing != null
+                    && selfSizing.isLeftAtDefault(protocol.getMinSpareThreads(), protocol.getMaxThreads())) {
+                // Once, and on the connector, so that it reports the true bound and a later change survives a restart.
+                protocol.setMinSpareThreads(1);
+            }
+            connector.addLifecycleListener(new ConnectorThreads(protocol, beans, selfSizing != null));
         } else {
             LOG.log(INFO, connector + " is left alone, as it has a protocol handler of its own");
         }
@@ -70,8 +80,8 @@ final class ConnectorThreads implements LifecycleListener {
         }
         int minimum = protocol.getMinSpareThreads();
         int maximum = protocol.getMaxThreads();
-        HeddleExecutor pool = HeddleExecutor.builder(name)
-                .threads(minimum, maximum)
+        HeddleExecutorBuilder builder = HeddleExecutor.builder(name);
+        HeddleExecutor pool = (sizesItself ? builder.selfSizing(minimum, maximum) : builder.threads(minimum, maximum))
                 .queueCapacity(protocol.getMaxQueueSize())
                 // These threads have Tomcat's class loader between requests, and so do not pin an application's.
                 .threadFactory(new TaskThreadFactory(name + "-exec-", true, protocol.getThreadPriority()))
@@ -83,7 +93,10 @@ final class ConnectorThreads implements LifecycleListener {
         if (ClassUtils.isPresent(MeterPublisher.REGISTRY_CLASS, ConnectorThreads.class.getClassLoader())) {
             new MeterPublisher(beans).publish(name, pool);
         }
-        LOG.log(INFO, name + " runs on Heddle, with " + minimum + " to " + maximum + " threads");
+        LOG.log(
+                INFO,
+                name + " runs on Heddle, " + (sizesItself ? "sizing itself from " : "with ") + minimum + " to "
+                        + maximum + " threads");
     }
 
     /**

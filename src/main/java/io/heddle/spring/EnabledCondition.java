@@ -18,15 +18,13 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
  * value for an answer.
  */
 abstract class EnabledCondition implements Condition {
-    private final String property;
-
-    EnabledCondition(String property) {
-        this.property = property;
-    }
+    /** Returns the name of the property that turns the feature on, or null if it is off. */
+    abstract @Nullable String turnedOnBy(Environment environment);
 
     @Override
     public final boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        if (!isOn(context.getEnvironment())) {
+        String property = turnedOnBy(context.getEnvironment());
+        if (property == null) {
             return false;
         }
         String version = SpringBootVersion.getVersion();
@@ -37,12 +35,16 @@ abstract class EnabledCondition implements Condition {
         return true;
     }
 
-    private boolean isOn(Environment environment) {
+    private static boolean isOn(Environment environment, String property) {
+        return Boolean.TRUE.equals(read(environment, property));
+    }
+
+    /** Returns null if the property is missing or empty. */
+    private static @Nullable Boolean read(Environment environment, String property) {
         String value = environment.getProperty(property);
         try {
             // By way of the text, since YAML gives 1 as a number, which Spring does not convert to a boolean.
-            return Boolean.TRUE.equals(
-                    DefaultConversionService.getSharedInstance().convert(value, Boolean.class));
+            return DefaultConversionService.getSharedInstance().convert(value, Boolean.class);
         } catch (ConversionException unreadable) {
             // Without the cause, which names no property, this message is the last that Boot prints.
             throw new IllegalArgumentException(
@@ -64,16 +66,42 @@ abstract class EnabledCondition implements Condition {
     static final class TaskPools extends EnabledCondition {
         static final String PROPERTY = "heddle.enabled";
 
-        TaskPools() {
-            super(PROPERTY);
+        @Override
+        @Nullable
+        String turnedOnBy(Environment environment) {
+            return isOn(environment, PROPERTY) ? PROPERTY : null;
         }
     }
 
+    /** Asking for self-sizing is enough, but whoever turns Heddle off for Tomcat has the last word. */
     static final class Tomcat extends EnabledCondition {
         static final String PROPERTY = "heddle.tomcat.enabled";
 
-        Tomcat() {
-            super(PROPERTY);
+        @Override
+        @Nullable
+        String turnedOnBy(Environment environment) {
+            Boolean enabled = read(environment, PROPERTY);
+            if (!isOn(environment, SelfSizing.PROPERTY)) {
+                return Boolean.TRUE.equals(enabled) ? PROPERTY : null;
+            }
+            if (Boolean.FALSE.equals(enabled)) {
+                System.getLogger(HeddleTomcatAutoConfiguration.class.getName())
+                        .log(
+                                System.Logger.Level.INFO,
+                                SelfSizing.PROPERTY + " has no effect, as " + PROPERTY + " is false");
+                return null;
+            }
+            return SelfSizing.PROPERTY;
+        }
+    }
+
+    static final class SelfSizing extends EnabledCondition {
+        static final String PROPERTY = "heddle.tomcat.self-sizing";
+
+        @Override
+        @Nullable
+        String turnedOnBy(Environment environment) {
+            return isOn(environment, PROPERTY) ? PROPERTY : null;
         }
     }
 }

@@ -10,12 +10,16 @@ import org.springframework.boot.web.embedded.tomcat.ConfigurableTomcatWebServerF
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /**
  * With {@code heddle.tomcat.enabled=true}, runs the requests of each of embedded Tomcat's connectors on a Heddle pool
  * that grows before it queues. The pool follows its connector's thread settings, and starts and stops with it. A
  * connector that already has an executor, or that uses virtual threads, is left alone.
+ *
+ * <p>{@code heddle.tomcat.self-sizing=true} does the same with a pool that finds its own size, unless {@code
+ * heddle.tomcat.enabled} is false.
  */
 @AutoConfiguration
 @Conditional(EnabledCondition.Tomcat.class)
@@ -27,15 +31,22 @@ public final class HeddleTomcatAutoConfiguration {
 
     HeddleTomcatAutoConfiguration() {}
 
+    @Bean
+    @Conditional(EnabledCondition.SelfSizing.class)
+    static TomcatSelfSizing heddleTomcatSelfSizing(Environment environment) {
+        return new TomcatSelfSizing(environment);
+    }
+
     /** An application on another server, or on none, would otherwise ignore the property in silence. */
     @Bean
     static SmartInitializingSingleton heddleTomcatReport(ListableBeanFactory beans) {
         return () -> {
             if (List.of(BOOT_3_FACTORY, BOOT_4_FACTORY).stream().noneMatch(type -> hasBean(beans, type))) {
+                String property = beans.getBeanProvider(TomcatSelfSizing.class).getIfAvailable() == null
+                        ? EnabledCondition.Tomcat.PROPERTY
+                        : EnabledCondition.SelfSizing.PROPERTY;
                 System.getLogger(HeddleTomcatAutoConfiguration.class.getName())
-                        .log(
-                                System.Logger.Level.INFO,
-                                EnabledCondition.Tomcat.PROPERTY + " has no effect, as there is no embedded Tomcat");
+                        .log(System.Logger.Level.INFO, property + " has no effect, as there is no embedded Tomcat");
             }
         };
     }
