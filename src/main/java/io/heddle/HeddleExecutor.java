@@ -6,12 +6,11 @@ import io.heddle.internal.engine.PoolHooks;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.future.InvokeAll;
 import io.heddle.internal.future.InvokeAny;
-import io.heddle.internal.pool.AgentSubmitter;
+import io.heddle.internal.pool.Deferred;
 import io.heddle.internal.pool.DropInProfile;
 import io.heddle.internal.pool.GracefulShutdown;
 import io.heddle.internal.pool.PoolParts;
 import io.heddle.internal.pool.Profile;
-import io.heddle.internal.pool.Submitter;
 import io.heddle.internal.queue.SegmentWorkQueue;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.queue.WorkQueues;
@@ -48,8 +47,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */
 public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
-    private final PoolParts parts;
-    private final Submitter submitter;
+    private final Deferred<PoolParts> deferred;
+
     private volatile ThreadFactory threadFactory;
 
     /**
@@ -157,10 +156,15 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             Profile profile) {
         super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), NoThreads.FACTORY);
         this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
-        var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY);
-        parts = new PoolParts(host, profile, new PoolState(), queue, limits, handler);
-        // Under an agent, a pool that has a decorator adds the submitter's context there instead.
-        submitter = Agents.IS_PRESENT && !parts.tasks.decorates() ? new AgentSubmitter(parts) : new Submitter(parts);
+        Arguments.notNull(handler, "handler");
+        var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY, Parker.system.nanoTime());
+        deferred = new Deferred<>() {
+            @Override
+            protected PoolParts make() {
+                return new PoolParts(host, profile, new PoolState(), queue, limits, handler);
+            }
+        };
+        deferred.makeIfFirstOfItsKind(profile, queue.getClass());
     }
 
     static WorkQueue adapt(BlockingQueue<Runnable> queue) {
@@ -181,12 +185,12 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     }
 
     final PoolParts parts() {
-        return parts;
+        return deferred.get();
     }
 
     @Override
     public void execute(Runnable task) {
-        submitter.execute(task);
+        parts().submitter.execute(task);
     }
 
     @Override
@@ -207,65 +211,66 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
+        return new InvokeAll<T>(parts().tasks, this, this::newTaskFor)
+                .await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAll<T>(parts().tasks, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        return new InvokeAny<T>(parts.futures, this, this::newHiddenTaskFor).await(tasks);
+        return new InvokeAny<T>(parts().futures, this, this::newHiddenTaskFor).await(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new InvokeAny<T>(parts.futures, this, this::newHiddenTaskFor).await(tasks, timeout, unit);
+        return new InvokeAny<T>(parts().futures, this, this::newHiddenTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return submitter.newFuture(task, result);
+        return parts().submitter.newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return submitter.newFuture(task);
+        return parts().submitter.newFuture(task);
     }
 
     private <T extends @Nullable Object> RunnableFuture<T> newHiddenTaskFor(Callable<T> task) {
-        return submitter.beforeWrapping(newTaskFor(task));
+        return parts().submitter.beforeWrapping(newTaskFor(task));
     }
 
     @Override
     public PoolStats stats() {
-        return parts.monitor.stats();
+        return parts().monitor.stats();
     }
 
     @Override
     public void setTiming(boolean on) {
-        parts.monitor.setTiming(on);
+        parts().monitor.setTiming(on);
     }
 
     @Override
     public List<Finding> diagnose() {
-        return parts.monitor.diagnose();
+        return parts().monitor.diagnose();
     }
 
     @Override
     public List<Finding> diagnose(Duration stuckAfter) {
-        return parts.monitor.diagnose(stuckAfter);
+        return parts().monitor.diagnose(stuckAfter);
     }
 
     @Override
     public void resize(int core, int max) {
-        parts.resizer.resize(core, max);
+        parts().resizer.resize(core, max);
     }
 
     /**
@@ -279,42 +284,42 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
      * @throws UnsupportedOperationException if the queue is not a {@link HeddleQueue}
      */
     public void resize(int core, int max, int capacity) {
-        parts.resizer.resize(core, max, capacity);
+        parts().resizer.resize(core, max, capacity);
     }
 
     @Override
     public ShutdownReport shutdownGracefully(Duration timeout) {
-        return GracefulShutdown.of(this, parts, timeout);
+        return GracefulShutdown.of(this, parts(), timeout);
     }
 
     @Override
     public void shutdown() {
-        parts.shutdown.shutdown(null);
+        parts().shutdown.shutdown(null);
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        return parts.shutdown.shutdownNow();
+        return parts().shutdown.shutdownNow();
     }
 
     @Override
     public boolean isShutdown() {
-        return !parts.state.isRunning();
+        return !parts().state.isRunning();
     }
 
     @Override
     public boolean isTerminating() {
-        return parts.state.isTerminating();
+        return parts().state.isTerminating();
     }
 
     @Override
     public boolean isTerminated() {
-        return parts.state.isTerminated();
+        return parts().state.isTerminated();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return parts.shutdown.awaitTermination(timeout, unit);
+        return parts().shutdown.awaitTermination(timeout, unit);
     }
 
     @Override
@@ -329,107 +334,107 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public RejectedExecutionHandler getRejectedExecutionHandler() {
-        return parts.rejector.handler();
+        return parts().rejector.handler();
     }
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts.setHandler(handler);
+        parts().setHandler(handler);
     }
 
     @Override
     public int getCorePoolSize() {
-        return parts.resizer.limits().core();
+        return parts().resizer.limits().core();
     }
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        parts.resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
     public int getMaximumPoolSize() {
-        return parts.resizer.limits().maximum();
+        return parts().resizer.limits().maximum();
     }
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        parts.resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
     public long getKeepAliveTime(TimeUnit unit) {
-        return parts.resizer.keepAlive(unit);
+        return parts().resizer.keepAlive(unit);
     }
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        parts.resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
     public boolean allowsCoreThreadTimeOut() {
-        return parts.resizer.limits().coreTimesOut();
+        return parts().resizer.limits().coreTimesOut();
     }
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        parts.resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return parts.resizer.prestartCoreThread();
+        return parts().resizer.prestartCoreThread();
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        return parts.resizer.prestartAllCoreThreads();
+        return parts().resizer.prestartAllCoreThreads();
     }
 
     @Override
     public BlockingQueue<Runnable> getQueue() {
-        return parts.queue.view();
+        return parts().queue.view();
     }
 
     @Override
     public boolean remove(Runnable task) {
-        return submitter.remove(task);
+        return parts().submitter.remove(task);
     }
 
     @Override
     public void purge() {
-        parts.backlog.purge();
+        parts().backlog.purge();
     }
 
     @Override
     public int getPoolSize() {
-        return parts.workerList.size();
+        return parts().workerList.size();
     }
 
     @Override
     public int getActiveCount() {
-        return parts.workerList.counts().active();
+        return parts().workerList.counts().active();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return parts.workerList.largestSize();
+        return parts().workerList.largestSize();
     }
 
     @Override
     public long getTaskCount() {
-        return parts.monitor.taskCount();
+        return parts().monitor.taskCount();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return parts.workerList.counts().completed();
+        return parts().workerList.counts().completed();
     }
 
     @Override
     public String toString() {
-        return parts.monitor.describe(this);
+        return parts().monitor.describe(this);
     }
 
     private final class Hooks implements PoolHooks {

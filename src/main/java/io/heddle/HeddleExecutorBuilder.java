@@ -267,7 +267,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         HeddleExecutor pool = queue == null
                 ? overOwnQueue()
                 : newPool(HeddleExecutor.adapt(queue), new BuilderProfile.OverUsersQueue(settings()));
-        pool.parts().publish();
+        if (usesJmx()) {
+            pool.parts().publish();
+        }
         return pool;
     }
 

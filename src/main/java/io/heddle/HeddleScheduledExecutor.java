@@ -5,12 +5,14 @@ import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PoolHooks;
 import io.heddle.internal.future.InvokeAll;
 import io.heddle.internal.future.InvokeAny;
+import io.heddle.internal.pool.Deferred;
 import io.heddle.internal.pool.GracefulShutdown;
 import io.heddle.internal.pool.PoolParts;
 import io.heddle.internal.pool.SchedulerParts;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.timer.Scheduler;
 import io.heddle.internal.timer.TimerSubmitter;
+import io.heddle.internal.timer.TimerWorkQueue;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.NoThreads;
 import java.time.Duration;
@@ -41,9 +43,9 @@ import org.jspecify.annotations.Nullable;
  * stay in the queue, and none does after shutdown.
  */
 public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor implements HeddlePool {
-    private final Scheduler scheduler;
-    private final PoolParts parts;
-    private final TimerSubmitter submitter;
+
+    private final Deferred<SchedulerParts> deferred;
+
     private volatile ThreadFactory threadFactory;
 
     /**
@@ -98,13 +100,17 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
             SchedulerParts.Settings settings) {
         super(0, NoThreads.FACTORY);
         this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
+        Arguments.notNull(handler, "handler");
         var hooks = new Hooks();
-        var host = new PoolParts.Host(this, hooks, PoolStats.FACTORY);
+        var host = new PoolParts.Host(this, hooks, PoolStats.FACTORY, Parker.system.nanoTime());
         boolean isSubclassed = getClass() != HeddleScheduledExecutor.class;
-        var all = new SchedulerParts(host, hooks, isSubclassed, settings, limits, handler);
-        parts = all.pool;
-        scheduler = all.scheduler;
-        submitter = all.submitter;
+        deferred = new Deferred<>() {
+            @Override
+            protected SchedulerParts make() {
+                return new SchedulerParts(host, hooks, isSubclassed, settings, limits, handler);
+            }
+        };
+        deferred.makeIfFirstOfItsKind(settings.profile(), TimerWorkQueue.class);
     }
 
     /**
@@ -119,32 +125,32 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     }
 
     final PoolParts parts() {
-        return parts;
+        return deferred.get().pool;
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        return submitter.schedule(task, delay, unit);
+        return deferred.get().submitter.schedule(task, delay, unit);
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
-        return submitter.schedule(task, delay, unit);
+        return deferred.get().submitter.schedule(task, delay, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long initialDelay, long period, TimeUnit unit) {
-        return submitter.scheduleAtFixedRate(task, initialDelay, period, unit);
+        return deferred.get().submitter.scheduleAtFixedRate(task, initialDelay, period, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long initialDelay, long delay, TimeUnit unit) {
-        return submitter.scheduleWithFixedDelay(task, initialDelay, delay, unit);
+        return deferred.get().submitter.scheduleWithFixedDelay(task, initialDelay, delay, unit);
     }
 
     @Override
     public void execute(Runnable task) {
-        submitter.execute(task, this);
+        deferred.get().submitter.execute(task, this);
     }
 
     @Override
@@ -165,96 +171,97 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
+        return new InvokeAll<T>(parts().tasks, this, this::newTaskFor)
+                .await(tasks, Parker.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return new InvokeAll<T>(parts.tasks, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAll<T>(parts().tasks, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        return new InvokeAny<T>(parts.futures, this, this::newTaskFor).await(tasks);
+        return new InvokeAny<T>(parts().futures, this, this::newTaskFor).await(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new InvokeAny<T>(parts.futures, this, this::newTaskFor).await(tasks, timeout, unit);
+        return new InvokeAny<T>(parts().futures, this, this::newTaskFor).await(tasks, timeout, unit);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return parts.tasks.newFuture(task, result);
+        return parts().tasks.newFuture(task, result);
     }
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return parts.tasks.newFuture(task);
+        return parts().tasks.newFuture(task);
     }
 
     @Override
     public PoolStats stats() {
-        return parts.monitor.stats();
+        return parts().monitor.stats();
     }
 
     @Override
     public void setTiming(boolean on) {
-        parts.monitor.setTiming(on);
+        parts().monitor.setTiming(on);
     }
 
     @Override
     public List<Finding> diagnose() {
-        return parts.monitor.diagnose();
+        return parts().monitor.diagnose();
     }
 
     @Override
     public List<Finding> diagnose(Duration stuckAfter) {
-        return parts.monitor.diagnose(stuckAfter);
+        return parts().monitor.diagnose(stuckAfter);
     }
 
     @Override
     public void resize(int core, int max) {
-        parts.resizer.resize(core, max);
+        parts().resizer.resize(core, max);
     }
 
     @Override
     public ShutdownReport shutdownGracefully(Duration timeout) {
-        return GracefulShutdown.of(this, parts, timeout);
+        return GracefulShutdown.of(this, parts(), timeout);
     }
 
     @Override
     public void shutdown() {
-        scheduler.shutdown();
+        deferred.get().scheduler.shutdown();
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        return parts.shutdown.shutdownNow();
+        return parts().shutdown.shutdownNow();
     }
 
     @Override
     public boolean isShutdown() {
-        return !parts.state.isRunning();
+        return !parts().state.isRunning();
     }
 
     @Override
     public boolean isTerminating() {
-        return parts.state.isTerminating();
+        return parts().state.isTerminating();
     }
 
     @Override
     public boolean isTerminated() {
-        return parts.state.isTerminated();
+        return parts().state.isTerminated();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return parts.shutdown.awaitTermination(timeout, unit);
+        return parts().shutdown.awaitTermination(timeout, unit);
     }
 
     @Override
@@ -269,137 +276,137 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public RejectedExecutionHandler getRejectedExecutionHandler() {
-        return parts.rejector.handler();
+        return parts().rejector.handler();
     }
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts.setHandler(handler);
+        parts().setHandler(handler);
     }
 
     @Override
     public int getCorePoolSize() {
-        return parts.resizer.limits().core();
+        return parts().resizer.limits().core();
     }
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        parts.resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
     public int getMaximumPoolSize() {
-        return parts.resizer.limits().maximum();
+        return parts().resizer.limits().maximum();
     }
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        parts.resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
     public long getKeepAliveTime(TimeUnit unit) {
-        return parts.resizer.keepAlive(unit);
+        return parts().resizer.keepAlive(unit);
     }
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        parts.resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
     public boolean allowsCoreThreadTimeOut() {
-        return parts.resizer.limits().coreTimesOut();
+        return parts().resizer.limits().coreTimesOut();
     }
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        parts.resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override
     public boolean prestartCoreThread() {
-        return parts.resizer.prestartCoreThread();
+        return parts().resizer.prestartCoreThread();
     }
 
     @Override
     public int prestartAllCoreThreads() {
-        return parts.resizer.prestartAllCoreThreads();
+        return parts().resizer.prestartAllCoreThreads();
     }
 
     @Override
     public BlockingQueue<Runnable> getQueue() {
-        return parts.queue.view();
+        return parts().queue.view();
     }
 
     @Override
     public boolean remove(Runnable task) {
-        return parts.backlog.remove(task);
+        return parts().backlog.remove(task);
     }
 
     @Override
     public void purge() {
-        parts.backlog.purge();
+        parts().backlog.purge();
     }
 
     @Override
     public int getPoolSize() {
-        return parts.workerList.size();
+        return parts().workerList.size();
     }
 
     @Override
     public int getActiveCount() {
-        return parts.workerList.counts().active();
+        return parts().workerList.counts().active();
     }
 
     @Override
     public int getLargestPoolSize() {
-        return parts.workerList.largestSize();
+        return parts().workerList.largestSize();
     }
 
     @Override
     public long getTaskCount() {
-        return parts.monitor.taskCount();
+        return parts().monitor.taskCount();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return parts.workerList.counts().completed();
+        return parts().workerList.counts().completed();
     }
 
     @Override
     public String toString() {
-        return parts.monitor.describe(this);
+        return parts().monitor.describe(this);
     }
 
     @Override
     public boolean getContinueExistingPeriodicTasksAfterShutdownPolicy() {
-        return scheduler.keepsPeriodicTasks();
+        return deferred.get().scheduler.keepsPeriodicTasks();
     }
 
     @Override
     public void setContinueExistingPeriodicTasksAfterShutdownPolicy(boolean value) {
-        scheduler.setKeepsPeriodicTasks(value);
+        deferred.get().scheduler.setKeepsPeriodicTasks(value);
     }
 
     @Override
     public boolean getExecuteExistingDelayedTasksAfterShutdownPolicy() {
-        return scheduler.keepsDelayedTasks();
+        return deferred.get().scheduler.keepsDelayedTasks();
     }
 
     @Override
     public void setExecuteExistingDelayedTasksAfterShutdownPolicy(boolean value) {
-        scheduler.setKeepsDelayedTasks(value);
+        deferred.get().scheduler.setKeepsDelayedTasks(value);
     }
 
     @Override
     public boolean getRemoveOnCancelPolicy() {
-        return scheduler.removesOnCancel();
+        return deferred.get().scheduler.removesOnCancel();
     }
 
     @Override
     public void setRemoveOnCancelPolicy(boolean value) {
-        scheduler.setRemovesOnCancel(value);
+        deferred.get().scheduler.setRemovesOnCancel(value);
     }
 
     private final class Hooks implements PoolHooks, TimerSubmitter.Decorator {

@@ -79,11 +79,14 @@ public final class HeddleScheduledExecutorBuilder extends PoolBuilder<HeddleSche
         var settings = new SchedulerParts.Settings(
                 new BuilderProfile.ForScheduler(settings()),
                 new RepeatPolicy(skipsMissedTicks, continuesAfterFailure),
+                true,
                 parker);
         Limits limits = Limits.of(threads, Integer.MAX_VALUE, DEFAULT_KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
         var scheduler = new HeddleScheduledExecutor(limits, newThreadFactory(), new ExplainingPolicy(), settings);
-        scheduler.setRemoveOnCancelPolicy(true);
-        scheduler.parts().publish();
+
+        if (usesJmx()) {
+            scheduler.parts().publish();
+        }
         return scheduler;
     }
 }

@@ -4,6 +4,7 @@ import io.heddle.internal.monitor.MonitorSettings;
 import io.heddle.internal.pool.BuilderSettings;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.NamedThreadFactory;
 import java.time.Duration;
 import java.util.HashSet;
@@ -152,10 +153,14 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
 
     final BuilderSettings settings() {
         return new BuilderSettings(
-                name,
+                new HelperThreads(name),
                 taskDecorator,
                 new FailureHandler(failureListener),
                 new MonitorSettings(timing, jmx, stuckAfterNanos, stuckTaskListener));
+    }
+
+    final boolean usesJmx() {
+        return jmx;
     }
 
     abstract B self();

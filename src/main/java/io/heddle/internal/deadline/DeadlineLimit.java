@@ -34,7 +34,7 @@ public final class DeadlineLimit implements WaitLimit {
     /** A task that can start at once is always admitted, or a pool whose tasks had been slow could never learn better. */
     @Override
     public Verdict judge(Runnable entry) {
-        TimedTask task = TimedTask.in(entry);
+        DeadlineTask task = DeadlineTask.in(entry);
         long ahead = forecast.tasksAhead();
         if (task == null || ahead <= 0) {
             return Verdict.ADMITTED;
@@ -42,7 +42,7 @@ public final class DeadlineLimit implements WaitLimit {
         long now = Parker.system.nanoTime();
         double allowed = budget.allowedWaitNanos(forecast.meanRunNanos());
         // The oldest task shows what the forecast cannot know: that the workers have got stuck.
-        TimedTask oldest = TimedTask.in(queue.peek());
+        DeadlineTask oldest = DeadlineTask.in(queue.peek());
         boolean isTooLate = now - task.submitted + forecast.waitNanos(ahead, now) > allowed
                 || (oldest != null && now - oldest.submitted > allowed);
         return isTooLate ? Verdict.TOO_LATE : Verdict.ADMITTED;
@@ -50,7 +50,7 @@ public final class DeadlineLimit implements WaitLimit {
 
     @Override
     public long patienceFor(Runnable entry) {
-        TimedTask task = TimedTask.in(entry);
+        DeadlineTask task = DeadlineTask.in(entry);
         long waited = task == null ? 0 : Parker.system.nanoTime() - task.submitted;
         return Math.max((long) budget.allowedWaitNanos(forecast.meanRunNanos()) - waited, 0);
     }

@@ -10,7 +10,9 @@ import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.HelperThreads;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
  * will look next and then looks at the workers, and a worker shows its task and then reads that time. Either the patrol
  * sees the task, or the worker wakes it.
  */
-public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
+public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper {
     /** Deadlines that are closer together than this are dealt with in one look. */
     private static final long SHORTEST_INTERVAL_NANOS = 500_000;
 
@@ -41,12 +43,16 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
     private final PoolListener listener;
     private final DeadlineLimit limit;
     private final long deadlineNanos;
+    private final Notifiers notifiers;
     private final Timeouts timeouts;
 
     private volatile long nextLook;
 
+    /** Only the patrol's thread uses it. */
+    private boolean hasWithdrawn;
+
     public DeadlinePatrol(
-            String poolName,
+            HelperThreads helpers,
             WorkerList workerList,
             FailureHandler failureHandler,
             PoolState state,
@@ -56,7 +62,7 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
             PoolListener listener,
             DeadlineLimit limit,
             long deadlineNanos) {
-        super("deadlines", poolName, workerList);
+        super("deadlines", helpers, workerList);
         this.state = state;
         this.sizing = sizing;
         this.queue = queue;
@@ -64,7 +70,8 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
         this.listener = listener;
         this.limit = limit;
         this.deadlineNanos = deadlineNanos;
-        timeouts = new Timeouts(poolName, deadlineNanos, failureHandler);
+        notifiers = new Notifiers(helpers.forJob("timeouts"));
+        timeouts = new Timeouts(helpers, deadlineNanos, failureHandler, notifiers);
     }
 
     @Override
@@ -74,13 +81,13 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
 
     @Override
     public void taskQueued(Runnable entry) {
-        TimedTask task = TimedTask.in(entry);
+        DeadlineTask task = DeadlineTask.in(entry);
         if (task != null) {
             watch(task);
         }
     }
 
-    private void watch(TimedTask task) {
+    private void watch(DeadlineTask task) {
         ensureRunning();
         if (nextLook - task.submitted > deadlineNanos) {
             lookNow();
@@ -89,16 +96,16 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
 
     @Override
     protected boolean isNeeded() {
-        return sizing.workersWanted() > 0;
+        return sizing.tasksInFlight() > 0;
     }
 
     @Override
-    public void run(TimedTask task) {
+    public void run(DeadlineTask task) {
         BuilderRunner runner = BuilderRunner.currentOf(state);
         long start = Parker.system.nanoTime();
         if (start - task.submitted >= deadlineNanos) {
             expire(task, true);
-        } else if (runner == null || runner.timedTask() != null) {
+        } else if (runner == null || runner.deadlineTask() != null) {
             // Somebody took the task out of the queue to run it, on a thread that is not the pool's to interrupt.
             task.entry.run();
         } else {
@@ -106,21 +113,21 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
         }
     }
 
-    private void runWatched(TimedTask task, BuilderRunner runner, long start) {
+    private void runWatched(DeadlineTask task, BuilderRunner runner, long start) {
         rememberStage(task);
         task.started();
-        runner.setTimedTask(task);
+        runner.setDeadlineTask(task);
         try {
             watch(task);
             task.entry.run();
         } catch (Throwable failure) {
             // The timeout has been reported, so what its interrupt caused need not be.
-            if (!task.ended() || !isCausedByInterrupt(failure)) {
+            if (!task.stopInterrupts() || !isCausedByInterrupt(failure)) {
                 throw failure;
             }
         } finally {
-            boolean overran = task.ended();
-            runner.setTimedTask(null);
+            boolean overran = task.stopInterrupts();
+            runner.setDeadlineTask(null);
             long end = Parker.system.nanoTime();
             if (overran) {
                 limit.overran(start - task.submitted, end - start, end);
@@ -130,7 +137,7 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
         }
     }
 
-    private static void rememberStage(TimedTask task) {
+    private static void rememberStage(DeadlineTask task) {
         try {
             task.rememberStage();
         } catch (VirtualMachineError noRoom) {
@@ -148,12 +155,32 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
 
     @Override
     protected long look() {
+        // From before a task is withdrawn or interrupted, the pool must not be seen to terminate without its notice.
+        notifiers.hold();
+        try {
+            return endLateTasks();
+        } finally {
+            notifiers.release();
+            if (hasWithdrawn) {
+                hasWithdrawn = false;
+                backlog.entriesLeft();
+            }
+        }
+    }
+
+    @Override
+    public void poolTerminated() {
+        super.poolTerminated();
+        notifiers.awaitAll();
+    }
+
+    private long endLateTasks() {
         long now = Parker.system.nanoTime();
         long interval = Math.min(deadlineNanos, LONGEST_INTERVAL_NANOS);
         nextLook = now + interval;
         interval = Math.min(interval, expireQueuedTasks(now));
         for (Worker worker = workerList.newest(); worker != null; worker = worker.older()) {
-            if (((BuilderRunner) worker.runner()).timedTask() instanceof TimedTask task) {
+            if (((BuilderRunner) worker.runner()).deadlineTask() instanceof DeadlineTask task) {
                 interval = Math.min(interval, interruptIfOverrun(task, now));
             }
         }
@@ -162,29 +189,36 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
         return now + interval - Parker.system.nanoTime();
     }
 
-    private long timeLeft(TimedTask task, long now) {
+    private long timeLeft(DeadlineTask task, long now) {
         // A task that was submitted since the clock was read has no more than its whole time.
         return deadlineNanos - Math.max(now - task.submitted, 0);
     }
 
-    /** Returns the time until the next deadline in the queue. */
+    /** Returns the time until the next deadline in the queue. Somebody may have put in entries that have none. */
     private long expireQueuedTasks(long now) {
-        Predicate<Runnable> hasExpired = entry -> {
-            TimedTask task = TimedTask.in(entry);
-            return task != null && timeLeft(task, now) <= 0;
-        };
-        for (TimedTask task = TimedTask.in(queue.withdrawFirstIf(hasExpired));
-                task != null;
-                task = TimedTask.in(queue.withdrawFirstIf(hasExpired))) {
+        Predicate<Runnable> hasDeadline = entry -> DeadlineTask.in(entry) != null;
+        Predicate<Runnable> hasExpired = entry -> timeLeft(Objects.requireNonNull(DeadlineTask.in(entry)), now) <= 0;
+        while (true) {
+            DeadlineTask task = DeadlineTask.in(queue.withdrawFirstIf(hasDeadline, hasExpired));
+            if (task == null) {
+                return queue.stream()
+                        .map(DeadlineTask::in)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .map(first -> timeLeft(first, now))
+                        .orElse(Parker.FOREVER);
+            }
+            hasWithdrawn = true;
             expire(task, false);
-            backlog.entriesLeft();
         }
-        TimedTask first = TimedTask.in(queue.peek());
-        return first == null ? Parker.FOREVER : timeLeft(first, now);
     }
 
-    private void expire(TimedTask task, boolean wasTaken) {
-        if (!task.isSettled()) {
+    private void expire(DeadlineTask task, boolean wasTaken) {
+        rememberStage(task);
+        if (task.isFutureDone()) {
+            // It was cancelled, but a completion service hears of that only when its wrapper is cancelled too.
+            PoolTask.abandonQuietly(task.entry);
+        } else {
             listener.taskExpired(wasTaken);
             limit.expired();
             timeouts.expired(task);
@@ -192,13 +226,13 @@ public final class DeadlinePatrol extends Patrol implements TimedTask.Keeper {
     }
 
     /** Returns the time until the task's deadline, if that is still to come. */
-    private long interruptIfOverrun(TimedTask task, long now) {
+    private long interruptIfOverrun(DeadlineTask task, long now) {
         long left = timeLeft(task, now);
         if (left > 0) {
             return left;
         }
         if (task.markOverrun()) {
-            if (task.isSettled()) {
+            if (task.isFutureDone()) {
                 // It was cancelled and left running, or is just about to end.
                 task.interruptIfRunning();
             } else {

@@ -20,17 +20,18 @@ public final class DeadlineTaskFactory implements TaskFactory {
 
     @Override
     public Runnable entryFor(Runnable task) {
-        long now = Parker.system.nanoTime();
         Runnable entry = tasks.entryFor(task);
+        // After the decorator, however slow, so that the order of the queue is the order of the deadlines.
+        long now = Parker.system.nanoTime();
         Runnable ownFuture =
                 entry instanceof WrappedTask wrapped ? wrapped.inner() : entry instanceof TaskFuture ? entry : null;
-        return new WrappedTask(task, new TimedTask(entry, now, patrol), ownFuture);
+        return new WrappedTask(task, new DeadlineTask(entry, now, patrol), ownFuture);
     }
 
     /** If the handler submits the task again, that is a new submission with a new deadline. */
     @Override
     public void whileRejecting(Runnable entry, Runnable handling) {
-        TimedTask timed = TimedTask.in(entry);
+        DeadlineTask timed = DeadlineTask.in(entry);
         tasks.whileRejecting(timed == null ? entry : timed.entry, handling);
     }
 

@@ -16,6 +16,7 @@ import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.Stages;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Text;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
@@ -72,15 +73,15 @@ public final class DeadlockBreaker extends Patrol {
     private long lastRescue;
 
     public DeadlockBreaker(
-            String poolName,
+            HelperThreads helpers,
             PoolState state,
             SizingPolicy sizing,
             WorkerList workerList,
             WorkerSet workers,
             BlockingQueue<Runnable> queue,
             Backlog backlog) {
-        super("deadlock-watch", poolName, workerList);
-        title = Text.title(poolName);
+        super("deadlock-watch", helpers, workerList);
+        title = Text.title(helpers.poolName());
         this.state = state;
         this.sizing = sizing;
         this.workers = workers;

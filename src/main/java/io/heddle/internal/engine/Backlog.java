@@ -27,7 +27,7 @@ public final class Backlog {
     private static final int LATE_ARRIVALS = 64;
 
     /** The calls of {@code shutdownNow} that may have stopped the pool, and have yet to empty its queue. */
-    final AtomicInteger drainsToCome = new AtomicInteger();
+    final AtomicInteger pendingDrains = new AtomicInteger();
 
     private final WorkQueue queue;
     private final PoolState state;
@@ -102,7 +102,7 @@ public final class Backlog {
      * many times, so this waits for the drain. Otherwise it could take away an earlier submission, which was accepted.
      */
     boolean withdrawIfLeftBehind(Runnable task) {
-        while (drainsToCome.get() > 0) {
+        while (pendingDrains.get() > 0) {
             Parker.system.parkKeepingInterrupt(this, ShortPark.LATE_NANOS);
         }
         return withdraw(task);

@@ -2,7 +2,7 @@ package io.heddle.internal.engine;
 
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Failures;
-import io.heddle.internal.util.NamedThreadFactory;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Text;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.ThreadFactory;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks a pool periodically, from a daemon thread that exists only while it is {@linkplain #isNeeded needed}.
  *
- * <p>The thread must not end just as the pool comes to need it. So whoever causes the need then reads {@code armed},
- * which is 1 while there is a thread, and the thread clears {@code armed} and then looks for a need once more. Either
+ * <p>The thread must not end just as the pool comes to need it. So whoever causes the need then reads {@code hasThread},
+ * which is 1 while there is a thread, and the thread clears {@code hasThread} and then looks for a need once more. Either
  * the thread carries on, or another is started.
  *
  * <p>The thread stays for some time after the last need. Otherwise occasional short tasks could each have to start one.
@@ -23,7 +23,7 @@ public abstract class Patrol implements Runnable, PoolListener {
     private static final long LINGER_NANOS = 100_000_000;
 
     protected final WorkerList workerList;
-    private final AtomicInteger armed = new AtomicInteger();
+    private final AtomicInteger hasThread = new AtomicInteger();
     private final String poolName;
     private final String job;
     private final ThreadFactory threads;
@@ -33,11 +33,11 @@ public abstract class Patrol implements Runnable, PoolListener {
     /** Only the patrol's thread uses it. */
     private long lastNeeded;
 
-    protected Patrol(String job, String poolName, WorkerList workerList) {
-        this.poolName = poolName;
+    protected Patrol(String job, HelperThreads helpers, WorkerList workerList) {
+        poolName = helpers.poolName();
         this.job = job;
         this.workerList = workerList;
-        threads = new NamedThreadFactory(job + "-of-" + poolName, true);
+        threads = helpers.forJob(job);
     }
 
     /** Looks once, and returns how many nanoseconds to wait before the next look. One thread calls it at a time. */
@@ -50,18 +50,18 @@ public abstract class Patrol implements Runnable, PoolListener {
     protected void couldNotStart() {}
 
     protected final boolean isRunning() {
-        return armed.get() != 0;
+        return hasThread.get() != 0;
     }
 
     /** Starts the thread if there is none. It never throws, since that would disrupt the calling worker's task. */
     protected final void ensureRunning() {
-        if (armed.get() == 0 && armed.compareAndSet(0, 1)) {
+        if (hasThread.get() == 0 && hasThread.compareAndSet(0, 1)) {
             try {
                 threads.newThread(this).start();
             } catch (Throwable failure) {
                 // The next to ask tries again.
                 couldNotStart();
-                armed.set(0);
+                hasThread.set(0);
                 warn(failure);
             }
         }
@@ -84,7 +84,7 @@ public abstract class Patrol implements Runnable, PoolListener {
     }
 
     @Override
-    public final void poolTerminated() {
+    public void poolTerminated() {
         stopped = true;
         lookNow();
     }
@@ -106,10 +106,10 @@ public abstract class Patrol implements Runnable, PoolListener {
             if (!stopped) {
                 Parker.system.park(this, interval);
             }
-        } while (!stopped && staysArmed());
+        } while (!stopped && keepsThread());
     }
 
-    private boolean staysArmed() {
+    private boolean keepsThread() {
         long now = Parker.system.nanoTime();
         if (isNeeded()) {
             lastNeeded = now;
@@ -118,8 +118,8 @@ public abstract class Patrol implements Runnable, PoolListener {
             return true;
         }
         aboutToEnd();
-        armed.set(0);
-        return isNeeded() && armed.compareAndSet(0, 1);
+        hasThread.set(0);
+        return isNeeded() && hasThread.compareAndSet(0, 1);
     }
 
     /** Tells whether there is anything to check. Unless a subclass knows better, that is while a worker is busy. */

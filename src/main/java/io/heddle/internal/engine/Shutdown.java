@@ -64,13 +64,13 @@ public class Shutdown {
     }
 
     private List<Runnable> stopAndDrain() {
-        backlog.drainsToCome.incrementAndGet();
+        backlog.pendingDrains.incrementAndGet();
         try {
             lifecycle.beginShutdown(true);
             blockedSubmitters.signal();
             return backlog.drain();
         } finally {
-            backlog.drainsToCome.decrementAndGet();
+            backlog.pendingDrains.decrementAndGet();
         }
     }
 

@@ -4,7 +4,7 @@ import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.GuardedBy;
 import io.heddle.internal.util.HeapRoom;
-import io.heddle.internal.util.NamedThreadFactory;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.StackRoom;
 import io.heddle.internal.util.Text;
 import java.lang.System.Logger.Level;
@@ -36,10 +36,10 @@ public final class UnreadFailures implements PoolListener {
     @GuardedBy("this")
     private int notRecorded;
 
-    public UnreadFailures(String poolName, FailureHandler handler) {
-        title = Text.title(poolName);
+    public UnreadFailures(HelperThreads helpers, FailureHandler handler) {
+        title = Text.title(helpers.poolName());
         this.handler = handler;
-        threads = new NamedThreadFactory(poolName, true);
+        threads = helpers.plain();
     }
 
     /** Notes an unread failure, and never throws. Returns null if it could only be counted. */

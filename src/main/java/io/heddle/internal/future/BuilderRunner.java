@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * gives failures to the pool's listener, restores the thread's class loader, and counts each task as finished just
  * before its future completes, so that a caller who submits again at once finds the worker free.
  *
- * <p>Only the worker's thread touches it, except that any thread may read the subtasks and the timed task.
+ * <p>Only the worker's thread touches it, except that any thread may read the subtasks and the task that has a deadline.
  */
 public final class BuilderRunner extends TaskRunner {
     private final FailureHandler failureHandler;
@@ -27,7 +27,7 @@ public final class BuilderRunner extends TaskRunner {
     private volatile @Nullable Subtask subtasks;
 
     /** The running task, if it has a deadline, for the thread that watches those. */
-    private volatile @Nullable Runnable timedTask;
+    private volatile @Nullable Runnable deadlineTask;
 
     private @Nullable ClassLoader contextClassLoader;
 
@@ -130,7 +130,7 @@ public final class BuilderRunner extends TaskRunner {
 
     /**
      * Tells a future that is starting to run whether it is the worker's current task, and so should call
-     * {@link #settle}. A future that a task runs inside itself is not.
+     * {@link #countAsFinished}. A future that a task runs inside itself is not.
      */
     boolean claimTask() {
         boolean claimed = nextFutureIsTheTask;
@@ -142,7 +142,7 @@ public final class BuilderRunner extends TaskRunner {
      * Counts the current task as finished, since its future is about to complete. It is still running, but is no longer
      * a reason to grow the pool or to refuse a task.
      */
-    void settle() {
+    void countAsFinished() {
         if (latestSettledTask != taskNumber()) {
             latestSettledTask = taskNumber();
             finished.taskFinished();
@@ -159,11 +159,11 @@ public final class BuilderRunner extends TaskRunner {
         subtasks = Subtask.add(earlier, entry, queue);
     }
 
-    public @Nullable Runnable timedTask() {
-        return timedTask;
+    public @Nullable Runnable deadlineTask() {
+        return deadlineTask;
     }
 
-    public void setTimedTask(@Nullable Runnable task) {
-        timedTask = task;
+    public void setDeadlineTask(@Nullable Runnable task) {
+        deadlineTask = task;
     }
 }

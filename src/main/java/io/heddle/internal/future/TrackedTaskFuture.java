@@ -47,7 +47,7 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     @Override
     protected void set(V result) {
         try {
-            settle();
+            countAsFinished();
         } finally {
             super.set(result);
         }
@@ -57,10 +57,10 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     protected void setException(Throwable failure) {
         FutureOwner owner = pool();
         try {
-            settle();
+            countAsFinished();
             super.setException(failure);
         } catch (VirtualMachineError noRoomToCount) {
-            failWithoutRunning(failure);
+            failUncounted(failure);
         }
         watch(failure, owner);
     }
@@ -71,17 +71,17 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
         }
     }
 
-    private void settle() {
+    private void countAsFinished() {
         BuilderRunner claimed = runner;
         if (claimed != null && claimed.isCurrent()) {
-            claimed.settle();
+            claimed.countAsFinished();
         }
     }
 
     @Override
     public void fail(Throwable failure) {
         FutureOwner owner = pool();
-        failWithoutRunning(failure);
+        failUncounted(failure);
         // A running task may have completed first, and then nobody can read this failure.
         if (hasFailedWith(failure)) {
             watch(failure, owner);

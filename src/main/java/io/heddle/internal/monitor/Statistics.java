@@ -36,7 +36,7 @@ public final class Statistics implements PoolListener {
     /** Tells snapshots of this pool from others, without keeping the pool in memory. */
     private final Object identity = new Object();
 
-    private final long created = Parker.system.nanoTime();
+    private final long created;
     private final AtomicLong failed = new AtomicLong();
     private final AtomicLong rejected = new AtomicLong();
     private final AtomicLong expired = new AtomicLong();
@@ -61,7 +61,9 @@ public final class Statistics implements PoolListener {
             WorkerList workerList,
             SizingPolicy sizing,
             WorkQueue queue,
-            Function<PoolFigures, PoolStats> snapshots) {
+            Function<PoolFigures, PoolStats> snapshots,
+            long created) {
+        this.created = created;
         this.name = name;
         this.workerList = workerList;
         this.sizing = sizing;

@@ -4,6 +4,7 @@ import io.heddle.StuckTask;
 import io.heddle.internal.engine.Patrol;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Text;
 import java.lang.System.Logger.Level;
 import java.util.function.Consumer;
@@ -19,9 +20,10 @@ public final class Watchdog extends Patrol {
     private final long threshold;
     private final LongTasks longTasks;
 
-    public Watchdog(String poolName, WorkerList workerList, long threshold, Consumer<? super StuckTask> listener) {
-        super("watchdog", poolName, workerList);
-        title = Text.title(poolName);
+    public Watchdog(
+            HelperThreads helpers, WorkerList workerList, long threshold, Consumer<? super StuckTask> listener) {
+        super("watchdog", helpers, workerList);
+        title = Text.title(helpers.poolName());
         this.threshold = threshold;
         this.listener = listener;
         longTasks = new LongTasks(workerList);

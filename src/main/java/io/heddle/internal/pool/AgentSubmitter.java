@@ -1,10 +1,13 @@
 package io.heddle.internal.pool;
 
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.Engine;
 import io.heddle.internal.future.TaskFuture;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.task.ComparableTask;
 import io.heddle.internal.task.ForeignTasks;
+import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.util.Arguments;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
@@ -30,9 +33,9 @@ public final class AgentSubmitter extends Submitter {
 
     private final WorkQueue queue;
 
-    public AgentSubmitter(PoolParts parts) {
-        super(parts);
-        queue = parts.queue;
+    AgentSubmitter(Engine engine, TaskFactory tasks, Backlog backlog, WorkQueue queue) {
+        super(engine, tasks, backlog);
+        this.queue = queue;
     }
 
     @Override

@@ -34,6 +34,7 @@ import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.timer.TimerFactory;
 import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Text;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -49,7 +50,16 @@ public abstract class BuilderProfile implements Profile {
 
     @Override
     public String name() {
-        return settings.name();
+        return helperThreads().poolName();
+    }
+
+    final HelperThreads helperThreads() {
+        return settings.helperThreads();
+    }
+
+    @Override
+    public boolean hasOptionalParts() {
+        return monitorSettings().jmx() || monitorSettings().stuckTaskListener() != null;
     }
 
     @Override
@@ -92,7 +102,7 @@ public abstract class BuilderProfile implements Profile {
     @Override
     public void addListeners(PoolListeners listeners, EngineParts engine) {
         listeners.add(new DeadlockBreaker(
-                name(),
+                helperThreads(),
                 engine.state(),
                 engine.sizing(),
                 engine.workerList(),
@@ -101,14 +111,14 @@ public abstract class BuilderProfile implements Profile {
                 engine.backlog()));
         Consumer<? super StuckTask> stuckTaskListener = monitorSettings().stuckTaskListener();
         if (stuckTaskListener != null) {
-            listeners.add(
-                    new Watchdog(name(), engine.workerList(), monitorSettings().stuckAfterNanos(), stuckTaskListener));
+            listeners.add(new Watchdog(
+                    helperThreads(), engine.workerList(), monitorSettings().stuckAfterNanos(), stuckTaskListener));
         }
     }
 
     @Override
     public FutureOwner newFutureOwner(PoolState state, CancelledFutures cancelledFutures, PoolListeners listeners) {
-        var unreadFailures = new UnreadFailures(name(), failureHandler());
+        var unreadFailures = new UnreadFailures(helperThreads(), failureHandler());
         listeners.add(unreadFailures);
         return new FutureOwner(state, cancelledFutures, listeners, unreadFailures);
     }

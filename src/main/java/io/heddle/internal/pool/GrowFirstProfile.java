@@ -56,6 +56,14 @@ public final class GrowFirstProfile extends BuilderProfile {
     }
 
     @Override
+    public boolean hasOptionalParts() {
+        return super.hasOptionalParts()
+                || options.firstSize() > 0
+                || options.maxQueueWaitNanos() != Parker.FOREVER
+                || options.deadlineNanos() != Parker.FOREVER;
+    }
+
+    @Override
     public void checkHandler(RejectedExecutionHandler handler) {
         if (deadlines != null && clashesWithDeadline(handler)) {
             throw new IllegalStateException(describeClash(handler));
@@ -74,8 +82,8 @@ public final class GrowFirstProfile extends BuilderProfile {
         super.addListeners(listeners, engine);
         var sizing = (GrowFirstSizing) engine.sizing();
         if (sizing instanceof SelfSizing selfSizing) {
-            listeners.add(
-                    new SizingPatrol(name(), engine.workerList(), selfSizing, engine.workers(), engine.lifecycle()));
+            listeners.add(new SizingPatrol(
+                    helperThreads(), engine.workerList(), selfSizing, engine.workers(), engine.lifecycle()));
         }
         if (options.maxQueueWaitNanos() != Parker.FOREVER) {
             var limit = new MaxQueueWait(sizing, segments, options.maxQueueWaitNanos());
@@ -86,7 +94,7 @@ public final class GrowFirstProfile extends BuilderProfile {
             var limit = new DeadlineLimit(sizing, segments, options.deadlineNanos());
             sizing.addWaitLimit(limit);
             deadlines = new DeadlinePatrol(
-                    name(),
+                    helperThreads(),
                     engine.workerList(),
                     failureHandler(),
                     engine.state(),

@@ -1,6 +1,7 @@
 package io.heddle.internal.pool;
 
 import io.heddle.PoolStats;
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.BlockedSubmitters;
 import io.heddle.internal.engine.CancelledFutures;
@@ -53,6 +54,9 @@ public final class PoolParts {
     public final Shutdown shutdown;
     public final PoolMonitor monitor;
 
+    /** Used by a plain pool only. */
+    public final Submitter submitter;
+
     final PoolListeners listeners = new PoolListeners();
     final Sizing sizing;
     final WorkerSet workers;
@@ -60,8 +64,13 @@ public final class PoolParts {
     private final Profile profile;
     private final @Nullable JmxRegistration jmx;
 
-    /** What the public class provides. Nothing is called on the pool here, since it is still being constructed. */
-    public record Host(ThreadPoolExecutor pool, PoolHooks hooks, Function<PoolFigures, PoolStats> snapshots) {}
+    /**
+     * What the public class provides. Nothing is called on the pool here, since it may still be being constructed.
+     *
+     * @param created when that was, which is where its statistics begin
+     */
+    public record Host(
+            ThreadPoolExecutor pool, PoolHooks hooks, Function<PoolFigures, PoolStats> snapshots, long created) {}
 
     public PoolParts(
             Host host,
@@ -80,7 +89,7 @@ public final class PoolParts {
         var cancelled = new CancelledFutures();
         sizing = profile.newSizing(state, work, limits, queue);
 
-        var statistics = new Statistics(profile.name(), workerList, sizing, queue, host.snapshots());
+        var statistics = new Statistics(profile.name(), workerList, sizing, queue, host.snapshots(), host.created());
         var jfr = new JfrListener(profile.name(), pool, statistics);
         listeners.add(statistics);
         listeners.add(jfr);
@@ -124,6 +133,11 @@ public final class PoolParts {
                 new CustomHandlers(pool, state, tasks, work, sizing, workers, lifecycle, backlog));
         engine = new Engine(state, tasks, admission, blocked, rejector);
         resizer = new Resizer(sizing, queue, admission, workers, lifecycle, blocked);
+
+        // Under an agent, a pool that has a decorator adds the submitter's context there instead.
+        submitter = Agents.IS_PRESENT && !tasks.decorates()
+                ? new AgentSubmitter(engine, tasks, backlog, queue)
+                : new Submitter(engine, tasks, backlog);
 
         String name = profile.name();
         jmx = name != null && profile.monitorSettings().jmx() ? new JmxRegistration(name, monitor, resizer) : null;

@@ -68,4 +68,9 @@ public interface Profile {
 
     /** Throws if the pool cannot keep its promises with this rejection handler. */
     default void checkHandler(RejectedExecutionHandler handler) {}
+
+    /** Tells whether an option adds parts that other pools of this profile lack. */
+    default boolean hasOptionalParts() {
+        return false;
+    }
 }

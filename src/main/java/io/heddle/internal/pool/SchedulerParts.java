@@ -21,9 +21,9 @@ public final class SchedulerParts {
      *
      * @param parker the source of time, where a test puts a clock of its own
      */
-    public record Settings(Profile profile, RepeatPolicy repeatPolicy, Parker parker) {
+    public record Settings(Profile profile, RepeatPolicy repeatPolicy, boolean removesOnCancel, Parker parker) {
         public static Settings dropIn(Parker parker) {
-            return new Settings(DropInProfile.INSTANCE, RepeatPolicy.AS_THE_JDK, parker);
+            return new Settings(DropInProfile.INSTANCE, RepeatPolicy.AS_THE_JDK, false, parker);
         }
     }
 
@@ -46,6 +46,7 @@ public final class SchedulerParts {
                 pool.listeners,
                 profile.failureHandler(),
                 settings.repeatPolicy());
+        scheduler.setRemovesOnCancel(settings.removesOnCancel());
         var admission = new TimerAdmission(scheduler, state, pool.sizing, pool.backlog, pool.rejector);
         submitter = new TimerSubmitter(
                 scheduler, admission, profile.newTimerFactory(pool.tasks), pool.tasks, decorator, isSubclassed);

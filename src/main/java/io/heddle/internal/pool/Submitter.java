@@ -13,10 +13,10 @@ public class Submitter {
     final TaskFactory tasks;
     final Backlog backlog;
 
-    public Submitter(PoolParts parts) {
-        engine = parts.engine;
-        tasks = parts.tasks;
-        backlog = parts.backlog;
+    Submitter(Engine engine, TaskFactory tasks, Backlog backlog) {
+        this.engine = engine;
+        this.tasks = tasks;
+        this.backlog = backlog;
     }
 
     public void execute(Runnable task) {

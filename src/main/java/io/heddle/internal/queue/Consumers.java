@@ -36,6 +36,7 @@ final class Consumers<E> {
     private final SegmentList<E> list;
     private final Parker parker;
     private final Waiters waiters;
+    private final LateWakeUps lateWakeUps;
     private final Spinner spinner;
     private final ShortPark shortPark;
     private final AtomicBoolean spinning = new AtomicBoolean();
@@ -49,7 +50,8 @@ final class Consumers<E> {
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
         this.parker = parker;
-        waiters = Waiters.newestFirst(parker);
+        lateWakeUps = new LateWakeUps(list, parker);
+        waiters = Waiters.newestFirst(parker, lateWakeUps);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
     }
@@ -57,12 +59,12 @@ final class Consumers<E> {
     /** A class and not two lambdas, since a JVM's first lambda takes longer than making a pool. */
     private final class Unattended implements LongSupplier, BooleanSupplier {
         /**
-         * Returns how many elements need a consumer to be woken. That is none while there is a watcher, which is safe
-         * because the watcher checks the list again after it clears its flag.
+         * Returns 1 if an element needs a consumer to be woken, however many do, so that only one is on its way at a time. None
+         * does while there is a watcher, which is safe because the watcher checks the list again after it clears its flag.
          */
         @Override
         public long getAsLong() {
-            return watching.get() || list.isEmpty() ? 0 : list.sizeAtMost();
+            return watching.get() || list.isEmpty() ? 0 : 1;
         }
 
         /** Tells whether there is an element. */
@@ -96,7 +98,9 @@ final class Consumers<E> {
                     return list.poll();
                 }
                 if (result == null) {
-                    waiters.sleepUnless(unattended, remaining);
+                    if (waiters.sleepUnless(unattended, remaining)) {
+                        lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
+                    }
                 } else if (shouldStepAside(remaining)) {
                     stepAside(nanos, deadline);
                 }

@@ -302,12 +302,17 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return afterRemoval(list.removeNewest(element));
     }
 
-    /** Takes out the first element if it passes the test, and otherwise returns null. */
-    public @Nullable E withdrawFirstIf(Predicate<? super E> test) {
-        for (E first = peek(); first != null && test.test(first); first = peek()) {
-            Traversal traversal = new Traversal();
-            if (traversal.hasNext() && traversal.next() == first && traversal.tryRemove()) {
-                return first;
+    /** Looks for the first element of some kind, and takes it out if it passes the test. Otherwise it returns null. */
+    public @Nullable E withdrawFirstIf(Predicate<? super E> kind, Predicate<? super E> test) {
+        for (Traversal traversal = new Traversal(); traversal.hasNext(); ) {
+            E element = traversal.next();
+            if (kind.test(element)) {
+                if (!test.test(element)) {
+                    return null;
+                }
+                if (traversal.tryRemove()) {
+                    return element;
+                }
             }
         }
         return null;

@@ -24,6 +24,7 @@ final class SizeController {
 
     private final Rounds rounds = new Rounds();
     private final Stalls stalls = new Stalls();
+    private final StallFloor floor = new StallFloor();
     private final Probes probes = new Probes();
     private final LightLoad lightLoad = new LightLoad();
 
@@ -76,10 +77,15 @@ final class SizeController {
 
     /** Takes in the next sample, after which the size may be another. */
     void add(Sample sample) {
+        floor.timePassed(sample.nanos());
         long needed = stalls.sizeToEndStall(sample, size());
         if (needed > 0 && size() < max) {
             reason = Reasons.STALLED;
-            searchFrom(needed);
+            stalls.grew();
+            if (size() < chosen) {
+                floor.holdAt(chosen);
+            }
+            searchFrom(Math.max(needed, chosen));
             return;
         }
         Measurement round = rounds.add(sample);
@@ -109,8 +115,12 @@ final class SizeController {
         differedBefore = false;
         losingStreak = 0;
         moreDoNotHelp = false;
-        search = new Search(chosen, DOUBLING, min, max);
+        search = new Search(chosen, DOUBLING, leastToTry(), max);
         rounds.restart(0);
+    }
+
+    private int leastToTry() {
+        return withinBounds(floor.size());
     }
 
     private int withinBounds(long size) {
@@ -139,7 +149,7 @@ final class SizeController {
         trial = null;
         Search running = search;
         if (running == null && isBetter) {
-            running = new Search(chosen, current.ratio(), min, max);
+            running = new Search(chosen, current.ratio(), leastToTry(), max);
         }
         if (!current.baseline.isSaturated()) {
             lightLoad.changeWas(isBetter);
@@ -165,7 +175,7 @@ final class SizeController {
         } else {
             lightLoad.sizeWasJudged(baseline);
             baseline = Measurement.NONE;
-            search = new Search(chosen, DOUBLING, min, max);
+            search = new Search(chosen, DOUBLING, leastToTry(), max);
         }
     }
 
@@ -184,10 +194,10 @@ final class SizeController {
         }
         double step = differedBefore ? 1 : probes.stepAfter(round);
         if (step != 1) {
-            boolean isPossible = step > 1 ? chosen < max : chosen > min && stayedSaturated;
+            boolean isPossible = step > 1 ? chosen < max : chosen > leastToTry() && stayedSaturated;
             stayedSaturated = true;
             if (isPossible) {
-                tryNext(new Search(chosen, step, min, max), true);
+                tryNext(new Search(chosen, step, leastToTry(), max), true);
             }
         }
     }
@@ -221,7 +231,7 @@ final class SizeController {
             if (inUse >= FEWEST_THREADS_WORTH_CUTTING) {
                 // No task waits for a thread, but they may all be waiting for a lock or a processor now.
                 baseline = changed;
-                tryNext(new Search(inUse, 1 / DOUBLING, min, inUse), false);
+                tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), false);
             }
         } else if (round.waitingNanos() > 0 && !moreDoNotHelp) {
             int roomy = withinBounds(Math.round(2 * round.meanBusy()));

@@ -8,6 +8,7 @@ import io.heddle.internal.engine.Worker;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Threads;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +43,8 @@ public final class SizingPatrol extends Patrol {
     private int samplesUntilInspection;
 
     public SizingPatrol(
-            String poolName, WorkerList workerList, SelfSizing sizing, WorkerSet workers, Lifecycle lifecycle) {
-        super("self-sizing", poolName, workerList);
+            HelperThreads helpers, WorkerList workerList, SelfSizing sizing, WorkerSet workers, Lifecycle lifecycle) {
+        super("self-sizing", helpers, workerList);
         this.sizing = sizing;
         this.workers = workers;
         this.lifecycle = lifecycle;
@@ -90,7 +91,7 @@ public final class SizingPatrol extends Patrol {
     @Override
     protected boolean isNeeded() {
         int few = Math.min(sizing.ceiling(), FEW_TASKS);
-        return refusedATask || (!sizing.areKnownToSuffice(few) && sizing.workersWanted() > few);
+        return refusedATask || (!sizing.areKnownToSuffice(few) && sizing.tasksInFlight() > few);
     }
 
     @Override
@@ -128,7 +129,7 @@ public final class SizingPatrol extends Patrol {
         long finishedSoFar = sizing.finishedTasks();
         long finished = finishedSoFar - previousFinished;
         long wasted = wastedTasks.getAndSet(0);
-        long tasks = sizing.workersWanted();
+        long tasks = sizing.tasksInFlight();
         boolean waiting = tasks > sizing.ceiling() || refusedATask;
         refusedATask = false;
         long nanos = now - previousTime;

@@ -13,9 +13,11 @@ final class Stalls {
 
     /**
      * Tasks that compute gain nothing from more threads, unless they spin for each other. So they get one at a time, the
-     * first after this long and the others ever more slowly.
+     * first after this long and the others more slowly.
      */
     private static final double PATIENCE_WHILE_COMPUTING_NANOS = 1e9;
+
+    private static final long MOST_TIMES_THAT = 16;
 
     private long gap;
     private long sinceGrowth;
@@ -54,8 +56,14 @@ final class Stalls {
     private double patience(boolean computing) {
         double usual = USUAL_GAPS_OF_PATIENCE * usualGap;
         if (computing) {
-            return Math.max(usual, PATIENCE_WHILE_COMPUTING_NANOS * (growths + 1) * (growths + 1));
+            return Math.max(
+                    usual, PATIENCE_WHILE_COMPUTING_NANOS * Math.min((growths + 1) * (growths + 1), MOST_TIMES_THAT));
         }
         return growths > 0 ? LEAST_PATIENCE_NANOS : Math.max(usual, LEAST_PATIENCE_NANOS);
+    }
+
+    /** The pool has grown for the stall, so the gap that it has waited out says nothing about the length of its tasks. */
+    void grew() {
+        gap = 0;
     }
 }

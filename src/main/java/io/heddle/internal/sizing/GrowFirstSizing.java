@@ -30,7 +30,7 @@ public class GrowFirstSizing extends Sizing {
 
     @Override
     public int workersForWaitingTask() {
-        return (int) Math.max(Math.min(inFlight.workersWanted(), ceiling()), 1);
+        return (int) Math.max(Math.min(inFlight.tasksInFlight(), ceiling()), 1);
     }
 
     @Override
@@ -55,11 +55,11 @@ public class GrowFirstSizing extends Sizing {
     }
 
     /** Returns how many workers it would take to leave no task waiting. */
-    public final long workersWanted() {
-        return inFlight.workersWanted();
+    public final long tasksInFlight() {
+        return inFlight.tasksInFlight();
     }
 
-    /** A cheap test of {@link #workersWanted}, which may say no although they would. */
+    /** A cheap test of {@link #tasksInFlight}, which may say no although they would. */
     public final boolean areKnownToSuffice(int workers) {
         return inFlight.areKnownToSuffice(workers);
     }

@@ -54,7 +54,7 @@ final class InFlightCount {
     }
 
     /** Returns how many workers it would take to leave no task waiting. */
-    long workersWanted() {
+    long tasksInFlight() {
         long arrivals = queue.arrivals();
         return arrivals - finishedOrWithdrawn() + finished.stillBusyWorkers();
     }

@@ -1,5 +1,8 @@
 package io.heddle.internal.sizing;
 
+import io.heddle.internal.engine.Limits;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Predicts how long a new task would wait: the number of tasks that must finish first, times how often one does.
  *
@@ -27,6 +30,8 @@ public final class WaitForecast {
     private volatile double meanGapNanos;
 
     private volatile long latestEnd;
+    private volatile @Nullable Limits limitsSeen;
+    private volatile int ceilingSeen;
 
     /** The horizon is about the longest wait that will be allowed. */
     public WaitForecast(GrowFirstSizing sizing, long horizonNanos) {
@@ -36,7 +41,7 @@ public final class WaitForecast {
 
     public void record(long runNanos, long now) {
         double run = meanRunNanos;
-        double gap = meanGapNanos;
+        double gap = gapNanos();
         int seen = samples;
         double sample =
                 seen == 0 ? runNanos : Math.min((double) runNanos, MOST_TIMES_THE_MEAN * run + 2.0 * horizonNanos);
@@ -46,6 +51,8 @@ public final class WaitForecast {
         double weight = 1 / Math.min(seen + 1, memory);
         meanRunNanos = run + (sample - run) * weight;
         meanGapNanos = gap + (sample / sizing.ceiling() - gap) * weight;
+        limitsSeen = sizing.limits();
+        ceilingSeen = sizing.ceiling();
         latestEnd = now;
         if (seen < MOST_TASKS_OF_MEMORY) {
             samples = seen + 1;
@@ -60,12 +67,18 @@ public final class WaitForecast {
     /** Returns how many tasks must finish before a new one starts. It is 0 or less if a worker is free or can start. */
     public long tasksAhead() {
         int ceiling = sizing.ceiling();
-        return sizing.areKnownToSuffice(ceiling - 1) ? 0 : sizing.workersWanted() - ceiling + 1;
+        return sizing.areKnownToSuffice(ceiling - 1) ? 0 : sizing.tasksInFlight() - ceiling + 1;
     }
 
     /** Returns how long it will be until so many tasks have finished, or 0 until some have been timed. */
     public double waitNanos(long tasks, long now) {
-        double gap = meanGapNanos;
+        double gap = gapNanos();
         return samples < LEAST_SAMPLES ? 0 : tasks * gap - Math.min((double) (now - latestEnd), gap);
+    }
+
+    /** After a resize, tasks are taken to run as long as before. A self-sizing pool's own trials are too brief to count. */
+    @SuppressWarnings("ReferenceEquality") // Each resize makes new limits.
+    private double gapNanos() {
+        return limitsSeen == sizing.limits() ? meanGapNanos : meanGapNanos * ceilingSeen / sizing.ceiling();
     }
 }

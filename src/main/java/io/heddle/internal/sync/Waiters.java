@@ -38,6 +38,7 @@ public final class Waiters {
 
     private final Parker parker;
     private final boolean wakesNewest;
+    private final @Nullable Runnable beforeWaking;
 
     /** Sleepers in the high half, and searchers in the low half. The sleepers change only under the monitor. */
     private final AtomicLong counts = new AtomicLong();
@@ -53,19 +54,25 @@ public final class Waiters {
     @GuardedBy("this")
     private int spareCount;
 
-    private Waiters(Parker parker, boolean wakesNewest) {
+    private Waiters(Parker parker, boolean wakesNewest, @Nullable Runnable beforeWaking) {
+        this.beforeWaking = beforeWaking;
         this.parker = parker;
         this.wakesNewest = wakesNewest;
     }
 
     /** Wakes the most recent sleeper first, which keeps a few threads' caches warm and lets the rest time out. */
     public static Waiters newestFirst(Parker parker) {
-        return new Waiters(parker, true);
+        return new Waiters(parker, true, null);
+    }
+
+    /** The action runs under this object's monitor before each wake-up, so the woken thread sees what it wrote. */
+    public static Waiters newestFirst(Parker parker, Runnable beforeWaking) {
+        return new Waiters(parker, true, beforeWaking);
     }
 
     /** Serves sleepers in turn, though a thread that never slept may still get in first. */
     public static Waiters oldestFirst(Parker parker) {
-        return new Waiters(parker, false);
+        return new Waiters(parker, false, null);
     }
 
     /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
@@ -90,6 +97,9 @@ public final class Waiters {
             }
             Place place = wakesNewest ? ring.older : ring.newer;
             thread = place.owner;
+            if (beforeWaking != null) {
+                beforeWaking.run();
+            }
             release(place);
         }
         if (thread != null) {
@@ -139,13 +149,14 @@ public final class Waiters {
         }
     }
 
-    /** Sleeps until woken, interrupted or out of time. The caller is a searcher before and after. */
-    public void sleepUnless(LongSupplier available, long nanos) {
+    /** Sleeps until woken, interrupted or out of time. The caller is a searcher before and after. It returns whether it was woken. */
+    public boolean sleepUnless(LongSupplier available, long nanos) {
         Place place = enlist();
         try {
             if (available.getAsLong() <= 0) {
                 sleep(place, nanos);
             }
+            return place.owner != Thread.currentThread();
         } finally {
             resume(place);
         }

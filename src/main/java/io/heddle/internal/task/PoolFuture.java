@@ -13,8 +13,8 @@ public abstract class PoolFuture<V extends @Nullable Object> extends FutureTask<
     /** Tells whether this is an unfinished future of the pool that has this run state. */
     public abstract boolean belongsTo(Object poolState);
 
-    /** Completes the future of a task that no worker ran, and that therefore counts as neither completed nor failed. */
-    protected final void failWithoutRunning(Throwable failure) {
+    /** Completes the future with a failure that is not the task's own, and so is not counted as a failed task. */
+    protected final void failUncounted(Throwable failure) {
         super.setException(failure);
     }
 }

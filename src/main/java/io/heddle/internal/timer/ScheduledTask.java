@@ -114,7 +114,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         completed.runAndReset();
         completed.setFlag(TAKEN, true);
         completed.run();
-        new ScheduledTask<>(scheduler, nothing, 0).failWithoutRunning(new Exception("A rehearsal"));
+        new ScheduledTask<>(scheduler, nothing, 0).failUncounted(new Exception("A rehearsal"));
         new FutureTask<>(nothing).cancel(true);
     }
 

@@ -60,7 +60,7 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
         try {
             super.setException(failure);
         } catch (VirtualMachineError noRoomToCount) {
-            failWithoutRunning(failure);
+            failUncounted(failure);
         }
         watch(failure);
     }
@@ -74,7 +74,7 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
 
     @Override
     public void fail(Throwable failure) {
-        failWithoutRunning(failure);
+        failUncounted(failure);
         watch(failure);
     }
 

@@ -17,14 +17,28 @@ public final class NamedThreadFactory implements ThreadFactory {
 
     private final String name;
     private final boolean daemon;
-    private final @Nullable ThreadGroup group = Thread.currentThread().getThreadGroup();
-    private final @Nullable ClassLoader contextClassLoader =
-            Thread.currentThread().getContextClassLoader();
+    private final @Nullable ThreadGroup group;
+    private final @Nullable ClassLoader contextClassLoader;
     private final AtomicLong made = new AtomicLong();
 
     public NamedThreadFactory(String name, boolean daemon) {
+        this(
+                name,
+                daemon,
+                Thread.currentThread().getThreadGroup(),
+                Thread.currentThread().getContextClassLoader());
+    }
+
+    private NamedThreadFactory(
+            String name, boolean daemon, @Nullable ThreadGroup group, @Nullable ClassLoader contextClassLoader) {
         this.name = name;
         this.daemon = daemon;
+        this.group = group;
+        this.contextClassLoader = contextClassLoader;
+    }
+
+    NamedThreadFactory withName(String otherName) {
+        return new NamedThreadFactory(otherName, daemon, group, contextClassLoader);
     }
 
     @Override

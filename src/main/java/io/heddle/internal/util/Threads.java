@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 public final class Threads {
     private Threads() {}
 
-    /** A thread that waits for a socket or a file, or spins politely, counts as runnable. Its stack gives it away. */
+    /** A thread that waits for a socket or a file, or yields in a loop, counts as runnable. Its stack gives it away. */
     public static boolean isBlocked(Thread thread) {
         if (thread.getState() != Thread.State.RUNNABLE) {
             return true;
         }
         StackTraceElement[] stack = thread.getStackTrace();
-        return stack.length > 0 && (isInputOrOutput(stack[0]) || isSpinning(stack[0]));
+        return stack.length > 0 && (isInputOrOutput(stack[0]) || isYielding(stack[0]));
     }
 
     private static boolean isInputOrOutput(StackTraceElement frame) {
@@ -20,9 +20,8 @@ public final class Threads {
                 && Stream.of("sun.nio.", "java.io.", "java.net.").anyMatch(frame.getClassName()::startsWith);
     }
 
-    private static boolean isSpinning(StackTraceElement frame) {
+    private static boolean isYielding(StackTraceElement frame) {
         return frame.getClassName().equals(Thread.class.getName())
-                && (frame.getMethodName().startsWith("yield")
-                        || frame.getMethodName().equals("onSpinWait"));
+                && frame.getMethodName().startsWith("yield");
     }
 }

@@ -117,4 +117,15 @@ class DeadlineAdmissionTest extends BuilderFixture {
         assertThat(budget.allowedWaitNanos(0)).isEqualTo(atFirst);
         assertThat(budget.allowedWaitNanos(2.0 * MINUTE)).isZero();
     }
+
+    @Test
+    void theForecastFollowsAResizeAtOnce() {
+        var pool = pool(options -> options.threads(64).maxQueueWait(Duration.ofSeconds(5)));
+        learn(pool, 5, Duration.ofMillis(20));
+        pool.resize(1, 1);
+        occupy(pool);
+
+        assertThat(refusalOfABurst(pool)).hasMessageContaining("maxQueueWait");
+        assertThat(pool.getQueue()).hasSizeBetween(1, 252);
+    }
 }

@@ -176,6 +176,50 @@ class DeadlineTest extends BuilderFixture {
     }
 
     @Test
+    void manyDependantsThatBlockDelayNoOtherStage() {
+        var pool = pool(11, SHORT);
+        Gate inDependants = cleanup.stubbornGate();
+        var start = new CompletableFuture<Void>();
+        for (int stage = 0; stage < 10; stage++) {
+            start.thenRunAsync(cleanup.gate(), pool).whenComplete((result, failure) -> inDependants.run());
+        }
+        start.complete(null);
+        inDependants.awaitArrivals(10);
+
+        assertTimesOut(CompletableFuture.runAsync(cleanup.stubbornGate(), pool), "deadline");
+    }
+
+    @Test
+    void aCancelledTaskThatExpiresStillReachesItsCompletionService() throws InterruptedException {
+        var pool = pool(1, SHORT);
+        stickWorker(pool);
+        var service = new ExecutorCompletionService<String>(pool);
+        Future<String> cancelled = service.submit(() -> "ran");
+        cancelled.cancel(false);
+
+        assertThat(service.poll(10, SECONDS)).isSameAs(cancelled);
+    }
+
+    @Test
+    void anEntryWithoutADeadlineHidesNoneBehindIt() {
+        var pool = pool(1, SHORT);
+        stickWorker(pool);
+        pool.getQueue().add(NOTHING);
+
+        assertTimesOut(pool.submit(NOTHING), "did not start");
+    }
+
+    @Test
+    void theListenerHasHeardByTheTimeThePoolTerminates() {
+        var pool = pool(1, SHORT);
+        pool.execute(cleanup.gate());
+
+        shutDownAndAwait(pool);
+
+        assertThat(heard).singleElement().isInstanceOf(TimeoutException.class);
+    }
+
+    @Test
     void aListenerThatBlocksDelaysNoFuture() {
         Gate inListener = cleanup.stubbornGate();
         var pool = pool(options -> options.threads(2).deadline(SHORT).onFailure(failure -> inListener.run()));

@@ -129,7 +129,7 @@ class SizeControllerTest {
                 new Simulation(1, 2, MAX).run(Load.cpu(2).withTasksOf(taskSeconds), 30 * taskSeconds);
 
         assertThat(waiting.meanThreads()).isGreaterThan(0.95 * MAX);
-        assertThat(computing.meanThreads()).isBetween(1.9, 20.0);
+        assertThat(computing.meanThreads()).isBetween(1.9, 30.0);
     }
 
     @Test
@@ -156,7 +156,7 @@ class SizeControllerTest {
             controller.add(new Sample(Sample.INTERVAL_NANOS, 0, 0, controller.size(), true, true));
         }
 
-        assertThat(controller.size()).isBetween(10, 20);
+        assertThat(controller.size()).isBetween(50, 80);
     }
 
     @Test
@@ -201,5 +201,22 @@ class SizeControllerTest {
             assertThat(controller.size()).isBetween(min, max);
             assertThat(controller.choice().reason()).endsWith(".");
         }
+    }
+
+    /** Nothing finishes below 100 threads, and above that a hundred tasks do every 40 ms. */
+    @Test
+    void tasksThatKeepNeedingEachOtherAreSeldomHeldUp() {
+        var controller = new SizeController(2, 1, 100);
+        int stalled = 0;
+        int progress = 0;
+        for (int sample = 0; sample < 3_000; sample++) {
+            boolean isEnough = controller.size() == 100;
+            stalled += isEnough ? 0 : 1;
+            progress += isEnough ? 1 : 0;
+            controller.add(new Sample(
+                    Sample.INTERVAL_NANOS, isEnough && progress % 4 == 0 ? 100 : 0, 0, controller.size(), true, false));
+        }
+
+        assertThat(stalled).isLessThan(150);
     }
 }

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * only while {@code thread} is set, the worker clears that field under the monitor when the task ends, and every worker
  * clears its interrupt before it starts another task.
  */
-final class TimedTask implements Runnable {
+final class DeadlineTask implements Runnable {
     /** What a task reports to. */
     interface Keeper {
         /** Runs the task on the current thread, unless it has expired. */
-        void run(TimedTask task);
+        void run(DeadlineTask task);
     }
 
     /** What the pool would have queued without a deadline. */
@@ -38,15 +38,15 @@ final class TimedTask implements Runnable {
     /** The stage that a task of a {@code CompletableFuture} will complete. Such a task forgets it when it starts. */
     private volatile @Nullable CompletableFuture<?> stage;
 
-    TimedTask(Runnable entry, long submitted, Keeper keeper) {
+    DeadlineTask(Runnable entry, long submitted, Keeper keeper) {
         this.entry = entry;
         this.submitted = submitted;
         this.keeper = keeper;
     }
 
     /** Returns null for an entry that somebody has put straight into the queue. */
-    static @Nullable TimedTask in(@Nullable Runnable queued) {
-        return queued instanceof WrappedTask wrapped && wrapped.body() instanceof TimedTask task ? task : null;
+    static @Nullable DeadlineTask in(@Nullable Runnable queued) {
+        return queued instanceof WrappedTask wrapped && wrapped.body() instanceof DeadlineTask task ? task : null;
     }
 
     @Override
@@ -68,7 +68,7 @@ final class TimedTask implements Runnable {
     }
 
     /** Returns whether the deadline passed first. No interrupt comes after this. */
-    synchronized boolean ended() {
+    synchronized boolean stopInterrupts() {
         thread = null;
         return overran;
     }
@@ -87,7 +87,7 @@ final class TimedTask implements Runnable {
     }
 
     /** Tells whether the caller has cancelled the task, or has its result already. */
-    boolean isSettled() {
+    boolean isFutureDone() {
         CompletableFuture<?> known = stage;
         return known != null
                 ? known.isDone()

@@ -1,0 +1,50 @@
+package io.heddle.internal.queue;
+
+import io.heddle.internal.sync.Parker;
+
+/**
+ * Slows the waking of consumers while every processor is busy. Each woken consumer wakes the next, so under a backlog
+ * they would all soon be running. If there are far more of them than processors, a task that is half done then waits
+ * behind all the others in the system's run queue, which lengthens a server's worst response times.
+ *
+ * <p>A consumer knows that this is so if it took long to get a processor, and others took elements meanwhile. It then
+ * pauses once before it joins them. It counts as a searcher during the pause, so nobody wakes another in its place.
+ *
+ * <p>The fields are plain. Their writes pair with the volatile write that wakes the consumer, and a later wake-up that
+ * overwrites them only spares it the pause.
+ */
+final class LateWakeUps implements Runnable {
+    /** Waking a thread on an idle processor takes some tens of microseconds. */
+    static final long LATE_NANOS = 300_000;
+
+    static final long PAUSE_NANOS = 3_000_000;
+
+    private static final int LEAST_TAKEN_MEANWHILE = 2;
+
+    private final SegmentList<?> list;
+    private final Parker parker;
+
+    private long wokenAt;
+    private long frontWhenWoken;
+
+    LateWakeUps(SegmentList<?> list, Parker parker) {
+        this.list = list;
+        this.parker = parker;
+    }
+
+    /** Notes that a consumer is about to be woken. */
+    @Override
+    public void run() {
+        wokenAt = parker.nanoTime();
+        frontWhenWoken = list.approximateFront();
+    }
+
+    /** Called by a consumer that has been woken. */
+    void pauseIfProcessorsAreBusy(long remainingNanos) {
+        if (list.approximateFront() - frontWhenWoken >= LEAST_TAKEN_MEANWHILE
+                && parker.nanoTime() - wokenAt >= LATE_NANOS
+                && !list.isEmpty()) {
+            parker.park(this, Math.min(PAUSE_NANOS, remainingNanos));
+        }
+    }
+}
