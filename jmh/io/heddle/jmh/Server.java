@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.startup.Tomcat;
+import org.jspecify.annotations.Nullable;
 
 /** HTTP servers that hand every request to the pool that they are given, and answer it with a few bytes. */
 public enum Server {
@@ -29,7 +30,7 @@ public enum Server {
     Running start(Executor pool) throws IOException, LifecycleException {
         return switch (this) {
             case HTTP_SERVER -> startHttpServer(pool, () -> {});
-            case TOMCAT -> startTomcat(pool);
+            case TOMCAT -> startTomcat(pool, () -> {});
         };
     }
 
@@ -48,7 +49,8 @@ public enum Server {
         return new Running(server.getAddress().getPort(), () -> server.stop(0));
     }
 
-    private static Running startTomcat(Executor pool) throws LifecycleException {
+    /** Starts a server that does the given work before each answer. Without a pool, Tomcat makes its own. */
+    static Running startTomcat(@Nullable Executor pool, Runnable work) throws LifecycleException {
         Tomcat tomcat = new Tomcat();
         tomcat.setSilent(true);
         tomcat.setBaseDir(Path.of("tomcat").toAbsolutePath().toString());
@@ -58,7 +60,7 @@ public enum Server {
         connector.setProperty("acceptCount", String.valueOf(BACKLOG));
         connector.setProperty("maxKeepAliveRequests", "-1");
         connector.getProtocolHandler().setExecutor(pool);
-        Tomcat.addServlet(tomcat.addContext("", null), "hello", new Hello()).addMapping("/");
+        Tomcat.addServlet(tomcat.addContext("", null), "hello", new Hello(work)).addMapping("/");
         tomcat.start();
         return new Running(connector.getLocalPort(), tomcat::stop);
     }
@@ -66,8 +68,15 @@ public enum Server {
     private static final class Hello extends HttpServlet {
         private static final long serialVersionUID = 1;
 
+        private final transient Runnable work;
+
+        Hello(Runnable work) {
+            this.work = work;
+        }
+
         @Override
         protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+            work.run();
             response.setContentLength(BODY.length);
             response.getOutputStream().write(BODY);
         }
