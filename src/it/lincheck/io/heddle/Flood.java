@@ -1,6 +1,7 @@
 package io.heddle;
 
 import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.SegmentWorkQueue;
 
 /**
  * A queue that seems flooded to the first two consumers that glance at it. A consumer asks whether it may spin and then
@@ -11,7 +12,7 @@ final class Flood extends SpinningParker {
     private static final int BURSTS = 2;
     private static final int SEGMENT_LENGTH = 32;
 
-    final SegmentQueue<String> queue = new SegmentQueue<>(Integer.MAX_VALUE, SEGMENT_LENGTH, this);
+    private final SegmentQueue<Runnable> queue = new SegmentQueue<>(Integer.MAX_VALUE, SEGMENT_LENGTH, this);
 
     private int burstsLeft = BURSTS;
     private boolean glancing;
@@ -25,7 +26,7 @@ final class Flood extends SpinningParker {
 
     private void addAtOnce(int elements) {
         for (int added = 0; added < elements; added++) {
-            queue.add("element");
+            queue.add(() -> {});
         }
     }
 
@@ -34,6 +35,11 @@ final class Flood extends SpinningParker {
         for (int taken = 0; taken < elements; taken++) {
             queue.remove();
         }
+    }
+
+    /** Unlike the queue's own {@code take}, this glances after the first race that it loses. */
+    void takeAsAWorker() throws InterruptedException {
+        new SegmentWorkQueue(queue, queue, 1).newTaker().take();
     }
 
     @Override

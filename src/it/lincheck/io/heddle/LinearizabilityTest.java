@@ -37,6 +37,18 @@ class LinearizabilityTest {
         random().sequentialSpecification(BoundedSpecification.class).check(Bounded.class);
     }
 
+    /** A new queue has no slots, and the random scenarios have nearly always made the first before they race. */
+    @Test
+    void theFirstSegmentIsAddedUnderOtherOperations() {
+        List<Actor> drain = List.of(call("size"), call("poll"), call("poll"), call("poll"));
+        ModelCheckingOptions options = ModelChecker.options(150).iterations(0);
+        Stream.of(
+                        List.of(List.of(offer(1), call("poll")), List.of(offer(2), call("peek"), offer(3))),
+                        List.of(List.of(call("size"), call("poll"), remove(2)), List.of(offer(1), offer(2), offer(3))))
+                .forEach(threads -> options.addCustomScenario(new ExecutionScenario(List.of(), threads, drain, null)));
+        options.sequentialSpecification(BoundedSpecification.class).check(Bounded.class);
+    }
+
     /** Random scenarios seldom empty a whole segment by removal, which is what unlinks it. */
     @Test
     void aSegmentOfHolesIsDroppedUnderOtherOperations() {

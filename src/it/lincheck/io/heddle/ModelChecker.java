@@ -3,12 +3,13 @@ package io.heddle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import io.heddle.internal.engine.PoolListeners;
 import io.heddle.internal.future.FutureTracker;
 import io.heddle.internal.monitor.PoolMonitor;
 import io.heddle.internal.monitor.Stopwatch;
 import io.heddle.internal.queue.ArrivalTimes;
-import io.heddle.internal.timer.TimerStripe;
 import io.heddle.internal.util.SharedCleaner;
+import io.heddle.internal.util.StackRoom;
 import io.heddle.internal.util.Text;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +40,7 @@ final class ModelChecker {
     /** Multiplies every count of invocations, for a deeper search than a build has time for. */
     private static final int DEPTH = Integer.getInteger("model.depth", 1);
 
-    /** A stripe of timers has several hundred buckets. */
+    /** A stripe of timers has several hundred buckets, and a segment of a builder's queue has 256 slots. */
     private static final int LONGER_THAN_A_SCAN = 700;
 
     /** Lincheck takes a longer loop for a livelock, and a thread may spin on a stripe's lock through several scans. */
@@ -48,17 +49,28 @@ final class ModelChecker {
     /** These never wait and decide nothing, so a switch inside them would only dilute the search. */
     private static final List<Class<?>> BYSTANDERS = List.of(
             ArrivalTimes.class,
+            PoolListeners.class,
             PoolMonitor.class,
+            StackRoom.class,
             Stopwatch.class,
             Text.class,
             ThreadLocal.class,
             StringBuilder.class,
             World.Unstartable.class);
 
+    /**
+     * Lincheck resets static fields between runs, so these would do their work in each. It would take their loops for
+     * spins, and a spin while there is only one thread ends the search.
+     */
+    private static final String[] PRELOADERS = {
+        "io.heddle.internal.pool.Preloading", "io.heddle.internal.timer.TimerPreloading"
+    };
+
     // Lincheck makes its own instances of the two classes below, so they are reached through static fields.
     private static Scenario scenario;
     private static Set<String> allowed;
     private static Set<String> reached;
+    private static int runs;
     private static Instrumented instrumented;
 
     /** Null unless the last search was of a scenario, and passed. */
@@ -66,7 +78,7 @@ final class ModelChecker {
 
     private final int invocations;
     private int leaders = 1;
-    private boolean scansBuckets;
+    private boolean hasLongScans;
 
     private ModelChecker(int invocations) {
         this.invocations = invocations;
@@ -83,18 +95,21 @@ final class ModelChecker {
         return this;
     }
 
-    /** Lets a worker finish a scan of the buckets. Lincheck would take it for a spin, and run the other threads first. */
-    ModelChecker scanningBuckets() {
-        scansBuckets = true;
+    /** Lets a thread finish a long scan. Lincheck would take it for a spin, and run the other threads first. */
+    ModelChecker withLongScans() {
+        hasLongScans = true;
         return this;
     }
 
-    /** Fails on a hang or any other outcome, and also if one of these never comes up: the race was then not reached. */
+    /**
+     * Fails on a hang or any other outcome. It also fails if one of these never comes up, or if Lincheck gives up early
+     * without saying so, since the race was then not searched.
+     */
     void expect(Scenario played, String... outcomes) {
         instrumented = leftByLastSearch == null ? new Instrumented() : leftByLastSearch;
         ModelCheckingOptions options =
                 options(invocations).iterations(0).minimizeFailedScenario(false).verifier(Judge.class);
-        if (scansBuckets) {
+        if (hasLongScans) {
             options.loopIterationsBeforeThreadSwitch(LONGER_THAN_A_SCAN);
         }
         for (int leader = 0; leader < leaders; leader++) {
@@ -103,10 +118,12 @@ final class ModelChecker {
         scenario = played;
         allowed = Set.of(outcomes);
         reached = new HashSet<>();
+        runs = 0;
         // The cleaner's thread never ends, so it must not start inside a scenario.
         SharedCleaner.cleaner();
         SystemParker.whileReplaced(() -> options.check(Stage.class));
         leftByLastSearch = instrumented;
+        assertThat(runs).as("the interleavings that were tried").isGreaterThanOrEqualTo(invocations * leaders);
         assertThat(reached).as("the outcomes that the search reached").containsExactlyInAnyOrder(outcomes);
     }
 
@@ -121,10 +138,11 @@ final class ModelChecker {
                 .invocationsPerIteration(invocations * DEPTH)
                 .loopBound(LONGEST_LOOP)
                 .addGuarantee(methodsOf(BYSTANDERS.stream()).allMethods().ignore())
+                .addGuarantee(forClasses(PRELOADERS).allMethods().ignore())
                 .addGuarantee(methodsOf(Stream.of(FutureTracker.class))
                         .methods("watch")
                         .ignore())
-                .addGuarantee(methodsOf(Stream.of(TimerStripe.class))
+                .addGuarantee(forClasses("io.heddle.internal.timer.TimerStripe")
                         .methods("tightenBounds")
                         .treatAsAtomic())
                 .addGuarantee(methodsOf(Stream.of(Flood.class))
@@ -169,6 +187,7 @@ final class ModelChecker {
         @Override
         public boolean verifyResults(ExecutionScenario played, ExecutionResult results) {
             instrumented.afterRun();
+            runs++;
             if (results.getParallelResultsWithClock().get(0).get(0).getResult() instanceof ValueResult result
                     && result.getValue() instanceof String outcome) {
                 reached.add(outcome);

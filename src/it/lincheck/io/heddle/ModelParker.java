@@ -2,7 +2,6 @@ package io.heddle;
 
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.sync.ShortPark;
-import io.heddle.internal.timer.SchedulerClock;
 import java.time.Duration;
 
 /**
@@ -68,7 +67,7 @@ class ModelParker extends Parker {
             tick(nanos);
             return;
         }
-        long end = nanos == FOREVER ? FOREVER : SchedulerClock.after(now, nanos);
+        long end = nanos >= FOREVER - now ? FOREVER : now + nanos;
         Seat seat = seats[World.numberOf(Thread.currentThread())];
         synchronized (seat) {
             runAction();
@@ -103,7 +102,7 @@ class ModelParker extends Parker {
     }
 
     @Override
-    final void unpark(Thread thread) {
+    public final void unpark(Thread thread) {
         Seat seat = seats[World.numberOf(thread)];
         synchronized (seat) {
             seat.permit = true;

@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A task that races with a shutdown meets exactly one fate, and the pool terminates. */
 @Model
@@ -15,7 +16,7 @@ class ShutdownTest {
     @ParameterizedTest
     @EnumSource
     void queueingAgainstShutdown(Kind kind) {
-        tries(100).expect(world -> againstShutdown(world, kind.pool(0, 1, world)), "ran", "rejected");
+        tries(100).withLongScans().expect(world -> againstShutdown(world, kind.pool(0, 1, world)), "ran", "rejected");
     }
 
     @Test
@@ -33,6 +34,7 @@ class ShutdownTest {
     @EnumSource
     void executeAgainstShutdownNow(Kind kind) {
         tries(100)
+                .withLongScans()
                 .expect(
                         world -> {
                             HeddleExecutor pool = kind.pool(0, 1, world);
@@ -87,15 +89,14 @@ class ShutdownTest {
     @Test
     void withdrawingTheLastTaskAgainstTheWorkerThatStaysForIt() {
         tries(150)
+                .withLongScans()
                 .expect(
                         world -> {
                             HeddleExecutor pool = Kind.builder(1, 1, world)
                                     .taskDecorator(task -> task)
                                     .build();
                             Task task = new Task();
-                            World.Party worker = world.workerStartedBy(() -> pool.execute(task));
-                            pool.shutdown();
-                            world.race(worker, () -> {
+                            raceForTheLastTask(world, pool, task, () -> {
                                 if (pool.remove(task)) {
                                     task.meet("removed");
                                 }
@@ -129,15 +130,25 @@ class ShutdownTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = Kind.QUEUE_FIRST.pool(2, 2, world);
-                            World.Party first = world.workerStartedBy(pool::prestartCoreThread);
-                            World.Party second = world.workerStartedBy(pool::prestartCoreThread);
                             Task task = new Task();
-                            pool.execute(task);
-                            pool.shutdown();
-                            world.race(first, second);
+                            raceForTheLastTask(world, pool, task, world.workerStartedBy(pool::prestartCoreThread));
                             return task.fateOnceTerminated(pool);
                         },
                         "ran");
+    }
+
+    /**
+     * Only an idle worker looks at the queue before it takes from it, and so can stay for a task that is gone. The task
+     * and the shutdown therefore come just as a worker parks, and that worker leads.
+     */
+    private static void raceForTheLastTask(World world, HeddleExecutor pool, Task task, World.Party rival)
+            throws Exception {
+        world.clock().atNextPark(() -> {
+            pool.getQueue().add(task);
+            pool.shutdown();
+            world.start(rival);
+        });
+        world.race(world.workerStartedBy(pool::prestartCoreThread));
     }
 
     @Test
@@ -158,6 +169,54 @@ class ShutdownTest {
                         },
                         "ran",
                         "rejected");
+    }
+
+    /** The shutdown wakes both, and the one that does not get the task may already have decided to stay for it. */
+    @ParameterizedTest
+    @EnumSource
+    void twoSleepingWorkersAgainstTheLastTaskAndShutdown(Kind kind) {
+        tries(100)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = kind.pool(2, 2, world);
+                            World.Party first = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party second = world.workerStartedBy(pool::prestartCoreThread);
+                            Task task = new Task();
+                            world.behindASleeper(second, sleeper -> {
+                                pool.execute(task);
+                                pool.shutdown();
+                            });
+                            world.race(first);
+                            return task.fateOnceTerminated(pool);
+                        },
+                        "ran");
+    }
+
+    /** The worker stays while a handler may yet queue its task, and has to be told if the handler does not. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRetiringWorkerAgainstTheEndOfAHandler(boolean queuesTheTask) {
+        tries(150)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool =
+                                    new HeddleExecutor(1, 1, 0, TimeUnit.SECONDS, Queues.bounded(1), world);
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            pool.execute(new Task());
+                            pool.setRejectedExecutionHandler((rejected, full) -> {
+                                pool.getQueue().clear();
+                                pool.shutdown();
+                                world.raceFromHere(worker);
+                                if (queuesTheTask) {
+                                    pool.getQueue().add(rejected);
+                                }
+                            });
+                            Task task = new Task();
+                            world.race(() -> task.offerTo(pool));
+                            return task.fateOnceTerminated(pool);
+                        },
+                        queuesTheTask ? "ran" : "never ran");
     }
 
     private static void force(Runnable task, ThreadPoolExecutor pool) {

@@ -79,7 +79,7 @@ class TimersTest {
     @Test
     void aFarTimerAgainstTheMoveOfItsBucket() {
         tries(60)
-                .scanningBuckets()
+                .withLongScans()
                 .expect(
                         world -> {
                             HeddleScheduledExecutor pool = scheduler(world, 1);
@@ -96,7 +96,7 @@ class TimersTest {
     @ValueSource(longs = {NEAR_MILLIS, FAR_MILLIS})
     void cancelAgainstFire(long delayMillis) {
         tries(60)
-                .scanningBuckets()
+                .withLongScans()
                 .expect(
                         world -> {
                             HeddleScheduledExecutor pool = scheduler(world, 1);

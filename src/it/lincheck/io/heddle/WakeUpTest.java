@@ -4,7 +4,9 @@ import static io.heddle.ModelChecker.tries;
 
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.Waiters;
 import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -37,7 +39,7 @@ class WakeUpTest {
         tries(200).expect(world -> twoTakers(world, new SegmentQueue<>(2, 2, new SpinningParker())), "ab", "ba");
     }
 
-    private static String twoTakers(World world, HeddleQueue<String> queue) throws Exception {
+    private static String twoTakers(World world, BlockingQueue<String> queue) throws Exception {
         String[] taken = new String[2];
         world.race(() -> taken[0] = queue.take(), () -> add(queue, "a", "b"), () -> taken[1] = queue.take());
         return taken[0] + taken[1];
@@ -51,11 +53,34 @@ class WakeUpTest {
                         world -> {
                             HeddleQueue<String> queue = Queues.unbounded();
                             String[] taken = new String[2];
-                            behindASleeper(world, () -> taken[1] = queue.take(), waiter -> add(queue, "a", "b"));
+                            world.behindASleeper(() -> taken[1] = queue.take(), waiter -> add(queue, "a", "b"));
                             world.race(() -> taken[0] = queue.take());
                             return taken[1] + taken[0];
                         },
                         "ab");
+    }
+
+    /** There is enough for both sleepers, but it is for the first successor to wake the second. */
+    @Test
+    void aSearcherThatLeavesWakesOnlyOneSuccessor() {
+        tries(50)
+                .expect(
+                        world -> {
+                            CountingParker parker = new CountingParker();
+                            Waiters waiters = Waiters.newestFirst(parker);
+                            int[] available = new int[1];
+                            World.Party waiter =
+                                    () -> waiters.await(() -> available[0] > 0, () -> available[0], Parker.FOREVER);
+                            world.behindASleeper(waiter, sleeper -> {
+                                parker.counted = Thread.currentThread();
+                                waiters.startSearching();
+                                available[0] = 3;
+                                waiters.stopSearching(() -> available[0]);
+                            });
+                            world.race(waiter);
+                            return parker.unparks + " woken";
+                        },
+                        "1 woken");
     }
 
     @Test
@@ -72,7 +97,7 @@ class WakeUpTest {
                                     queue.add("another");
                                 }
                             };
-                            behindASleeper(world, timed, waiter -> queue.add("a"));
+                            world.behindASleeper(timed, waiter -> queue.add("a"));
                             world.race(queue::take);
                             return outcome[0];
                         },
@@ -94,9 +119,9 @@ class WakeUpTest {
                                     outcome[0] = "interrupted";
                                 }
                             };
-                            behindASleeper(world, interrupted, waiter -> {
+                            world.behindASleeper(interrupted, waiter -> {
                                 queue.add("a");
-                                waiter.interrupt();
+                                world.start(waiter::interrupt);
                             });
                             world.race(queue::take);
                             return outcome[0];
@@ -141,7 +166,7 @@ class WakeUpTest {
                 .expect(
                         world -> {
                             HeddleQueue<String> queue = full();
-                            behindASleeper(world, () -> queue.put("c"), waiter -> queue.setCapacity(3));
+                            world.behindASleeper(() -> queue.put("c"), waiter -> queue.setCapacity(3));
                             world.race(() -> queue.put("b"));
                             return String.join("", queue);
                         },
@@ -155,21 +180,13 @@ class WakeUpTest {
                 .expect(
                         world -> {
                             Flood flood = new Flood(3);
-                            flood.atNextPark(() -> world.start(() -> flood.queue.awaitElement(Parker.FOREVER)));
-                            world.race(() -> flood.queue.awaitElement(Parker.FOREVER), () -> flood.takeAtOnce(1));
+                            flood.atNextPark(() -> world.start(flood::takeAsAWorker));
+                            world.race(flood::takeAsAWorker, () -> flood.takeAtOnce(1));
                             return flood.pathTaken();
                         },
                         "no race was lost",
                         "one watched",
                         "one watched and one slept");
-    }
-
-    /** Starts the waiter once another thread is asleep, and the provider once the waiter is asleep too. */
-    private static void behindASleeper(World world, World.Party waiter, World.Follower provider) {
-        world.afterNextPark(sleeper -> {
-            world.afterNextPark(provider);
-            waiter.act();
-        });
     }
 
     private static HeddleQueue<String> full() {
@@ -178,9 +195,28 @@ class WakeUpTest {
         return queue;
     }
 
-    private static void add(HeddleQueue<String> queue, String... elements) {
+    private static void add(BlockingQueue<String> queue, String... elements) {
         for (String element : elements) {
             queue.add(element);
+        }
+    }
+
+    /** Counts how often one thread unparks others. */
+    private static final class CountingParker extends Parker {
+        private Thread counted;
+        private int unparks;
+
+        @Override
+        public void park(Object blocker, long nanos) {
+            Parker.system.park(blocker, nanos);
+        }
+
+        @Override
+        public void unpark(Thread thread) {
+            if (Thread.currentThread().equals(counted)) {
+                unparks++;
+            }
+            Parker.system.unpark(thread);
         }
     }
 }

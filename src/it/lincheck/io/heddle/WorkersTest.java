@@ -2,7 +2,6 @@ package io.heddle;
 
 import static io.heddle.ModelChecker.tries;
 
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -105,25 +104,6 @@ class WorkersTest {
                         },
                         "ran, rejected",
                         "rejected, ran");
-    }
-
-    /** The wait's own retries need time to pass, and here it does not. */
-    @Test
-    void aBlockedSubmitterAgainstTheWorkerThatMakesRoom() {
-        tries(75)
-                .ledByEachOf(2)
-                .expect(
-                        world -> {
-                            HeddleExecutor pool = Kind.builder(1, 1, world)
-                                    .queueCapacity(0)
-                                    .whenFull(Rejections.blockFor(Duration.ofHours(1)))
-                                    .build();
-                            World.Party worker = world.workerStartedBy(() -> pool.execute(new Task()));
-                            Task task = new Task(pool::shutdown);
-                            world.race(() -> task.offerTo(pool), worker);
-                            return task.fateOnceTerminated(pool);
-                        },
-                        "ran");
     }
 
     @ParameterizedTest

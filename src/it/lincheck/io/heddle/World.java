@@ -50,7 +50,7 @@ final class World implements ThreadFactory {
         for (int follower = 1; follower < parties.length; follower++) {
             start(parties[(leader + follower) % parties.length]);
         }
-        parties[leader].act();
+        parties[leader % parties.length].act();
         // A thread comes after the one that makes and starts it, so none is missed or joined too early.
         for (int number = 1; number < threadCount; number++) {
             if (threads[number].getState() != Thread.State.NEW) {
@@ -70,6 +70,20 @@ final class World implements ThreadFactory {
         thread.start();
     }
 
+    /** Starts a race from inside a task or a handler. The caller is the first party, and the rival is the second. */
+    void raceFromHere(Party rival) {
+        if (leader == 0) {
+            start(rival);
+            return;
+        }
+        Signal begun = new Signal();
+        start(() -> {
+            begun.raise();
+            rival.act();
+        });
+        begun.await();
+    }
+
     /** Starts the follower when a thread next parks, so that the search is spent on what happens from there. */
     void afterNextPark(Follower follower) {
         parker.atNextPark(() -> {
@@ -78,6 +92,14 @@ final class World implements ThreadFactory {
                 parker.awaitPark(parking);
                 follower.follow(parking);
             });
+        });
+    }
+
+    /** Starts the waiter once another thread is asleep, and the provider once the waiter is asleep too. */
+    void behindASleeper(Party waiter, Follower provider) {
+        afterNextPark(sleeper -> {
+            afterNextPark(provider);
+            waiter.act();
         });
     }
 
