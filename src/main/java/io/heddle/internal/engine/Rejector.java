@@ -55,6 +55,9 @@ public final class Rejector {
 
     public void reject(Runnable entry, Verdict verdict) {
         RejectedExecutionHandler current = handler;
+        if (verdict == Verdict.NO_THREAD && mayRunTaskAtOnce(current) && !PoolTask.isDue(entry)) {
+            current = new ExplainingPolicy();
+        }
         if (current instanceof BlockingHandler blocking) {
             awaitAdmission(entry, verdict, blocking.longestWaitNanos(), true);
             return;
@@ -75,6 +78,13 @@ public final class Rejector {
         } else {
             customHandlers.call(current, entry);
         }
+    }
+
+    /** These run the task in the caller or as a new thread's first, either of which would fire a timer early. */
+    private static boolean mayRunTaskAtOnce(RejectedExecutionHandler handler) {
+        return handler instanceof BlockingHandler
+                || handler.getClass() == ThreadPoolExecutor.CallerRunsPolicy.class
+                || handler.getClass() == ThreadPoolExecutor.DiscardOldestPolicy.class;
     }
 
     void awaitAdmissionUncounted(Runnable entry, long longestNanos) {
