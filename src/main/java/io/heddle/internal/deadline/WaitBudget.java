@@ -1,5 +1,6 @@
 package io.heddle.internal.deadline;
 
+import io.heddle.internal.sync.Parker;
 /**
  * How long a task may be expected to wait, and still be admitted.
  *
@@ -15,17 +16,21 @@ final class WaitBudget {
     private static final double FIRST_SHARE = 0.85;
 
     /** By how much the share falls if every worker wastes a whole deadline's worth of time. */
-    private static final double PENALTY = 0.4;
+    private static final double PENALTY = 0.25;
 
     private static final double REWARD = 0.02 * PENALTY;
 
     /** A task that hardly waited shows that there is no overload, so the share can then recover quickly. */
-    private static final double REWARD_WITHOUT_OVERLOAD = 0.5 * PENALTY;
+    private static final double REWARD_WITHOUT_OVERLOAD = 0.2;
 
-    private static final double HARDLY_WAITED = 0.02;
+    /** By how much it rises, at most twice in a deadline, if workers are left idle after tasks were refused. */
+private static final double REWARD_FOR_IDLENESS = 0.05;
+
+private static final double HARDLY_WAITED = 0.02;
 
     private final long deadlineNanos;
     private volatile double share = FIRST_SHARE;
+private volatile long latestIdleness = Parker.system.nanoTime();
 
     WaitBudget(long deadlineNanos) {
         this.deadlineNanos = deadlineNanos;
@@ -47,7 +52,15 @@ final class WaitBudget {
         }
     }
 
-    private boolean hardlyWaited(long waitNanos) {
+    /** Refusing tasks and then standing idle loses work too, as happens between bursts if the share is too small. */
+void workerWasIdleAfterRefusals(long now) {
+if (now - latestIdleness >= deadlineNanos / 2) {
+latestIdleness = now;
+adjust((double) deadlineNanos, REWARD_FOR_IDLENESS);
+}
+}
+
+private boolean hardlyWaited(long waitNanos) {
         return waitNanos < HARDLY_WAITED * deadlineNanos;
     }
 

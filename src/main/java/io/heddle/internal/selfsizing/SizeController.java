@@ -19,7 +19,9 @@ final class SizeController {
 
     private static final int FEWEST_THREADS_WORTH_CUTTING = 4;
     private static final double NOTABLE_CHANGE = 0.2;
-    private static final int RECENT_ROUNDS = 4;
+    private static final double LIGHT_SHARE_MEMORY_ROUNDS = 8;
+private static final double MOSTLY_LIGHT = 0.6;
+private static final int RECENT_ROUNDS = 4;
     private static final long RECENT_NANOS = 100_000_000;
 
     private final Rounds rounds = new Rounds();
@@ -39,7 +41,10 @@ final class SizeController {
     /** The latest rounds at the chosen size, which are compared with the baseline before they replace it. */
     private Measurement recent = Measurement.NONE;
 
-    private boolean differedBefore;
+    /** The share of the latest rounds in which tasks did not wait all the time. */
+private double lightShare;
+
+private boolean differedBefore;
 
     /** How many trials in a row have been worse, which suggests that the baseline was lucky or is out of date. */
     private int losingStreak;
@@ -92,7 +97,12 @@ final class SizeController {
         if (round == null) {
             return;
         }
-        int before = size();
+        lightShare += ((round.isSaturated() ? 0 : 1) - lightShare) / LIGHT_SHARE_MEMORY_ROUNDS;
+if (!round.isSaturated() && lightShare < MOSTLY_LIGHT) {
+// A lull between two bursts says nothing about the size that the bursts need.
+return;
+}
+int before = size();
         if (trial != null) {
             continueTrial(trial, round);
         } else if (!round.isSaturated()) {

@@ -102,7 +102,7 @@ class DeadlineAdmissionTest extends BuilderFixture {
         double underOverload = budget.allowedWaitNanos(0);
         IntStream.range(0, 3).forEach(task -> budget.finishedInTime((double) MINUTE, 0));
 
-        assertThat(afterWaste).isLessThan(0.6 * atFirst);
+        assertThat(afterWaste).isLessThan(0.9 * atFirst);
         assertThat(underOverload).isStrictlyBetween(afterWaste, 1.1 * afterWaste);
         assertThat(budget.allowedWaitNanos(0)).isStrictlyBetween(atFirst, (double) MINUTE);
     }
@@ -128,4 +128,17 @@ class DeadlineAdmissionTest extends BuilderFixture {
         assertThat(refusalOfABurst(pool)).hasMessageContaining("maxQueueWait");
         assertThat(pool.getQueue()).hasSizeBetween(1, 252);
     }
+
+@Test
+void standingIdleAfterRefusalsLengthensTheAllowedWaitButNotOnEveryCall() {
+var budget = new WaitBudget(MINUTE);
+double atFirst = budget.allowedWaitNanos(0);
+long later = System.nanoTime() + MINUTE;
+
+budget.workerWasIdleAfterRefusals(later);
+double raised = budget.allowedWaitNanos(0);
+budget.workerWasIdleAfterRefusals(later + 1);
+
+assertThat(raised).isGreaterThan(atFirst).isEqualTo(budget.allowedWaitNanos(0));
+}
 }
