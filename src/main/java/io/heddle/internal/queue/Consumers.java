@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * park at most. Longer tasks cannot saturate the list until more than enough workers are running them.
  */
 final class Consumers<E> {
+    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
     private static final long MEASUREMENT_NANOS = 1_000;
     private static final int LOSSES_PER_MEASUREMENT = 4;
 
@@ -50,7 +51,7 @@ final class Consumers<E> {
     Consumers(SegmentList<E> list, Parker parker) {
         this.list = list;
         this.parker = parker;
-        lateWakeUps = new LateWakeUps(list, parker);
+        lateWakeUps = new LateWakeUps(list, parker, PROCESSORS);
         waiters = Waiters.newestFirst(parker, lateWakeUps);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);

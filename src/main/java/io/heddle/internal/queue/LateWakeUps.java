@@ -21,13 +21,18 @@ final class LateWakeUps implements Runnable {
 
     private static final int LEAST_TAKEN_MEANWHILE = 2;
 
+    /** Shorter tasks are seldom caught half done, and a pause would only leave a processor idle when a burst ends. */
+    private static final long LONG_TASK_NANOS = 50_000;
+
     private final SegmentList<?> list;
     private final Parker parker;
+    private final int processors;
 
     private long wokenAt;
     private long frontWhenWoken;
 
-    LateWakeUps(SegmentList<?> list, Parker parker) {
+    LateWakeUps(SegmentList<?> list, Parker parker, int processors) {
+        this.processors = processors;
         this.list = list;
         this.parker = parker;
     }
@@ -41,9 +46,13 @@ final class LateWakeUps implements Runnable {
 
     /** Called by a consumer that has been woken. */
     void pauseIfProcessorsAreBusy(long remainingNanos) {
-        if (list.approximateFront() - frontWhenWoken >= LEAST_TAKEN_MEANWHILE
-                && parker.nanoTime() - wokenAt >= LATE_NANOS
-                && !list.isEmpty()) {
+        long taken = list.approximateFront() - frontWhenWoken;
+        if (taken < LEAST_TAKEN_MEANWHILE) {
+            return;
+        }
+        long wakingNanos = parker.nanoTime() - wokenAt;
+        boolean tasksAreLong = wakingNanos * processors / taken >= LONG_TASK_NANOS;
+        if (wakingNanos >= LATE_NANOS && tasksAreLong && !list.isEmpty()) {
             parker.park(this, Math.min(PAUSE_NANOS, remainingNanos));
         }
     }

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LateWakeUpsTest {
     private final RecordingClock clock = new RecordingClock();
     private final SegmentList<String> list = new SegmentList<>(16, new ArrivalTimes(clock));
-    private final LateWakeUps wakeUps = new LateWakeUps(list, clock);
+    private final LateWakeUps wakeUps = new LateWakeUps(list, clock, 2);
 
     private static final class RecordingClock extends Parker {
         long now;
@@ -28,16 +28,17 @@ class LateWakeUpsTest {
         }
     }
 
-    @ParameterizedTest(name = "after {0} ns, with {1} of 5 taken and {2} ns left, it pauses for {3} ns")
+    @ParameterizedTest(name = "after {0} ns, with {1} of 100 taken and {2} ns left, it pauses for {3} ns")
     @CsvSource({
         "1000000, 3, 9000000, 3000000",
         "1000000, 3, 70, 70",
         "50000, 3, 9000000, 0",
         "1000000, 1, 9000000, 0",
-        "1000000, 5, 9000000, 0"
+        "1000000, 90, 9000000, 0",
+        "9000000, 100, 9000000, 0"
     })
     void pause(long wakingNanos, int taken, long remainingNanos, long expectedNanos) {
-        IntStream.range(0, 5).forEach(element -> list.offer("element", Long.MAX_VALUE, Long.MAX_VALUE));
+        IntStream.range(0, 100).forEach(element -> list.offer("element", Long.MAX_VALUE, Long.MAX_VALUE));
         wakeUps.run();
         clock.now += wakingNanos;
         IntStream.range(0, taken).forEach(element -> list.poll());
