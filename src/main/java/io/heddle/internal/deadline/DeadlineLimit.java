@@ -17,11 +17,11 @@ public final class DeadlineLimit implements WaitLimit {
 
     private static final int TINY_TASKS_PER_SAMPLE = 16;
 
-/** If the oldest task has waited for this share of the deadline, the forecast cannot be trusted. */
-private static final double STUCK_SHARE = 0.9;
+    /** If the oldest task has waited for this share of the deadline, the forecast cannot be trusted. */
+    private static final double STUCK_SHARE = 0.9;
 
-/** A task that expires has wasted no worker, but should have been refused. It counts as this much of a task. */
-private static final double COST_OF_EXPIRY = 0.25;
+    /** A task that expires has wasted no worker, but should have been refused. It counts as this much of a task. */
+    private static final double COST_OF_EXPIRY = 0.25;
 
     private final GrowFirstSizing sizing;
     private final SegmentQueue<Runnable> queue;
@@ -29,8 +29,8 @@ private static final double COST_OF_EXPIRY = 0.25;
     private final WaitForecast forecast;
     private final WaitBudget budget;
 
-/** Whether a task has been refused since the pool was last found half idle. */
-private volatile boolean hasRefused;
+    /** Whether a task has been refused since the pool was last found half idle. */
+    private volatile boolean hasRefused;
 
     public DeadlineLimit(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long deadlineNanos) {
         this.sizing = sizing;
@@ -46,10 +46,10 @@ private volatile boolean hasRefused;
         DeadlineTask task = DeadlineTask.in(entry);
         long ahead = forecast.tasksAhead();
         if (task == null || ahead <= 0) {
-if (hasRefused && sizing.tasksInFlight() <= sizing.ceiling() / 2) {
-hasRefused = false;
-budget.workerWasIdleAfterRefusals(Parker.system.nanoTime());
-}
+            if (hasRefused && sizing.tasksInFlight() <= sizing.ceiling() / 2) {
+                hasRefused = false;
+                budget.workerWasIdleAfterRefusals(Parker.system.nanoTime());
+            }
             return Verdict.ADMITTED;
         }
         long now = Parker.system.nanoTime();
@@ -58,8 +58,10 @@ budget.workerWasIdleAfterRefusals(Parker.system.nanoTime());
         DeadlineTask oldest = DeadlineTask.in(queue.peek());
         boolean isTooLate = now - task.submitted + forecast.waitNanos(ahead, now) > allowed
                 || (oldest != null && now - oldest.submitted > STUCK_SHARE * deadlineNanos);
-        if (isTooLate && !hasRefused) { hasRefused = true; }
-return isTooLate ? Verdict.TOO_LATE : Verdict.ADMITTED;
+        if (isTooLate && !hasRefused) {
+            hasRefused = true;
+        }
+        return isTooLate ? Verdict.TOO_LATE : Verdict.ADMITTED;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.heddle.internal.deadline;
 
 import io.heddle.internal.sync.Parker;
+
 /**
  * How long a task may be expected to wait, and still be admitted.
  *
@@ -24,13 +25,13 @@ final class WaitBudget {
     private static final double REWARD_WITHOUT_OVERLOAD = 0.2;
 
     /** By how much it rises, at most twice in a deadline, if workers are left idle after tasks were refused. */
-private static final double REWARD_FOR_IDLENESS = 0.05;
+    private static final double REWARD_FOR_IDLENESS = 0.05;
 
-private static final double HARDLY_WAITED = 0.02;
+    private static final double HARDLY_WAITED = 0.02;
 
     private final long deadlineNanos;
     private volatile double share = FIRST_SHARE;
-private volatile long latestIdleness = Parker.system.nanoTime();
+    private volatile long latestIdleness = Parker.system.nanoTime();
 
     WaitBudget(long deadlineNanos) {
         this.deadlineNanos = deadlineNanos;
@@ -53,14 +54,14 @@ private volatile long latestIdleness = Parker.system.nanoTime();
     }
 
     /** Refusing tasks and then standing idle loses work too, as happens between bursts if the share is too small. */
-void workerWasIdleAfterRefusals(long now) {
-if (now - latestIdleness >= deadlineNanos / 2) {
-latestIdleness = now;
-adjust((double) deadlineNanos, REWARD_FOR_IDLENESS);
-}
-}
+    void workerWasIdleAfterRefusals(long now) {
+        if (now - latestIdleness >= deadlineNanos / 2) {
+            latestIdleness = now;
+            adjust((double) deadlineNanos, REWARD_FOR_IDLENESS);
+        }
+    }
 
-private boolean hardlyWaited(long waitNanos) {
+    private boolean hardlyWaited(long waitNanos) {
         return waitNanos < HARDLY_WAITED * deadlineNanos;
     }
 

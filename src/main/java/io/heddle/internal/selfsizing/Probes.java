@@ -6,6 +6,9 @@ package io.heddle.internal.selfsizing;
  */
 final class Probes {
     private static final double[] STEPS = {1.3, 1 / 1.1, 1.1};
+    /** The system may run a second thread on the first one's processor for a while, so that it seems to add nothing. */
+    private static final double LEAST_SIZE_OF_LARGE_PROBE = 4;
+
     private static final double HALVING = 0.5;
     private static final double PLAINLY_FALLING = 0.7;
     private static final long FIRST_REST_NANOS = 300_000_000;
@@ -32,7 +35,7 @@ final class Probes {
     }
 
     /** Returns the ratio of the next trial to the chosen size, or 1 if it is not yet time for one. */
-    double stepAfter(Measurement round) {
+    double stepAfter(Measurement round, int size) {
         restedNanos += round.nanos();
         if (restedNanos < Math.max(restNanos, 3 * round.nanos())) {
             return 1;
@@ -41,6 +44,9 @@ final class Probes {
         restNanos = Math.min(restNanos + FIRST_REST_NANOS / 2, LONGEST_REST_NANOS);
         double step = STEPS[next];
         next = (next + 1) % STEPS.length;
+        if (step == STEPS[0]) {
+            return Math.max(step, LEAST_SIZE_OF_LARGE_PROBE / size);
+        }
         return step < 1 && mayBeFarTooLarge ? HALVING : step;
     }
 }

@@ -10,6 +10,7 @@ final class Rounds {
     private static final long SHORTEST_NANOS = 19_000_000;
     private static final long QUOTA_PERIOD_NANOS = 100_000_000;
     private static final int LEAST_TASKS = 4;
+    private static final int FEW_TASKS = 100;
     private static final double VARIANCE_OF_ONE_TASK = 0.5;
     private static final double NOISE_MEMORY_ROUNDS = 12;
 
@@ -79,6 +80,6 @@ final class Rounds {
         double seen = variance * (1.0 / one.rounds() + 1.0 / other.rounds());
         // A few tasks can be unusually long or short, however steady the earlier rounds were.
         double ofFewTasks = VARIANCE_OF_ONE_TASK * (1.0 / one.finished() + 1.0 / other.finished());
-        return Math.sqrt(Math.max(seen, ofFewTasks));
+        return Math.sqrt(Math.min(one.finished(), other.finished()) < FEW_TASKS ? Math.max(seen, ofFewTasks) : seen);
     }
 }

@@ -18,10 +18,13 @@ final class SizeController {
     private static final double DOUBLING = 2;
 
     private static final int FEWEST_THREADS_WORTH_CUTTING = 4;
+    /** Trying one thread in place of two would double the wait of every queued task, to save one thread at best. */
+    private static final int FEWEST_THREADS_TO_PROBE_BELOW = 2;
+
     private static final double NOTABLE_CHANGE = 0.2;
     private static final double LIGHT_SHARE_MEMORY_ROUNDS = 8;
-private static final double MOSTLY_LIGHT = 0.6;
-private static final int RECENT_ROUNDS = 4;
+    private static final double MOSTLY_LIGHT = 0.6;
+    private static final int RECENT_ROUNDS = 4;
     private static final long RECENT_NANOS = 100_000_000;
 
     private final Rounds rounds = new Rounds();
@@ -42,9 +45,9 @@ private static final int RECENT_ROUNDS = 4;
     private Measurement recent = Measurement.NONE;
 
     /** The share of the latest rounds in which tasks did not wait all the time. */
-private double lightShare;
+    private double lightShare;
 
-private boolean differedBefore;
+    private boolean differedBefore;
 
     /** How many trials in a row have been worse, which suggests that the baseline was lucky or is out of date. */
     private int losingStreak;
@@ -98,11 +101,11 @@ private boolean differedBefore;
             return;
         }
         lightShare += ((round.isSaturated() ? 0 : 1) - lightShare) / LIGHT_SHARE_MEMORY_ROUNDS;
-if (!round.isSaturated() && lightShare < MOSTLY_LIGHT) {
-// A lull between two bursts says nothing about the size that the bursts need.
-return;
-}
-int before = size();
+        if (!round.isSaturated() && lightShare < MOSTLY_LIGHT) {
+            // A lull between two bursts says nothing about the size that the bursts need.
+            return;
+        }
+        int before = size();
         if (trial != null) {
             continueTrial(trial, round);
         } else if (!round.isSaturated()) {
@@ -202,9 +205,11 @@ int before = size();
             baseline = differs ? baseline : baseline.halved().plus(recent);
             recent = Measurement.NONE;
         }
-        double step = differedBefore ? 1 : probes.stepAfter(round);
+        double step = differedBefore ? 1 : probes.stepAfter(round, chosen);
         if (step != 1) {
-            boolean isPossible = step > 1 ? chosen < max : chosen > leastToTry() && stayedSaturated;
+            boolean isPossible = step > 1
+                    ? chosen < max
+                    : chosen > Math.max(leastToTry(), FEWEST_THREADS_TO_PROBE_BELOW) && stayedSaturated;
             stayedSaturated = true;
             if (isPossible) {
                 tryNext(new Search(chosen, step, leastToTry(), max), true);

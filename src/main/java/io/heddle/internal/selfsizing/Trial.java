@@ -83,7 +83,10 @@ final class Trial {
         boolean isOver = measured.nanos() >= LONGEST_NANOS
                 && (measured.finished() >= ENOUGH_TASKS || measured.rounds() >= MOST_ROUNDS);
         if (needsProof && advantage > 0) {
-            return advantage > doubt || isOver ? outcome(advantage > doubt / 2) : Outcome.UNDECIDED;
+            // A few threads too many cost next to nothing, and a few too few cost throughput.
+            return advantage > doubt || isOver
+                    ? outcome(advantage > (isLarger() ? doubt / 2 : doubt))
+                    : Outcome.UNDECIDED;
         }
         if (Math.abs(advantage) + TOLERANCE * Math.abs(step) > doubt) {
             return outcome(advantage > 0);

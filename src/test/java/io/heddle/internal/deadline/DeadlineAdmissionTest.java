@@ -129,16 +129,16 @@ class DeadlineAdmissionTest extends BuilderFixture {
         assertThat(pool.getQueue()).hasSizeBetween(1, 252);
     }
 
-@Test
-void standingIdleAfterRefusalsLengthensTheAllowedWaitButNotOnEveryCall() {
-var budget = new WaitBudget(MINUTE);
-double atFirst = budget.allowedWaitNanos(0);
-long later = System.nanoTime() + MINUTE;
+    @Test
+    void standingIdleAfterRefusalsLengthensTheAllowedWaitButNotOnEveryCall() {
+        var budget = new WaitBudget(MINUTE);
+        double atFirst = budget.allowedWaitNanos(0);
+        long later = System.nanoTime() + MINUTE;
 
-budget.workerWasIdleAfterRefusals(later);
-double raised = budget.allowedWaitNanos(0);
-budget.workerWasIdleAfterRefusals(later + 1);
+        budget.workerWasIdleAfterRefusals(later);
+        double raised = budget.allowedWaitNanos(0);
+        budget.workerWasIdleAfterRefusals(later + 1);
 
-assertThat(raised).isGreaterThan(atFirst).isEqualTo(budget.allowedWaitNanos(0));
-}
+        assertThat(raised).isGreaterThan(atFirst).isEqualTo(budget.allowedWaitNanos(0));
+    }
 }

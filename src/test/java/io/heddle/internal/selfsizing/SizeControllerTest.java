@@ -219,4 +219,14 @@ class SizeControllerTest {
 
         assertThat(stalled).isLessThan(150);
     }
+
+    @Test
+    void itDoesNotStayAtOneThreadIfASecondAddsNothingButMoreDo() {
+        Load stacked = new Load(
+                "two threads share a processor", 0.001, 1, false, threads -> Math.min(threads, threads < 3 ? 1 : 2));
+        Simulation simulation = new Simulation(1, 2, MAX);
+        simulation.run(Load.oneLock(), TO_SETTLE);
+
+        assertThat(score(stacked.name(), simulation, stacked, MAX).share()).isGreaterThan(0.9);
+    }
 }
