@@ -2,7 +2,6 @@ package io.heddle.internal.deadline;
 
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.await;
-import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
@@ -159,9 +158,10 @@ class DeadlineTest extends BuilderFixture {
         assertTimesOut(dependant, "did not start");
     }
 
+    /** The interrupted worker may be the one that runs the dependant, as after any task. So there is a second. */
     @Test
     void aDependantThatBlocksDelaysNeitherTheInterruptNorAnotherDeadline() {
-        var pool = pool(1, SHORT);
+        var pool = pool(2, SHORT);
         Gate gate = cleanup.gate();
         Gate inDependant = cleanup.stubbornGate();
         var start = new CompletableFuture<Void>();
@@ -171,7 +171,6 @@ class DeadlineTest extends BuilderFixture {
 
         inDependant.awaitArrival();
         gate.awaitInterrupt();
-        awaitCompleted(pool, 1);
         assertTimesOut(pool.submit(cleanup.stubbornGate()), "deadline");
     }
 
