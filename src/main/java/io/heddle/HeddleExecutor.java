@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -50,6 +51,9 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     private final Deferred<PoolParts> deferred;
 
     private volatile ThreadFactory threadFactory;
+
+    /** Saves each task three steps through the parts. Plain: its read pairs with the final fields of what it holds. */
+    private @Nullable Executor entrance;
 
     /**
      * Creates a pool with the default thread factory that throws when it refuses a task.
@@ -190,7 +194,12 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void execute(Runnable task) {
-        parts().submitter.execute(task);
+        Executor known = entrance;
+        if (known == null) {
+            known = parts().submitter.entrance();
+            entrance = known;
+        }
+        known.execute(task);
     }
 
     @Override

@@ -13,6 +13,7 @@ public final class Engine implements Executor {
     private final PoolState state;
     private final TaskFactory tasks;
     private final Admission admission;
+    private final PurgingAdmission purging;
     private final BlockedSubmitters blockedSubmitters;
     private final Rejector rejector;
 
@@ -20,11 +21,13 @@ public final class Engine implements Executor {
             PoolState state,
             TaskFactory tasks,
             Admission admission,
+            PurgingAdmission purging,
             BlockedSubmitters blockedSubmitters,
             Rejector rejector) {
         this.state = state;
         this.tasks = tasks;
         this.admission = admission;
+        this.purging = purging;
         this.blockedSubmitters = blockedSubmitters;
         this.rejector = rejector;
     }
@@ -33,7 +36,18 @@ public final class Engine implements Executor {
     public void execute(Runnable task) {
         StackRoom.require();
         Runnable entry = tasks.entryFor(Arguments.notNull(task, "task"));
-        Verdict verdict = mustWaitItsTurn() ? Verdict.FULL : admission.tryAdmit(entry);
+        if (mustWaitItsTurn()) {
+            rejector.reject(entry, Verdict.FULL);
+            return;
+        }
+        Verdict verdict = admission.tryAdmit(entry);
+        if (verdict != Verdict.ADMITTED) {
+            retryOrReject(entry, verdict);
+        }
+    }
+
+    private void retryOrReject(Runnable entry, Verdict refusal) {
+        Verdict verdict = purging.retry(entry, refusal);
         if (verdict != Verdict.ADMITTED) {
             rejector.reject(entry, verdict);
         }

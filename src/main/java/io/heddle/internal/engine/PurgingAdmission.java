@@ -21,8 +21,13 @@ public final class PurgingAdmission implements Admission {
     @Override
     public Verdict tryAdmit(Runnable entry) {
         Verdict verdict = admission.tryAdmit(entry);
-        boolean mayHelp = verdict != Verdict.ADMITTED && verdict != Verdict.SHUT_DOWN && verdict != Verdict.NO_THREAD;
-        return mayHelp && cancelledFutures.purgeIfWorthwhile(backlog, queue) ? admission.tryAdmit(entry) : verdict;
+        return verdict == Verdict.ADMITTED ? verdict : retry(entry, verdict);
+    }
+
+    /** Gives an entry that was refused its second chance, if a purge may make room for it. */
+    Verdict retry(Runnable entry, Verdict refusal) {
+        boolean mayHelp = refusal != Verdict.SHUT_DOWN && refusal != Verdict.NO_THREAD;
+        return mayHelp && cancelledFutures.purgeIfWorthwhile(backlog, queue) ? admission.tryAdmit(entry) : refusal;
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * the {@link Agents} exactly once. An agent's wrapper would hide the pool's own futures from the engine, so for those
  * the task inside the future is wrapped. Any other task is wrapped whole, as in the JDK.
  */
-public final class AgentSubmitter extends Submitter {
+public final class AgentSubmitter extends Submitter implements Executor {
     /**
      * This thread's latest future. A completion service asks for a future and at once executes a wrapper that hides it.
      * Remembering the future keeps that wrapper from being given the context a second time.
@@ -36,6 +37,11 @@ public final class AgentSubmitter extends Submitter {
     AgentSubmitter(Engine engine, TaskFactory tasks, Backlog backlog, WorkQueue queue) {
         super(engine, tasks, backlog);
         this.queue = queue;
+    }
+
+    @Override
+    public Executor entrance() {
+        return this;
     }
 
     @Override

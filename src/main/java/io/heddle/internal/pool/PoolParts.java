@@ -2,6 +2,7 @@ package io.heddle.internal.pool;
 
 import io.heddle.PoolStats;
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.engine.Admission;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.BlockedSubmitters;
 import io.heddle.internal.engine.CancelledFutures;
@@ -120,18 +121,19 @@ public final class PoolParts {
 
         futures = profile.newFutureOwner(state, cancelled, listeners);
         tasks = profile.newTaskFactory(futures, queue);
-        var admission = new PurgingAdmission(sizing.newAdmission(state, workers, backlog), cancelled, backlog, queue);
+        Admission admission = sizing.newAdmission(state, workers, backlog);
+        var purging = new PurgingAdmission(admission, cancelled, backlog, queue);
         rejector = new Rejector(
                 handler,
                 pool,
                 state,
-                admission,
+                purging,
                 blocked,
                 listeners,
                 new RejectionMessages(profile.name(), state, admission, workerList, sizing, queue),
-                profile.newDiscardOldest(pool, state, queue, admission, lifecycle),
+                profile.newDiscardOldest(pool, state, queue, purging, lifecycle),
                 new CustomHandlers(pool, state, tasks, work, sizing, workers, lifecycle, backlog));
-        engine = new Engine(state, tasks, admission, blocked, rejector);
+        engine = new Engine(state, tasks, admission, purging, blocked, rejector);
         resizer = new Resizer(sizing, queue, admission, workers, lifecycle, blocked);
 
         // Under an agent, a pool that has a decorator adds the submitter's context there instead.

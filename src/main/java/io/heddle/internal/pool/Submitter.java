@@ -4,6 +4,7 @@ import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.Engine;
 import io.heddle.internal.task.TaskFactory;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,9 @@ public class Submitter {
         this.backlog = backlog;
     }
 
-    public void execute(Runnable task) {
-        engine.execute(task);
+    /** Returns what the pool's {@code execute} calls. */
+    public Executor entrance() {
+        return engine;
     }
 
     public <V extends @Nullable Object> RunnableFuture<V> newFuture(Runnable task, V result) {
