@@ -40,7 +40,8 @@ public class TomcatSizing extends SuiteDefaults {
     private static final int CONNECTIONS = 400;
     private static final int FEW_CONNECTIONS = 4;
     private static final int SETTLING_SECONDS = 3;
-    private static final Duration COMPUTATION = Duration.ofNanos(200_000);
+    private static final Duration COMPUTATION = Duration.ofNanos(500_000);
+    private static final Duration SHORT_COMPUTATION = Duration.ofNanos(200_000);
     private static final Duration WAIT = Duration.ofMillis(10);
     private static final Duration DOWNSTREAM_LATENCY = Duration.ofMillis(4);
     private static final double DOWNSTREAM_CAPACITY = 24;
@@ -61,8 +62,11 @@ public class TomcatSizing extends SuiteDefaults {
 
     /** What a request does before it is answered. */
     public enum Page {
-        /** Computes for 200 microseconds, if it has a core to itself. */
+        /** Computes for 500 microseconds, if it has a core to itself, as {@link ServiceLoad#CPU} does. */
         CPU,
+
+        /** Computes for 200 microseconds. */
+        SHORT_CPU,
         /** Waits for 4 milliseconds, times (n / 24) ^ 1.5 if it makes n concurrent calls and n is above 24. */
         DOWNSTREAM,
         /** Waits for 10 milliseconds. */
@@ -77,8 +81,8 @@ public class TomcatSizing extends SuiteDefaults {
     @Param
     public Page page;
 
-    /** The length of a round. */
-    @Param("1")
+    /** The length of a round. A request that outlasts its round is not counted, so a short one hides the tail. */
+    @Param("3")
     public int seconds;
 
     private final AtomicInteger downstreamCalls = new AtomicInteger();
@@ -95,6 +99,7 @@ public class TomcatSizing extends SuiteDefaults {
     public void startServers() throws Exception {
         Runnable realWork = switch (page) {
             case CPU -> CpuWork.lasting(COMPUTATION);
+            case SHORT_CPU -> CpuWork.lasting(SHORT_COMPUTATION);
             case DOWNSTREAM -> this::callDownstream;
             case WAITING -> () -> waitFor(WAIT.toNanos());
             case POSTGRES -> {
