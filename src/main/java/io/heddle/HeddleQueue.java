@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Elements sit in small arrays that come and go with the backlog, so a large capacity costs nothing until it is
  * used. The queue keeps no reference to an element that has left. Of the threads that wait for an element, the one that
- * came last is served first, which lets a pool's spare threads time out.
+ * came last is served first, which lets a pool's spare threads time out. While every processor is busy and other
+ * threads are taking elements, one that has been woken may take 3 ms longer to join them.
  *
  * <p>Iterators are weakly consistent. Bulk operations are not atomic. What a thread did before it added an element
  * happens before what another does after it has seen or removed that element.

@@ -1,20 +1,18 @@
 package io.heddle;
 
-import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitPoolSize;
 import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
+import io.heddle.testing.VirtualThreads;
 import io.heddle.testing.builder.BuilderFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.time.Duration;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -23,18 +21,13 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 /** With a factory of virtual threads, a pool is a limit on concurrency. Reflection lets this compile on Java 17. */
 @EnabledForJreRange(minVersion = 21)
 class VirtualThreadsTest extends BuilderFixture {
-    private static ThreadFactory virtualThreads() throws ReflectiveOperationException {
-        Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-        return (ThreadFactory)
-                Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
-    }
 
     private static boolean isOnAVirtualThread() throws ReflectiveOperationException {
         return (Boolean) Thread.class.getMethod("isVirtual").invoke(Thread.currentThread());
     }
 
     private ThreadPoolExecutor virtualPool(Kind kind, int size) throws ReflectiveOperationException {
-        return cleanup.manage(Kind.build(kind.builder("orders", size).threadFactory(virtualThreads())));
+        return cleanup.manage(Kind.build(kind.builder("orders", size).threadFactory(VirtualThreads.factory())));
     }
 
     @OnBothKinds
@@ -62,18 +55,19 @@ class VirtualThreadsTest extends BuilderFixture {
     }
 
     @OnBothKinds
-    void theirDeadlockIsFound(Kind kind) throws Exception {
+    void oneThatWaitsForItsSubtaskIsRescued(Kind kind) throws Exception {
         var pool = virtualPool(kind, 1);
 
-        Future<Throwable> parent = pool.submit(() -> catchThrowable(pool.submit(NOTHING)::get));
+        Future<Boolean> parent = pool.submit(
+                () -> pool.submit(VirtualThreadsTest::isOnAVirtualThread).get());
 
-        assertThat(resultOf(parent)).hasMessageContaining("deadlock");
+        assertThat(resultOf(parent)).isTrue();
     }
 
     @Test
     void theyServeBackPressureAndRetire() throws Exception {
         var pool = cleanup.manage(HeddleExecutor.builder("orders")
-                .threadFactory(virtualThreads())
+                .threadFactory(VirtualThreads.factory())
                 .threads(0, 8)
                 .queueCapacity(0)
                 .keepAlive(Duration.ofMillis(1))

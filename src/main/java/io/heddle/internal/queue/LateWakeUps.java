@@ -8,10 +8,11 @@ import io.heddle.internal.sync.Parker;
  * behind all the others in the system's run queue, which lengthens a server's worst response times.
  *
  * <p>A consumer knows that this is so if it took long to get a processor, and others took elements meanwhile. It then
- * pauses once before it joins them. It counts as a searcher during the pause, so nobody wakes another in its place.
+ * pauses once before it joins them. It counts as a searcher during the pause, so nobody wakes another in its place. The
+ * others may block just as it begins, so a pause in which nothing was taken is followed by ten times as long without any.
  *
- * <p>The fields are plain. Their writes pair with the volatile write that wakes the consumer, and a later wake-up that
- * overwrites them only spares it the pause.
+ * <p>The fields are plain. Only one woken consumer is on its way at a time, and their writes pair with the volatile write
+ * that wakes it.
  */
 final class LateWakeUps implements Runnable {
     /** Waking a thread on an idle processor takes some tens of microseconds. */
@@ -21,8 +22,13 @@ final class LateWakeUps implements Runnable {
 
     private static final int LEAST_TAKEN_MEANWHILE = 2;
 
-    /** Shorter tasks are seldom caught half done, and a pause would only leave a processor idle when a burst ends. */
+    /**
+     * If each processor gets through a task in less, tasks are seldom caught half done, and a pause would only leave a
+     * processor idle when a burst ends.
+     */
     private static final long LONG_TASK_NANOS = 50_000;
+
+    private static final int REST_FACTOR = 10;
 
     private final SegmentList<?> list;
     private final Parker parker;
@@ -30,11 +36,13 @@ final class LateWakeUps implements Runnable {
 
     private long wokenAt;
     private long frontWhenWoken;
+    private long nextPauseAllowed;
 
     LateWakeUps(SegmentList<?> list, Parker parker, int processors) {
         this.processors = processors;
         this.list = list;
         this.parker = parker;
+        nextPauseAllowed = parker.nanoTime();
     }
 
     /** Notes that a consumer is about to be woken. */
@@ -46,14 +54,20 @@ final class LateWakeUps implements Runnable {
 
     /** Called by a consumer that has been woken. */
     void pauseIfProcessorsAreBusy(long remainingNanos) {
-        long taken = list.approximateFront() - frontWhenWoken;
-        if (taken < LEAST_TAKEN_MEANWHILE) {
+        long front = list.approximateFront();
+        long taken = front - frontWhenWoken;
+        // A virtual thread would give up its carrier, and might not get one back until a long task had ended.
+        if (taken < LEAST_TAKEN_MEANWHILE || Parker.isVirtual(Thread.currentThread())) {
             return;
         }
-        long wakingNanos = parker.nanoTime() - wokenAt;
+        long now = parker.nanoTime();
+        long wakingNanos = now - wokenAt;
         boolean tasksAreLong = wakingNanos * processors / taken >= LONG_TASK_NANOS;
-        if (wakingNanos >= LATE_NANOS && tasksAreLong && !list.isEmpty()) {
+        if (wakingNanos >= LATE_NANOS && tasksAreLong && now - nextPauseAllowed >= 0 && !list.isEmpty()) {
             parker.park(this, Math.min(PAUSE_NANOS, remainingNanos));
+            if (list.approximateFront() == front) {
+                nextPauseAllowed = now + REST_FACTOR * (parker.nanoTime() - now);
+            }
         }
     }
 }

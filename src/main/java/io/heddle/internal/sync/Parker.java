@@ -60,7 +60,7 @@ public class Parker {
     }
 
     /** Java 17 has no {@code Thread.isVirtual}, and a method handle for it would double the time to a first task. */
-    private static boolean isVirtual(Thread thread) {
+    public static boolean isVirtual(Thread thread) {
         Class<?> type = thread.getClass();
         return type.getName().endsWith("VirtualThread") && type.getModule() == Thread.class.getModule();
     }
