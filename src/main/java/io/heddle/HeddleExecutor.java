@@ -52,8 +52,8 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     private volatile ThreadFactory threadFactory;
 
-    /** Saves each task three steps through the parts. Plain: its read pairs with the final fields of what it holds. */
-    private @Nullable Executor entrance;
+    /** Saves each task three steps through the parts. */
+    private volatile @Nullable Executor entrance;
 
     /**
      * Creates a pool with the default thread factory that throws when it refuses a task.

@@ -3,8 +3,8 @@ package io.heddle.internal.engine;
 import java.util.Arrays;
 
 /**
- * Passes each event on to a pool's listeners, in the order in which they were added. They are all added while the pool
- * is being constructed, so the final field that holds the pool's parts publishes them.
+ * Passes each event on to a pool's listeners, in the order in which they were added. They are all added while the pool's
+ * parts are being made, and are published with those.
  */
 public final class PoolListeners implements PoolListener {
     private static final PoolListener[] NONE = {};

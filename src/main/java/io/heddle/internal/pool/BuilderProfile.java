@@ -59,7 +59,9 @@ public abstract class BuilderProfile implements Profile {
 
     @Override
     public boolean hasOptionalParts() {
-        return monitorSettings().jmx() || monitorSettings().stuckTaskListener() != null;
+        return monitorSettings().jmx()
+                || monitorSettings().stuckTaskListener() != null
+                || (Agents.IS_PRESENT && settings.taskDecorator() != null);
     }
 
     @Override

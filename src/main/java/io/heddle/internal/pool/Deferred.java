@@ -10,16 +10,15 @@ import org.jspecify.annotations.Nullable;
  * Puts off making a pool's parts until the pool is first used. Frameworks make many pools that never get a task, and the
  * parts take several times the memory of the JDK's pool. If there is then no memory for them, that call fails whole.
  *
- * <p>The field is plain. Its read pairs with the final fields of the parts, which show all that was reachable from them
- * when they were made. A thread that still sees null takes the monitor.
+ * <p>The parts are made once, under the monitor, and a volatile field publishes them.
  *
- * @param <T> a class whose fields are all final
+ * @param <T> the class that holds the parts
  */
 public abstract class Deferred<T> {
     /** The classes of profiles and of queues that this JVM has made a pool with. They are all Heddle's own. */
     private static final Set<Class<?>> TRIED = ConcurrentHashMap.newKeySet();
 
-    private @Nullable T parts;
+    private volatile @Nullable T parts;
 
     protected abstract T make();
 

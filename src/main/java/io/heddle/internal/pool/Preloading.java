@@ -1,9 +1,11 @@
 package io.heddle.internal.pool;
 
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.engine.Verdict;
 import io.heddle.internal.future.CompletionCounter;
 import io.heddle.internal.future.TaskFuture;
+import io.heddle.internal.measure.Histogram;
 import io.heddle.internal.monitor.Jfr;
 import io.heddle.internal.monitor.LostEvents;
 import io.heddle.internal.sync.PaddedLong;
@@ -25,10 +27,11 @@ final class Preloading {
 
     private Preloading() {}
 
-    /** Loads the classes that only a builder's pool needs, to count finished tasks and to cancel futures. */
+    /** Loads the classes that only a builder's pool needs, to count and time tasks and to cancel futures. */
     static void ensureDoneForBuilder() {
         if (!doneForBuilder) {
             CompletionCounter.NONE.taskFinished();
+            initialize(Histogram.class);
             PoolTask.abandon(new FutureTask<>(Thread.currentThread(), null));
             doneForBuilder = true;
         }
@@ -54,13 +57,20 @@ final class Preloading {
             ThreadLocalRandom.class,
             VirtualMachineError.class
         };
+        for (Class<?> type : needed) {
+            initialize(type);
+        }
+        if (Agents.IS_PRESENT) {
+            initialize(AgentSubmitter.class);
+        }
+        done = true;
+    }
+
+    private static void initialize(Class<?> type) {
         try {
-            for (Class<?> type : needed) {
-                Class.forName(type.getName(), true, Preloading.class.getClassLoader());
-            }
+            Class.forName(type.getName(), true, Preloading.class.getClassLoader());
         } catch (ClassNotFoundException impossible) {
             throw new LinkageError("A class that is loaded cannot be found by its name", impossible);
         }
-        done = true;
     }
 }
