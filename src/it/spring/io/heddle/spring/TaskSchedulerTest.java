@@ -3,7 +3,6 @@ package io.heddle.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.heddle.HeddlePool;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -85,7 +84,7 @@ class TaskSchedulerTest extends ContextFixture {
 
         for (Future<Sighting> timer : List.of(plain, unwrapped)) {
             Kind.HEDDLE.ran(timer.get());
-            assertThat(timer.getClass().getPackage()).isEqualTo(HeddlePool.class.getPackage());
+            assertThat(timer.getClass().getPackageName()).startsWith("io.heddle.internal.");
         }
     }
 
