@@ -3,6 +3,7 @@ package io.heddle.internal.engine;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
 import io.heddle.internal.util.Text;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -132,6 +133,7 @@ public final class Rejector {
     }
 
     private void discardOldestFor(Runnable entry) {
+        StackRoom.requireDouble();
         if (pool.isShutdown()) {
             PoolTask.abandon(entry);
         } else {

@@ -36,7 +36,7 @@ public class Shutdown {
      * before the pool can terminate.
      */
     public final void shutdown(@Nullable Runnable sweep) {
-        StackRoom.require();
+        StackRoom.requireDouble();
         try {
             lifecycle.beginShutdown(false);
             if (sweep != null) {
@@ -53,7 +53,7 @@ public class Shutdown {
 
     /** Stops the pool, and empties the queue under no lock and before the pool can terminate. */
     public final List<Runnable> shutdownNow() {
-        StackRoom.require();
+        StackRoom.requireDouble();
         List<Runnable> unstarted = null;
         try {
             unstarted = stopAndDrain();

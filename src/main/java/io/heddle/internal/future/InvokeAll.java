@@ -4,6 +4,7 @@ import io.heddle.internal.engine.TimedSubmission;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class InvokeAll<T extends @Nullable Object> {
 
     public List<Future<T>> await(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException {
+        StackRoom.requireDouble();
         var call = new TimedSubmission(executor, Arguments.notNull(unit, "unit").toNanos(timeout));
         List<RunnableFuture<T>> futures = new ArrayList<>();
         try {

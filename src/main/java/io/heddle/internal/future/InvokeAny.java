@@ -4,6 +4,7 @@ import io.heddle.internal.engine.TimedSubmission;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.StackRoom;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -54,6 +55,7 @@ public final class InvokeAny<T extends @Nullable Object> {
         if (checked.isEmpty()) {
             throw new IllegalArgumentException("tasks must not be empty");
         }
+        StackRoom.requireDouble();
         try {
             return race(checked, nanos);
         } finally {

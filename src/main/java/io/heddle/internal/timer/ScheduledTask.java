@@ -211,10 +211,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        // A shutdown must be able to cancel a timer that it has removed, and has already checked for stack space.
-        if (store != null || scheduler.futures().state().isRunning()) {
-            StackRoom.require();
-        }
+        StackRoom.require();
         boolean cancelled = true;
         try {
             cancelled = super.cancel(mayInterruptIfRunning);

@@ -129,7 +129,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
 
     /** Removes the entries that are not due within the delay, and returns them without cancelling them. */
     List<Runnable> removeDueAfter(long delayNanos) {
-        StackRoom.require();
+        StackRoom.requireDouble();
         List<Runnable> late = new ArrayList<>();
         for (ScheduledTask<?> timer : timers()) {
             if (timer.entry().getDelay(TimeUnit.NANOSECONDS) > delayNanos) {
