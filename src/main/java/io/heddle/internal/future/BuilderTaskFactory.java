@@ -6,6 +6,7 @@ import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Arguments;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,12 @@ public final class BuilderTaskFactory implements TaskFactory {
 
     @Override
     public Runnable decorate(Runnable task) {
+        return decorator != null && task instanceof Future
+                ? DecoratedFuture.of(task, this::applyDecorator)
+                : applyDecorator(task);
+    }
+
+    private Runnable applyDecorator(Runnable task) {
         return decorator == null ? task : Arguments.notNull(decorator.apply(task), "the result of taskDecorator");
     }
 

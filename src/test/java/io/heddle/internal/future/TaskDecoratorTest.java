@@ -258,4 +258,27 @@ class TaskDecoratorTest extends BuilderFixture {
                     .withMessageContaining("taskDecorator");
         }
     }
+
+    @OnBothKinds
+    void ifItThrowsFirstAStageFailsAndAnotherFutureIsCancelled(Kind kind) {
+        var broken = new IllegalStateException("no context");
+        var pool = cleanup.manage(
+                Kind.build(kind.builder("orders", 1).onFailure(failure -> {}).taskDecorator(task -> () -> {
+                    throw broken;
+                })));
+        var foreign = new FutureTask<>(NOTHING, null);
+
+        pool.execute(foreign);
+
+        assertThatThrownBy(CompletableFuture.runAsync(NOTHING, pool)::join).hasCause(broken);
+        assertThat((Future<?>) foreign).isCancelled();
+    }
+
+    @OnBothKinds
+    void ifItSkipsAStageThatFails(Kind kind) {
+        var pool = cleanup.manage(Kind.build(kind.builder("orders", 1).taskDecorator(task -> NOTHING)));
+
+        assertThatThrownBy(CompletableFuture.runAsync(NOTHING, pool)::join)
+                .hasMessageContaining("taskDecorator did not run");
+    }
 }
