@@ -34,6 +34,9 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
     /** Only at a look does the thread find out that the pool is idle, and end. */
     private static final long LONGEST_INTERVAL_NANOS = 1_000_000_000;
 
+    /** A task that has completed its stage is either about to end, or is running what depends on it. Time tells which. */
+    private static final long DEPENDANTS_GRACE_NANOS = 10_000_000;
+
     private static final int MOST_CAUSES = 16;
 
     private final PoolState state;
@@ -103,9 +106,12 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
     public void run(DeadlineTask task) {
         BuilderRunner runner = BuilderRunner.currentOf(state);
         long start = Parker.system.nanoTime();
+        boolean isWorkersTask = runner != null && runner.deadlineTask() == null;
         if (start - task.submitted >= deadlineNanos) {
-            expire(task, true);
-        } else if (runner == null || runner.deadlineTask() != null) {
+            if (expire(task, true) && runner != null && isWorkersTask) {
+                runner.uncountTask();
+            }
+        } else if (runner == null || !isWorkersTask) {
             // Somebody took the task out of the queue to run it, on a thread that is not the pool's to interrupt.
             task.entry.run();
         } else {
@@ -213,26 +219,35 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
         }
     }
 
-    private void expire(DeadlineTask task, boolean wasTaken) {
+    /** Returns false if the task had been cancelled, and so does not count as expired. */
+    private boolean expire(DeadlineTask task, boolean wasTaken) {
         rememberStage(task);
         if (task.isFutureDone()) {
-            // It was cancelled, but a completion service hears of that only when its wrapper is cancelled too.
+            // A completion service hears of a cancellation only when its wrapper is cancelled too.
             PoolTask.abandonQuietly(task.entry);
-        } else {
-            listener.taskExpired(wasTaken);
-            limit.expired();
-            timeouts.expired(task);
+            return false;
         }
+        listener.taskExpired(wasTaken);
+        limit.expired();
+        timeouts.expired(task);
+        return true;
     }
 
     /** Returns the time until the task's deadline, if that is still to come. */
     private long interruptIfOverrun(DeadlineTask task, long now) {
+        boolean isInDependants = task.hasCompletedItsStage();
         long left = timeLeft(task, now);
         if (left > 0) {
             return left;
         }
+        if (isInDependants && left > -DEPENDANTS_GRACE_NANOS) {
+            return left + DEPENDANTS_GRACE_NANOS;
+        }
         if (task.markOverrun()) {
-            if (task.isFutureDone()) {
+            if (isInDependants) {
+                listener.taskOverran();
+                timeouts.dependantsOverran(task);
+            } else if (task.isFutureDone()) {
                 // It was cancelled and left running, or is just about to end.
                 task.interruptIfRunning();
             } else {

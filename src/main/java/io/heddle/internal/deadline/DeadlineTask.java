@@ -1,5 +1,6 @@
 package io.heddle.internal.deadline;
 
+import io.heddle.internal.task.ForeignTasks;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.Stages;
 import io.heddle.internal.task.WrappedTask;
@@ -34,6 +35,9 @@ final class DeadlineTask implements Runnable {
 
     @GuardedBy("this")
     private boolean overran;
+
+    @GuardedBy("this")
+    private boolean interrupted;
 
     /** The stage that a task of a {@code CompletableFuture} will complete. Such a task forgets it when it starts. */
     private volatile @Nullable CompletableFuture<?> stage;
@@ -80,10 +84,17 @@ final class DeadlineTask implements Runnable {
         return isNews;
     }
 
+    /** Interrupts at most once, since a second interrupt could cut short the clean-up that the first set off. */
     synchronized void interruptIfRunning() {
-        if (thread != null) {
+        if (thread != null && !interrupted) {
+            interrupted = true;
             thread.interrupt();
         }
+    }
+
+    boolean hasCompletedItsStage() {
+        CompletableFuture<?> known = stage;
+        return known != null && ForeignTasks.wasCompletedByItsTask(known);
     }
 
     /** Tells whether the caller has cancelled the task, or has its result already. */

@@ -40,6 +40,15 @@ final class Timeouts {
         announce(task, " interrupted a task that was still running after its deadline of ");
     }
 
+    /** The stage has its result, and the pool cannot tell which dependant is running. So only the listener can hear why. */
+    void dependantsOverran(DeadlineTask task) {
+        task.interruptIfRunning();
+        var timeout =
+                new TimeoutException(title + " interrupted a task that had completed its stage, but was still running"
+                        + " the stage's dependants after its deadline of " + deadline);
+        notifiers.run(() -> failureHandler.report(timeout));
+    }
+
     /** Nobody else will settle the task, so without memory this waits until there is some. */
     private void announce(DeadlineTask task, String what) {
         while (true) {

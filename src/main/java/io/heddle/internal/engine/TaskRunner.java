@@ -90,12 +90,20 @@ public abstract class TaskRunner {
             countFailure();
             throw failure;
         } finally {
-            if (timed) {
+            // Opaque: only this thread writes it.
+            long running = progress.getOpaque() & RUNNING;
+            if (timed && running != 0) {
                 clock.stop(number, entry);
             }
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
-            progress.setRelease((progress.getOpaque() | RUNNING) + 1);
+            progress.setRelease(progress.getOpaque() + running);
         }
+    }
+
+    /** Takes back the start of the current task, which has turned out not to run. It is then neither counted nor timed. */
+    public final void uncountTask() {
+        // Opaque, and pairs with nothing, as in countStart.
+        progress.setOpaque(progress.getOpaque() & ~RUNNING);
     }
 
     protected final long taskNumber() {

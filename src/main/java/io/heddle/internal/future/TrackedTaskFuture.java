@@ -1,5 +1,6 @@
 package io.heddle.internal.future;
 
+import io.heddle.internal.util.Failures;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -17,6 +18,9 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
 
     /** The runner whose current task this is. Plain, and pairs with nothing: a thread uses only its own runner. */
     private @Nullable BuilderRunner runner;
+
+    /** What the pool has failed this future with, as for a deadline, perhaps while the task was running. */
+    private volatile @Nullable Throwable imposedFailure;
 
     TrackedTaskFuture(FutureOwner pool, Callable<V> task) {
         super(pool, task);
@@ -62,7 +66,14 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
         } catch (VirtualMachineError noRoomToCount) {
             failUncounted(failure);
         }
-        watch(failure, owner);
+        Throwable imposed = imposedFailure;
+        if (imposed != null) {
+            // The future may hold that one, and then this is the only trace of what the task threw.
+            Failures.attach(imposed, failure);
+        }
+        if (imposed == null || hasFailedWith(failure)) {
+            watch(failure, owner);
+        }
     }
 
     private void watch(Throwable failure, @Nullable FutureOwner owner) {
@@ -81,6 +92,7 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     @Override
     public void fail(Throwable failure) {
         FutureOwner owner = pool();
+        imposedFailure = failure;
         failUncounted(failure);
         // A running task may have completed first, and then nobody can read this failure.
         if (hasFailedWith(failure)) {

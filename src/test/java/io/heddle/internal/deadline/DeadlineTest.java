@@ -307,6 +307,68 @@ class DeadlineTest extends BuilderFixture {
         assertThat(decorated).hasValue(2);
     }
 
+    /** The workers come free just as the queued tasks expire, so they find some of those before the patrol does. */
+    @Test
+    void onlyTasksThatRanCountAsCompleted() {
+        var pool = pool(2, SHORT);
+        var ran = new AtomicInteger();
+        Gate gate = cleanup.gate();
+        for (int task = 0; task < 2_000; task++) {
+            pool.execute(() -> {
+                ran.incrementAndGet();
+                gate.run();
+            });
+        }
+
+        shutDownAndAwait(pool);
+
+        assertThat(pool.stats())
+                .returns((long) ran.get(), PoolStats::completed)
+                .returns(2_000L - ran.get(), PoolStats::expired);
+    }
+
+    @Test
+    void aTaskThatOverrunsInItsStagesDependantIsCountedAndReported() throws InterruptedException {
+        var pool = pool(1, Duration.ofSeconds(1));
+        Gate inDependant = cleanup.gate();
+        var start = new CompletableFuture<Void>();
+        start.thenRunAsync(NOTHING, pool).thenRun(inDependant);
+
+        start.complete(null);
+
+        inDependant.awaitInterrupt();
+        assertThat(nextHeard()).isInstanceOf(TimeoutException.class).hasMessageContaining("dependants");
+        assertThat(pool.stats().overran()).isOne();
+    }
+
+    @Test
+    void whatATaskThrowsAfterItsDeadlineIsAttachedToTheTimeout() {
+        var pool = pool(1, SHORT);
+        Gate stuck = cleanup.stubbornGate();
+        var late = new IllegalStateException("rollback");
+        Future<?> future = pool.submit(() -> {
+            stuck.run();
+            throw late;
+        });
+        assertTimesOut(future, "still running");
+
+        stuck.open();
+
+        shutDownAndAwait(pool);
+        assertThatThrownBy(future::get).cause().hasSuppressedException(late);
+    }
+
+    @Test
+    void aTaskIsInterruptedOnlyOnce() {
+        var task = new DeadlineTask(NOTHING, 0, unused -> {});
+        task.started();
+
+        task.interruptIfRunning();
+        assertThat(Thread.interrupted()).isTrue();
+        task.interruptIfRunning();
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
     /** Each task ends just about at its deadline, so that the interrupt and the end keep meeting. */
     @Test
     void theInterruptNeverReachesAnotherTask() {
