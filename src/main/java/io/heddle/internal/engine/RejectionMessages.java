@@ -38,7 +38,8 @@ public final class RejectionMessages {
 
     private String numbers() {
         return "threads: " + workerList.counts().active() + " busy, " + workerList.size() + " started"
-                + Text.bound("maximum", sizing.limits().maximum())
-                + "; queue: " + queue.size() + " waiting" + Text.bound("capacity", queue.capacity());
+                + (sizing.choice() == null ? "" : ", chosen " + sizing.ceiling())
+                + Text.bound("maximum", sizing.limits().maximum()) + "; queue: " + queue.size() + " waiting"
+                + Text.bound("capacity", queue.capacity());
     }
 }

@@ -5,7 +5,11 @@ import java.math.MathContext;
 
 /** Says in a sentence why a trial ended as it did. */
 final class Reasons {
-    static final String AT_FIRST = "It starts with a thread for each processor, and has had no load to measure.";
+    static final String AT_FIRST = "It starts with a thread for each processor, and has yet to compare two sizes.";
+    static final String BURST =
+            "A burst of tasks arrived while every thread was blocked, so it made room for them all.";
+    static final String BURST_DID_NOT_GAIN =
+            "It made room for a burst of tasks, but more threads than this finished no more.";
     static final String AT_A_BOUND = "That is as near as its bounds allow to the size that it would choose.";
     static final String STALLED =
             "Tasks were waiting and none finished, so the running ones may need them or may be long.";

@@ -75,6 +75,10 @@ final class Rounds {
         }
     }
 
+    boolean isThrottled() {
+        return isThrottled;
+    }
+
     /** Returns the standard error of the gain of one measurement over another. */
     double errorOfGain(Measurement one, Measurement other) {
         double seen = variance * (1.0 / one.rounds() + 1.0 / other.rounds());

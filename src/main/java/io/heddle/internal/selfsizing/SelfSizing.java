@@ -11,6 +11,7 @@ import io.heddle.internal.sizing.GrowFirstSizing;
 public final class SelfSizing extends GrowFirstSizing {
     private volatile int size;
     private volatile SizeChoice choice;
+    private volatile boolean welcomesBursts = true;
 
     public SelfSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue, int processors) {
         super(state, work, limits, queue);
@@ -21,6 +22,11 @@ public final class SelfSizing extends GrowFirstSizing {
     @Override
     public int ceiling() {
         return withinLimits(size);
+    }
+
+    @Override
+    public int ceilingForBurst() {
+        return welcomesBursts ? withinLimits(Math.max(size, Bursts.LARGEST_FIRST_STEP)) : ceiling();
     }
 
     @Override
@@ -39,6 +45,10 @@ public final class SelfSizing extends GrowFirstSizing {
     /** The caller then starts the workers that this allows, as a submitter does after queueing a task. */
     void setSize(int newSize) {
         size = newSize;
+    }
+
+    void setWelcomesBursts(boolean welcomes) {
+        welcomesBursts = welcomes;
     }
 
     void setChoice(SizeChoice newChoice) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>While tasks wait, it {@linkplain Search searches} by trying other sizes, and then keeps the best. It searches
  *       again when the throughput changes, or when one of its occasional {@link Probes} does better.
  *   <li>While tasks wait and none finishes, it grows. See {@link Stalls}.
+ *   <li>When many tasks that block arrive together, it grows first and asks afterwards. See {@link Bursts}.
  *   <li>While tasks seldom wait, it leaves room for twice the threads that are in use. See {@link LightLoad}.
  * </ul>
  */
@@ -29,6 +30,7 @@ final class SizeController {
 
     private final Rounds rounds = new Rounds();
     private final Stalls stalls = new Stalls();
+    private final Bursts bursts = new Bursts();
     private final StallFloor floor = new StallFloor();
     private final Probes probes = new Probes();
     private final LightLoad lightLoad = new LightLoad();
@@ -86,6 +88,36 @@ final class SizeController {
     /** Takes in the next sample, after which the size may be another. */
     void add(Sample sample) {
         floor.timePassed(sample.nanos());
+        if (!followsBurst(sample) && !endsStall(sample)) {
+            Measurement round = rounds.add(sample);
+            if (round != null) {
+                afterRound(round, sample.busy());
+            }
+        }
+    }
+
+    /** Tells whether the next sample should say if all the workers are blocked. */
+    boolean isWatchingForBurst() {
+        return bursts.isWatching();
+    }
+
+    /** Tells whether the size would probably rise at the next sample to fit a burst that came now. */
+    boolean welcomesBursts() {
+        return bursts.areWelcome();
+    }
+
+    private boolean followsBurst(Sample sample) {
+        long wanted = bursts.sizeAfter(sample, size());
+        if (wanted == 0 || withinBounds(wanted) == size()) {
+            return false;
+        }
+        reason = wanted > size() ? Reasons.BURST : Reasons.BURST_DID_NOT_GAIN;
+        searchFrom(Math.max(wanted, leastToTry()));
+        rounds.restart(sample.busy());
+        return true;
+    }
+
+    private boolean endsStall(Sample sample) {
         long needed = stalls.sizeToEndStall(sample, size());
         if (needed > 0 && size() < max) {
             reason = Reasons.STALLED;
@@ -93,13 +125,14 @@ final class SizeController {
             if (size() < chosen) {
                 floor.holdAt(chosen);
             }
+            bursts.threadsMayHelp(true);
             searchFrom(Math.max(needed, chosen));
-            return;
+            return true;
         }
-        Measurement round = rounds.add(sample);
-        if (round == null) {
-            return;
-        }
+        return false;
+    }
+
+    private void afterRound(Measurement round, int busy) {
         lightShare += ((round.isSaturated() ? 0 : 1) - lightShare) / LIGHT_SHARE_MEMORY_ROUNDS;
         if (!round.isSaturated() && lightShare < MOSTLY_LIGHT) {
             // A lull between two bursts says nothing about the size that the bursts need.
@@ -116,7 +149,7 @@ final class SizeController {
             afterSteadyRound(round);
         }
         if (size() != before) {
-            rounds.restart(Math.max(sample.busy(), size()));
+            rounds.restart(Math.max(busy, size()));
         }
     }
 
@@ -145,6 +178,9 @@ final class SizeController {
         int next = running.next();
         if (next != running.best()) {
             trial = new Trial(next, running.best(), baseline, isProbe);
+            if (!trial.isLarger()) {
+                bursts.smallerTrialBegan();
+            }
         } else {
             probes.restart();
             lightLoad.sizeWasJudged(baseline);
@@ -169,6 +205,9 @@ final class SizeController {
         }
         if (current.isLarger()) {
             moreDoNotHelp = !isBetter;
+        }
+        if (current.isLarger() || isBetter) {
+            bursts.threadsMayHelp(current.isLarger() && isBetter);
         }
         if (running == null) {
             probes.failed(current);
@@ -241,6 +280,7 @@ final class SizeController {
         stayedSaturated = false;
         Measurement changed = lightLoad.changeAfter(round);
         if (changed != null) {
+            bursts.threadsMayHelp(true);
             searchFrom(chosen);
             int inUse = withinBounds(Math.round(changed.meanBusy()));
             if (inUse >= FEWEST_THREADS_WORTH_CUTTING) {

@@ -10,6 +10,8 @@ import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Threads;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -115,6 +117,7 @@ public final class SizingPatrol extends Patrol {
         }
         int before = sizing.ceiling();
         sizing.setSize(controller.size());
+        sizing.setWelcomesBursts(controller.welcomesBursts());
         if (sizing.ceiling() < before) {
             lifecycle.interruptIdle();
         }
@@ -138,9 +141,17 @@ public final class SizingPatrol extends Patrol {
         previousTime = now;
         previousFinished = finishedSoFar;
         int busy = (int) Math.max(Math.min(tasks, workerList.size()), 0);
-        return isFirst
-                ? null
-                : new Sample(nanos, finished, wasted, busy, waiting, waiting && finished == 0 && workersAreComputing());
+        if (isFirst) {
+            return null;
+        }
+        boolean computing = waiting && finished == 0 && workersAreComputing();
+        boolean allBlocked = waiting && controller.isWatchingForBurst() && workersAreAllBlocked();
+        return new Sample(nanos, finished, wasted, busy, tasks, waiting, computing, allBlocked);
+    }
+
+    private boolean workersAreAllBlocked() {
+        List<Thread> threads = someThreadsInTasks();
+        return !threads.isEmpty() && threads.stream().allMatch(Threads::isBlocked);
     }
 
     /** One worker that computes beside many that are blocked does not count, since it may be what they wait for. */
@@ -149,20 +160,23 @@ public final class SizingPatrol extends Patrol {
             samplesUntilInspection--;
             return true;
         }
-        int inspected = 0;
-        int blocked = 0;
+        List<Thread> threads = someThreadsInTasks();
+        long blocked = threads.stream().filter(Threads::isBlocked).count();
+        samplesUntilInspection = blocked == 0 && !threads.isEmpty() ? SAMPLES_BETWEEN_INSPECTIONS : 0;
+        // Workers that have yet to start are short of a processor, and more of them would be too.
+        return 2 * blocked < threads.size() || threads.isEmpty();
+    }
+
+    private List<Thread> someThreadsInTasks() {
+        List<Thread> threads = new ArrayList<>();
         for (Worker worker = workerList.newest();
-                worker != null && inspected < THREADS_INSPECTED;
+                worker != null && threads.size() < THREADS_INSPECTED;
                 worker = worker.older()) {
             Thread thread = worker.thread();
             if (thread != null && worker.runner().runningTask() >= 0) {
-                inspected++;
-                blocked += Threads.isBlocked(thread) ? 1 : 0;
+                threads.add(thread);
             }
         }
-        boolean computing = 2 * blocked < inspected;
-        samplesUntilInspection = computing && blocked == 0 && inspected > 0 ? SAMPLES_BETWEEN_INSPECTIONS : 0;
-        // Workers that have yet to start are short of a processor, and more of them would be too.
-        return computing || inspected == 0;
+        return threads;
     }
 }

@@ -19,6 +19,9 @@ final class Trial {
     /** A large step may be misjudged by this share of itself, since the smaller steps that follow put that right. */
     private static final double TOLERANCE = 0.15;
 
+    /** A pool that has settled gives up no more of its throughput than this, however many threads that would save. */
+    private static final double MOST_LOSS_OF_A_PROBE = 0.04;
+
     private static final long LONGEST_NANOS = 200_000_000;
     private static final int ENOUGH_TASKS = 100;
     private static final int MOST_ROUNDS = 6;
@@ -83,10 +86,9 @@ final class Trial {
         boolean isOver = measured.nanos() >= LONGEST_NANOS
                 && (measured.finished() >= ENOUGH_TASKS || measured.rounds() >= MOST_ROUNDS);
         if (needsProof && advantage > 0) {
-            // A few threads too many cost next to nothing, and a few too few cost throughput.
-            return advantage > doubt || isOver
-                    ? outcome(advantage > (isLarger() ? doubt / 2 : doubt))
-                    : Outcome.UNDECIDED;
+            return isLarger()
+                    ? ofLargerProbe(advantage, doubt, isOver)
+                    : ofSmallerProbe(advantage, doubt, isOver, rounds);
         }
         if (Math.abs(advantage) + TOLERANCE * Math.abs(step) > doubt) {
             return outcome(advantage > 0);
@@ -95,6 +97,22 @@ final class Trial {
         double benefitOfDoubt =
                 baseline.finished() < ENOUGH_TASKS / 2 && !needsProof ? Math.signum(step) * doubt / 2 : 0;
         return isOver ? outcome(advantage + benefitOfDoubt > 0) : Outcome.UNDECIDED;
+    }
+
+    private static Outcome ofLargerProbe(double advantage, double doubt, boolean isOver) {
+        return advantage > doubt || isOver ? outcome(advantage > doubt / 2) : Outcome.UNDECIDED;
+    }
+
+    /** A few threads too many cost next to nothing, and a few too few cost throughput. So this asks for more proof. */
+    private Outcome ofSmallerProbe(double advantage, double doubt, boolean isOver, Rounds rounds) {
+        // Under a CPU quota, rounds are too coarse to show a small loss.
+        double loss = rounds.isThrottled() ? 0 : -measured.gainOver(baseline);
+        if (loss <= 0 && advantage > doubt) {
+            return Outcome.BETTER;
+        }
+        return isOver
+                ? outcome(advantage > doubt && loss < Math.max(MOST_LOSS_OF_A_PROBE, doubt / 2))
+                : Outcome.UNDECIDED;
     }
 
     private static Outcome outcome(boolean isBetter) {

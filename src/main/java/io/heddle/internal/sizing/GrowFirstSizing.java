@@ -49,6 +49,11 @@ public class GrowFirstSizing extends Sizing {
         return inFlight.newCounter();
     }
 
+    /** Returns how many workers the pool would have within moments, if that many tasks arrived now. */
+    public int ceilingForBurst() {
+        return ceiling();
+    }
+
     /** Call this before the admission is made. */
     public final void addWaitLimit(WaitLimit limit) {
         waitLimits.add(limit);

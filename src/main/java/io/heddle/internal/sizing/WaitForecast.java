@@ -66,8 +66,12 @@ public final class WaitForecast {
 
     /** Returns how many tasks must finish before a new one starts. It is 0 or less if a worker is free or can start. */
     public long tasksAhead() {
-        int ceiling = sizing.ceiling();
-        return sizing.areKnownToSuffice(ceiling - 1) ? 0 : sizing.tasksInFlight() - ceiling + 1;
+        int soonAvailable = sizing.ceilingForBurst();
+        if (sizing.areKnownToSuffice(soonAvailable - 1)) {
+            return 0;
+        }
+        long tasks = sizing.tasksInFlight();
+        return tasks < soonAvailable ? 0 : tasks - sizing.ceiling() + 1;
     }
 
     /** Returns how long it will be until so many tasks have finished, or 0 until some have been timed. */

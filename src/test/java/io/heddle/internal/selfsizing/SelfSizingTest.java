@@ -7,15 +7,25 @@ import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static io.heddle.testing.Waits.shutDownAndAwait;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heddle.PoolStats;
 import io.heddle.Rejections;
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.engine.PendingWork;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.SegmentWorkQueue;
+import io.heddle.internal.sizing.WaitForecast;
 import io.heddle.testing.Gate;
+import io.heddle.testing.Tasks;
 import io.heddle.testing.builder.BuilderFixture;
 import io.heddle.testing.builder.PoolLog;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -92,7 +102,8 @@ class SelfSizingTest extends BuilderFixture {
         pool.resize(1, 90);
 
         eventually(() -> assertThat(pool.getActiveCount()).isEqualTo(90));
-        eventually(() -> assertThat(pool.stats().toString()).contains("chosen size 90. Tasks were waiting"));
+        eventually(() ->
+                assertThat(pool.stats().toString()).containsPattern("chosen size 90. (A burst|Tasks were waiting)"));
     }
 
     @Test
@@ -157,5 +168,28 @@ class SelfSizingTest extends BuilderFixture {
 
         awaitCompleted(pool, runs.length());
         assertThat(IntStream.range(0, runs.length()).map(runs::get)).containsOnly(1);
+    }
+
+    @Test
+    void aBurstThatWillGetItsThreadsIsNotForecastToWait() {
+        var state = new PoolState();
+        var segments = new SegmentQueue<Runnable>(1_000);
+        var work = new PendingWork(state, new SegmentWorkQueue(segments, segments, 0));
+        var sizing = new SelfSizing(state, work, Limits.of(1, 60, 1, TimeUnit.MINUTES), segments, 2);
+        var forecast = new WaitForecast(sizing, 1);
+
+        segments.addAll(Collections.nCopies(59, Tasks.NOTHING));
+        assertThat(forecast.tasksAhead()).isZero();
+
+        sizing.setWelcomesBursts(false);
+        assertThat(forecast.tasksAhead()).isEqualTo(58);
+    }
+
+    @Test
+    void aRejectionNamesTheChosenSize() {
+        var pool = pool(options -> options.selfSizing(1).queueCapacity(0));
+        occupy(pool);
+
+        assertThatThrownBy(() -> pool.execute(Tasks.NOTHING)).hasMessageContaining("chosen 1, maximum 1");
     }
 }

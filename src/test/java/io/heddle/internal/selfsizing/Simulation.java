@@ -8,6 +8,7 @@ final class Simulation {
     private static final double TICK_SECONDS = 0.001;
     private static final int TICKS_PER_SAMPLE = 10;
     private static final int QUOTA_PERIOD_TICKS = 100;
+    private static final int THREADS_INSPECTED = 4;
 
     /**
      * What happened in some time.
@@ -27,6 +28,7 @@ final class Simulation {
 
     private int busy;
     private int callers = Integer.MAX_VALUE;
+    private boolean isOpen;
     private double arrivalsPerSecond;
     private long queued;
     private double noise;
@@ -55,7 +57,15 @@ final class Simulation {
 
     /** Tasks arrive at random, whether the pool keeps up or not. */
     Simulation arrivals(double perSecond) {
+        isOpen = true;
         arrivalsPerSecond = perSecond;
+        return this;
+    }
+
+    /** So many tasks arrive at once. */
+    Simulation burst(int tasks) {
+        isOpen = true;
+        queued += tasks;
         return this;
     }
 
@@ -76,6 +86,10 @@ final class Simulation {
     Simulation quota(double processors) {
         quota = processors * QUOTA_PERIOD_TICKS;
         return this;
+    }
+
+    long queued() {
+        return queued;
     }
 
     Result run(Load load, double seconds) {
@@ -151,12 +165,12 @@ final class Simulation {
     }
 
     private boolean hasTask(int running) {
-        return arrivalsPerSecond > 0 ? queued > 0 : running < callers;
+        return isOpen ? queued > 0 : running < callers;
     }
 
     private boolean takeTask(int running) {
         boolean has = hasTask(running);
-        queued -= has && arrivalsPerSecond > 0 ? 1 : 0;
+        queued -= has && isOpen ? 1 : 0;
         return has;
     }
 
@@ -167,7 +181,10 @@ final class Simulation {
     private void sampleIfDue(Load load) {
         if (tick - lastSample >= TICKS_PER_SAMPLE) {
             long nanos = Math.round((tick - lastSample) * TICK_SECONDS * 1e9);
-            controller.add(new Sample(nanos, finishedSinceSample, 0, busy, hasTask(busy), load.cpuShare() == 1));
+            long tasks = isOpen ? busy + queued : Math.min(callers, 2L * workLeft.length);
+            boolean allBlocked = random.nextDouble() < Math.pow(1 - load.cpuShare(), Math.min(busy, THREADS_INSPECTED));
+            controller.add(new Sample(
+                    nanos, finishedSinceSample, 0, busy, tasks, hasTask(busy), load.cpuShare() == 1, allBlocked));
             lastSample = tick;
             finishedSinceSample = 0;
         }

@@ -36,6 +36,11 @@ class SizeControllerTest {
                 result);
     }
 
+    /** Returns a sample in which tasks wait, and which does not look like the start of a burst. */
+    private static Sample backlog(long nanos, long finished, int busy, boolean computing) {
+        return new Sample(nanos, finished, 0, busy, busy + 1, true, computing, false);
+    }
+
     private static List<Score> everyChange(int cores, UnaryOperator<Simulation> machine) {
         List<Score> scores = new ArrayList<>();
         for (Load from : Load.all(cores)) {
@@ -141,7 +146,7 @@ class SizeControllerTest {
 
             int samples = 0;
             for (; controller.size() < 100; samples++) {
-                controller.add(new Sample(Sample.INTERVAL_NANOS, 0, 0, controller.size(), true, false));
+                controller.add(backlog(Sample.INTERVAL_NANOS, 0, controller.size(), false));
             }
 
             assertThat(samples * Sample.INTERVAL_NANOS).as(load.name()).isLessThan(1_000_000_000);
@@ -153,7 +158,7 @@ class SizeControllerTest {
         var controller = new SizeController(2, 1, MAX);
 
         for (int sample = 0; sample < 100_000; sample++) {
-            controller.add(new Sample(Sample.INTERVAL_NANOS, 0, 0, controller.size(), true, true));
+            controller.add(backlog(Sample.INTERVAL_NANOS, 0, controller.size(), true));
         }
 
         assertThat(controller.size()).isBetween(50, 80);
@@ -163,7 +168,7 @@ class SizeControllerTest {
     void aLongPauseIsNoStall() {
         var controller = new SizeController(2, 1, MAX);
 
-        controller.add(new Sample(5_000_000_000L, 0, 0, 2, true, false));
+        controller.add(backlog(5_000_000_000L, 0, 2, false));
 
         assertThat(controller.size()).isEqualTo(2);
     }
@@ -195,7 +200,9 @@ class SizeControllerTest {
                     finished,
                     random.nextLong(finished + 2),
                     random.nextInt(100),
+                    random.nextInt(1_000),
                     waiting,
+                    random.nextBoolean(),
                     random.nextBoolean()));
 
             assertThat(controller.size()).isBetween(min, max);
@@ -213,8 +220,8 @@ class SizeControllerTest {
             boolean isEnough = controller.size() == 100;
             stalled += isEnough ? 0 : 1;
             progress += isEnough ? 1 : 0;
-            controller.add(new Sample(
-                    Sample.INTERVAL_NANOS, isEnough && progress % 4 == 0 ? 100 : 0, 0, controller.size(), true, false));
+            controller.add(
+                    backlog(Sample.INTERVAL_NANOS, isEnough && progress % 4 == 0 ? 100 : 0, controller.size(), false));
         }
 
         assertThat(stalled).isLessThan(150);
@@ -228,5 +235,43 @@ class SizeControllerTest {
         simulation.run(Load.oneLock(), TO_SETTLE);
 
         assertThat(score(stacked.name(), simulation, stacked, MAX).share()).isGreaterThan(0.9);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.005, 150, 0.2", "0.03, 50, 0.2", "0.05, 190, 0.2", "0.05, 100, 1", "2, 100, 1"})
+    void aBurstOfTasksThatBlockGetsItsThreadsAtOnce(double taskSeconds, int tasks, double lengthSpread) {
+        Load load = Load.waiting().withTasksOf(taskSeconds);
+        Simulation simulation =
+                new Simulation(tasks, 2, MAX).arrivals(1 / taskSeconds).lengthSpread(lengthSpread);
+        for (int burst = 0; burst < 5; burst++) {
+            simulation.run(load, 1 + 3 * taskSeconds);
+
+            simulation.burst(tasks).run(load, 0.025);
+
+            assertThat(simulation.queued()).as("queued in burst %d", burst).isZero();
+        }
+    }
+
+    @Test
+    void aBurstOfTasksThatComputeGetsNoMoreThreadsAndIsNotExpectedTo() {
+        Simulation simulation = new Simulation(1, 2, MAX).burst(100);
+
+        assertThat(simulation.run(Load.cpu(2).withTasksOf(0.005), 1).largestChoice())
+                .isLessThanOrEqualTo(4);
+        assertThat(simulation.controller.welcomesBursts()).isFalse();
+    }
+
+    @Test
+    void threadsThatOnlyQueueForAConnectionAreSoonTakenBack() {
+        for (int callers : List.of(50, 400)) {
+            Simulation simulation = new Simulation(1, 2, MAX).callers(callers);
+            assertThat(simulation.run(Load.database(), 0.1).largestChoice()).isGreaterThanOrEqualTo(callers / 2);
+
+            assertThat(simulation.controller.size()).isLessThan(20);
+            simulation.run(Load.database(), TO_SETTLE);
+            simulation.arrivals(10).run(Load.database(), 1);
+            assertThat(simulation.burst(400).run(Load.database(), 0.1).largestChoice())
+                    .isLessThan(20);
+        }
     }
 }
