@@ -121,7 +121,7 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
 
     private void runWatched(DeadlineTask task, BuilderRunner runner, long start) {
         rememberStage(task);
-        task.started();
+        task.started(start);
         runner.setDeadlineTask(task);
         try {
             watch(task);
@@ -244,14 +244,15 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
             return left + DEPENDANTS_GRACE_NANOS;
         }
         if (task.markOverrun()) {
+            boolean hardlyQueued = task.waitNanos() < deadlineNanos / 4;
             if (isInDependants) {
-                listener.taskOverran();
+                listener.taskOverran(hardlyQueued);
                 timeouts.dependantsOverran(task);
             } else if (task.isFutureDone()) {
                 // It was cancelled and left running, or is just about to end.
                 task.interruptIfRunning();
             } else {
-                listener.taskOverran();
+                listener.taskOverran(hardlyQueued);
                 timeouts.overran(task);
             }
         }

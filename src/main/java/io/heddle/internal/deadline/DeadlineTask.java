@@ -34,6 +34,9 @@ final class DeadlineTask implements Runnable {
     private @Nullable Thread thread;
 
     @GuardedBy("this")
+    private long waitNanos;
+
+    @GuardedBy("this")
     private boolean overran;
 
     @GuardedBy("this")
@@ -67,8 +70,13 @@ final class DeadlineTask implements Runnable {
         return stage;
     }
 
-    synchronized void started() {
+    synchronized void started(long now) {
         thread = Thread.currentThread();
+        waitNanos = now - submitted;
+    }
+
+    synchronized long waitNanos() {
+        return waitNanos;
     }
 
     /** Returns whether the deadline passed first. No interrupt comes after this. */

@@ -7,7 +7,7 @@ import io.heddle.internal.sync.Parker;
  *
  * <p>A task of average length could wait for its deadline less that length. But forecasts err and some tasks are
  * longer, and each that is interrupted has wasted a worker. So only a share of that time is allowed. The share falls
- * with the work that is wasted and rises with the work that is not, and settles where about 2% is wasted.
+ * with the work that is wasted and rises with the work that is not, and settles where about 1% is wasted.
  *
  * <p>Workers update the share without a lock. A race only loses one task's effect on it.
  */
@@ -17,9 +17,9 @@ final class WaitBudget {
     private static final double FIRST_SHARE = 0.85;
 
     /** By how much the share falls if every worker wastes a whole deadline's worth of time. */
-    private static final double PENALTY = 0.25;
+    private static final double PENALTY = 0.5;
 
-    private static final double REWARD = 0.02 * PENALTY;
+    private static final double REWARD = 0.01 * PENALTY;
 
     /** A task that hardly waited shows that there is no overload, so the share can then recover quickly. */
     private static final double REWARD_WITHOUT_OVERLOAD = 0.2;

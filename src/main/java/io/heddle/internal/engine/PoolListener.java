@@ -25,8 +25,8 @@ public interface PoolListener {
     /** A task's deadline has passed before it started. It may have been a worker that took it and found that out. */
     default void taskExpired(boolean wasTaken) {}
 
-    /** A task's deadline has passed while it was running. */
-    default void taskOverran() {}
+    /** A task's deadline has passed while it was running. It may have had nearly all of its time to run. */
+    default void taskOverran(boolean hardlyQueued) {}
 
     /** A periodic task has thrown, and will not run again. The caller catches an {@code OutOfMemoryError} from this. */
     default void seriesEnded(String task, Throwable failure) {}

@@ -61,9 +61,9 @@ public final class PoolListeners implements PoolListener {
     }
 
     @Override
-    public void taskOverran() {
+    public void taskOverran(boolean hardlyQueued) {
         for (PoolListener listener : all) {
-            listener.taskOverran();
+            listener.taskOverran(hardlyQueued);
         }
     }
 

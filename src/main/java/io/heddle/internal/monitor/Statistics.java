@@ -120,7 +120,7 @@ public final class Statistics implements PoolListener {
     }
 
     @Override
-    public void taskOverran() {
+    public void taskOverran(boolean hardlyQueued) {
         overran.incrementAndGet();
     }
 

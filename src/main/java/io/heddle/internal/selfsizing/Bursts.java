@@ -111,7 +111,7 @@ final class Bursts {
             // The burst is still arriving.
             return roomFor(sample, size);
         }
-        long useful = Math.max(Math.round(seen.finished() * taskNanos / seen.nanos()), sizeBefore);
+        long useful = Math.max(Math.round(seen.throughput() * taskNanos / 1e9), sizeBefore);
         return isDue && 2 * useful < sample.busy() ? useful : 0;
     }
 }

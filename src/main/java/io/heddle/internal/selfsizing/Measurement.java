@@ -7,8 +7,8 @@ package io.heddle.internal.selfsizing;
  * @param busyNanos the time that workers had a task, added up over all of them
  * @param waitingNanos for how much of the time tasks were held up by the pool's size
  */
-record Measurement(int rounds, long nanos, long finished, long wasted, double busyNanos, long waitingNanos) {
-    static final Measurement NONE = new Measurement(0, 0, 0, 0, 0, 0);
+record Measurement(int rounds, long nanos, long finished, long wasted, double busyNanos, long waitingNanos, RunTimes runTimes) {
+    static final Measurement NONE = new Measurement(0, 0, 0, 0, 0, 0, RunTimes.NONE);
 
     private static final double SATURATED_SHARE = 0.9;
     private static final long LONG_ROUND_NANOS = 150_000_000;
@@ -21,7 +21,7 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                 sample.finished(),
                 sample.wasted(),
                 (double) sample.busy() * nanos,
-                sample.waiting() ? nanos : 0);
+                sample.waiting() ? nanos : 0, sample.runTimes());
     }
 
     Measurement plus(Measurement other) {
@@ -31,11 +31,11 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                 finished + other.finished,
                 wasted + other.wasted,
                 busyNanos + other.busyNanos,
-                waitingNanos + other.waitingNanos);
+                waitingNanos + other.waitingNanos, runTimes.plus(other.runTimes));
     }
 
     Measurement asOneRound() {
-        return new Measurement(1, nanos, finished, wasted, busyNanos, waitingNanos);
+        return new Measurement(1, nanos, finished, wasted, busyNanos, waitingNanos, runTimes);
     }
 
     /** Returns the useful tasks per second. It is never 0, so that any two can be compared as a ratio. */
@@ -46,6 +46,11 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
     /** Returns the logarithm of the ratio of throughputs, which for a small difference is the relative gain. */
     double gainOver(Measurement other) {
         return Math.log(throughput() / other.throughput());
+    }
+
+    /** Returns the gain that Little's law gives for tasks of the typical length, or NaN if no task was timed. */
+    double typicalGainOver(Measurement other) {
+        return Math.log(meanBusy() / other.meanBusy()) - runTimes.slowdownFrom(other.runTimes);
     }
 
     double meanBusy() {
@@ -72,7 +77,7 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                         finished / 2,
                         wasted / 2,
                         scaled((long) busyNanos),
-                        scaled(waitingNanos));
+                        scaled(waitingNanos), runTimes.halved());
     }
 
     /** Halving a count rounds it, so times are scaled by what it really became. */

@@ -6,11 +6,18 @@ package io.heddle.internal.selfsizing;
  */
 final class Probes {
     private static final double[] STEPS = {1.3, 1 / 1.1, 1.1};
+
+    /** A tenth more threads could never be told from the noise. */
+    private static final double[] STEPS_IN_NOISE = {1.3, 1 / 1.1, 2};
+
+    private static final int STEP_DOWN = 1;
+
     /** The system may run a second thread on the first one's processor for a while, so that it seems to add nothing. */
     private static final double LEAST_SIZE_OF_LARGE_PROBE = 4;
 
     private static final double HALVING = 0.5;
     private static final double PLAINLY_FALLING = 0.7;
+    private static final double FLAT = 0.15;
     private static final long FIRST_REST_NANOS = 300_000_000;
     private static final long LONGEST_REST_NANOS = 500_000_000;
 
@@ -31,18 +38,23 @@ final class Probes {
     void failed(Trial probe) {
         if (!probe.isLarger()) {
             mayBeFarTooLarge = !mayBeFarTooLarge && probe.scaling() < PLAINLY_FALLING;
+            if (mayBeFarTooLarge && Math.abs(probe.scaling()) < FLAT) {
+                // The step cost nothing at all, so half is tried without a rest.
+                next = STEP_DOWN;
+                restedNanos = restNanos;
+            }
         }
     }
 
     /** Returns the ratio of the next trial to the chosen size, or 1 if it is not yet time for one. */
-    double stepAfter(Measurement round, int size) {
+    double stepAfter(Measurement round, int size, boolean isNoisy) {
         restedNanos += round.nanos();
         if (restedNanos < Math.max(restNanos, 3 * round.nanos())) {
             return 1;
         }
         restedNanos = 0;
         restNanos = Math.min(restNanos + FIRST_REST_NANOS / 2, LONGEST_REST_NANOS);
-        double step = STEPS[next];
+        double step = (isNoisy ? STEPS_IN_NOISE : STEPS)[next];
         next = (next + 1) % STEPS.length;
         if (step == STEPS[0]) {
             return Math.max(step, LEAST_SIZE_OF_LARGE_PROBE / size);

@@ -13,6 +13,7 @@ final class Reasons {
     static final String AT_A_BOUND = "That is as near as its bounds allow to the size that it would choose.";
     static final String STALLED =
             "Tasks were waiting and none finished, so the running ones may need them or may be long.";
+    static final String RELIEF = "Tasks were missing their deadlines, and run faster on fewer threads.";
     static final String ROOM = "Few tasks wait, so it leaves room for twice the threads that are in use.";
 
     private Reasons() {}

@@ -12,19 +12,18 @@ final class Rounds {
     private static final int LEAST_TASKS = 4;
     private static final int FEW_TASKS = 100;
     private static final double VARIANCE_OF_ONE_TASK = 0.5;
-    private static final double NOISE_MEMORY_ROUNDS = 12;
 
-    /** One pause must not make every later comparison slow, so it counts as a change of only this much. */
-    private static final double LARGEST_CHANGE = 0.7;
+    /** A busy machine seldom makes rounds vary by this much, and tasks of very different lengths do. */
+    private static final double UNEVEN = 0.18;
+
+    private final Noise countNoise = new Noise();
+    private final Noise runTimeNoise = new Noise();
 
     private Measurement open = Measurement.NONE;
     private @Nullable Measurement previous;
     private long tasksToSkip;
     private long sincePause = Integer.MAX_VALUE;
     private boolean isThrottled;
-
-    /** The variance of the logarithm of one round's throughput. */
-    private double variance = 0.05 * 0.05;
 
     /** Starts afresh, and ignores the next tasks, which began at the previous size. */
     void restart(int tasksInProgress) {
@@ -52,8 +51,8 @@ final class Rounds {
         }
         Measurement round = open.asOneRound();
         if (previous != null && previous.isSaturated() && round.isSaturated()) {
-            double change = Math.min(Math.abs(round.gainOver(previous)), LARGEST_CHANGE);
-            variance += (change * change / 2 - variance) / NOISE_MEMORY_ROUNDS;
+            countNoise.add(round.gainOver(previous));
+            runTimeNoise.add(round.typicalGainOver(previous));
         }
         previous = round;
         open = Measurement.NONE;
@@ -79,11 +78,24 @@ final class Rounds {
         return isThrottled;
     }
 
-    /** Returns the standard error of the gain of one measurement over another. */
+    /** Tells whether the number of finished tasks is a poor guide, as when a few tasks are far longer than the rest. */
+    boolean areUneven() {
+        return countNoise.ofOneRound() > UNEVEN && !isThrottled;
+    }
+
+    /** Returns the standard error of {@link Measurement#gainOver}. */
     double errorOfGain(Measurement one, Measurement other) {
-        double seen = variance * (1.0 / one.rounds() + 1.0 / other.rounds());
-        // A few tasks can be unusually long or short, however steady the earlier rounds were.
-        double ofFewTasks = VARIANCE_OF_ONE_TASK * (1.0 / one.finished() + 1.0 / other.finished());
-        return Math.sqrt(Math.min(one.finished(), other.finished()) < FEW_TASKS ? Math.max(seen, ofFewTasks) : seen);
+        return atLeastThatOfFewTasks(countNoise.between(one, other), one, other);
+    }
+
+    /** Returns the standard error of {@link Measurement#typicalGainOver}. */
+    double errorOfTypicalGain(Measurement one, Measurement other) {
+        return atLeastThatOfFewTasks(runTimeNoise.between(one, other), one, other);
+    }
+
+    /** A few tasks can be unusually long or short, however steady the earlier rounds were. */
+    private static double atLeastThatOfFewTasks(double error, Measurement one, Measurement other) {
+        double ofFewTasks = Math.sqrt(VARIANCE_OF_ONE_TASK * (1.0 / one.finished() + 1.0 / other.finished()));
+        return Math.min(one.finished(), other.finished()) < FEW_TASKS ? Math.max(error, ofFewTasks) : error;
     }
 }

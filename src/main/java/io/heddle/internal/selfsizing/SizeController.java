@@ -1,6 +1,7 @@
 package io.heddle.internal.selfsizing;
 
 import io.heddle.internal.measure.SizeChoice;
+import io.heddle.internal.selfsizing.Trial.Purpose;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>While tasks wait and none finishes, it grows. See {@link Stalls}.
  *   <li>When many tasks that block arrive together, it grows first and asks afterwards. See {@link Bursts}.
  *   <li>While tasks seldom wait, it leaves room for twice the threads that are in use. See {@link LightLoad}.
+ *   <li>When tasks miss their deadlines without having queued, it tries fewer threads. See {@link SlowTasks}.
  * </ul>
  */
 final class SizeController {
@@ -31,10 +33,14 @@ final class SizeController {
     private final Rounds rounds = new Rounds();
     private final Stalls stalls = new Stalls();
     private final Bursts bursts = new Bursts();
-    private final StallFloor floor = new StallFloor();
+    private final SlowTasks slowTasks = new SlowTasks();
     private final Probes probes = new Probes();
     private final LightLoad lightLoad = new LightLoad();
 
+    /** In force after a trial of fewer threads stalled. Tasks that need each other would be held up by every such trial. */
+    private final BackOff afterStall = new BackOff();
+
+    private int sizeAfterStall;
     private int min;
     private int max;
     private int chosen;
@@ -87,8 +93,12 @@ final class SizeController {
 
     /** Takes in the next sample, after which the size may be another. */
     void add(Sample sample) {
-        floor.timePassed(sample.nanos());
-        if (!followsBurst(sample) && !endsStall(sample)) {
+        afterStall.timePassed(sample.nanos());
+        slowTasks.timePassed(sample.nanos());
+        if (trial != null && sample.waiting() && wantsToSeeWorkers()) {
+            trial.sawWorkers(sample.allBlocked());
+        }
+        if (!followsBurst(sample) && !endsStall(sample) && !relievesSlowTasks(sample)) {
             Measurement round = rounds.add(sample);
             if (round != null) {
                 afterRound(round, sample.busy());
@@ -97,8 +107,8 @@ final class SizeController {
     }
 
     /** Tells whether the next sample should say if all the workers are blocked. */
-    boolean isWatchingForBurst() {
-        return bursts.isWatching();
+    boolean wantsToSeeWorkers() {
+        return bursts.isWatching() || (trial != null && trial.wantsToSeeWorkers() && rounds.areUneven());
     }
 
     /** Tells whether the size would probably rise at the next sample to fit a burst that came now. */
@@ -107,11 +117,19 @@ final class SizeController {
     }
 
     private boolean followsBurst(Sample sample) {
+        if (slowTasks.callForCaution()) {
+            bursts.threadsMayHelp(false);
+        }
         long wanted = bursts.sizeAfter(sample, size());
         if (wanted == 0 || withinBounds(wanted) == size()) {
             return false;
         }
-        reason = wanted > size() ? Reasons.BURST : Reasons.BURST_DID_NOT_GAIN;
+        if (wanted > size()) {
+            reason = Reasons.BURST;
+        } else {
+            reason = Reasons.BURST_DID_NOT_GAIN;
+            stalls.expectLongGap();
+        }
         searchFrom(Math.max(wanted, leastToTry()));
         rounds.restart(sample.busy());
         return true;
@@ -123,7 +141,8 @@ final class SizeController {
             reason = Reasons.STALLED;
             stalls.grew();
             if (size() < chosen) {
-                floor.holdAt(chosen);
+                sizeAfterStall = chosen;
+                afterStall.begin();
             }
             bursts.threadsMayHelp(true);
             searchFrom(Math.max(needed, chosen));
@@ -132,9 +151,44 @@ final class SizeController {
         return false;
     }
 
+    private boolean relievesSlowTasks(Sample sample) {
+        Measurement slow = isRelieving() ? null : slowTasks.excessAfter(sample);
+        if (slow == null) {
+            return false;
+        }
+        int inUse = (int) Math.min(Math.round(slow.meanBusy()), chosen);
+        if (!isWorthCutting(inUse)) {
+            return false;
+        }
+        tryRelief(slow, inUse);
+        rounds.restart(sample.busy());
+        return true;
+    }
+
+    private void tryRelief(Measurement from, int inUse) {
+        baseline = from;
+        tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), Purpose.RELIEF);
+    }
+
+    /** The pool halves for as long as that makes its tasks quicker, and then searches from there. */
+    private void afterRelief(Trial relief, boolean isBetter) {
+        slowTasks.fewerThreadsHelped(isBetter);
+        searchFrom(isBetter ? relief.size : chosen);
+        if (isBetter) {
+            reason = Reasons.RELIEF;
+            if (isWorthCutting(chosen)) {
+                tryRelief(relief.measured(), chosen);
+            }
+        }
+    }
+
+    private boolean isWorthCutting(int threads) {
+        return threads >= FEWEST_THREADS_WORTH_CUTTING && threads > leastToTry();
+    }
+
     private void afterRound(Measurement round, int busy) {
         lightShare += ((round.isSaturated() ? 0 : 1) - lightShare) / LIGHT_SHARE_MEMORY_ROUNDS;
-        if (!round.isSaturated() && lightShare < MOSTLY_LIGHT) {
+        if (!round.isSaturated() && lightShare < MOSTLY_LIGHT && !isRelieving()) {
             // A lull between two bursts says nothing about the size that the bursts need.
             return;
         }
@@ -153,6 +207,10 @@ final class SizeController {
         }
     }
 
+    private boolean isRelieving() {
+        return trial != null && trial.purpose == Purpose.RELIEF;
+    }
+
     private void searchFrom(long size) {
         chosen = withinBounds(size);
         trial = null;
@@ -166,18 +224,18 @@ final class SizeController {
     }
 
     private int leastToTry() {
-        return withinBounds(floor.size());
+        return afterStall.isInForce() ? withinBounds(sizeAfterStall) : min;
     }
 
     private int withinBounds(long size) {
         return (int) Math.max(Math.min(size, max), min);
     }
 
-    private void tryNext(Search running, boolean isProbe) {
+    private void tryNext(Search running, Purpose purpose) {
         recent = Measurement.NONE;
         int next = running.next();
         if (next != running.best()) {
-            trial = new Trial(next, running.best(), baseline, isProbe);
+            trial = new Trial(next, running.best(), baseline, purpose);
             if (!trial.isLarger()) {
                 bursts.smallerTrialBegan();
             }
@@ -185,8 +243,8 @@ final class SizeController {
             probes.restart();
             lightLoad.sizeWasJudged(baseline);
         }
-        // A probe becomes a search only if it succeeds.
-        search = trial == null || isProbe ? null : running;
+        // Any other trial becomes a search only if it succeeds.
+        search = trial != null && purpose == Purpose.SEARCH ? running : null;
     }
 
     private void continueTrial(Trial current, Measurement round) {
@@ -196,6 +254,10 @@ final class SizeController {
         }
         boolean isBetter = outcome == Trial.Outcome.BETTER;
         trial = null;
+        if (current.purpose == Purpose.RELIEF) {
+            afterRelief(current, isBetter);
+            return;
+        }
         Search running = search;
         if (running == null && isBetter) {
             running = new Search(chosen, current.ratio(), leastToTry(), max);
@@ -223,7 +285,7 @@ final class SizeController {
         if (losingStreak == 2 && baseline.isSaturated()) {
             losingStreak = 0;
         } else if (current.measured().isSaturated() || !isBetter) {
-            tryNext(running, false);
+            tryNext(running, Purpose.SEARCH);
         } else {
             lightLoad.sizeWasJudged(baseline);
             baseline = Measurement.NONE;
@@ -244,14 +306,14 @@ final class SizeController {
             baseline = differs ? baseline : baseline.halved().plus(recent);
             recent = Measurement.NONE;
         }
-        double step = differedBefore ? 1 : probes.stepAfter(round, chosen);
+        double step = differedBefore ? 1 : probes.stepAfter(round, chosen, rounds.areUneven());
         if (step != 1) {
             boolean isPossible = step > 1
                     ? chosen < max
                     : chosen > Math.max(leastToTry(), FEWEST_THREADS_TO_PROBE_BELOW) && stayedSaturated;
             stayedSaturated = true;
             if (isPossible) {
-                tryNext(new Search(chosen, step, leastToTry(), max), true);
+                tryNext(new Search(chosen, step, leastToTry(), max), Purpose.PROBE);
             }
         }
     }
@@ -273,7 +335,7 @@ final class SizeController {
         }
         baseline = baseline.halved().plus(latest);
         recent = Measurement.NONE;
-        tryNext(running, false);
+        tryNext(running, Purpose.SEARCH);
     }
 
     private void afterLightRound(Measurement round) {
@@ -286,9 +348,9 @@ final class SizeController {
             if (inUse >= FEWEST_THREADS_WORTH_CUTTING) {
                 // No task waits for a thread, but they may all be waiting for a lock or a processor now.
                 baseline = changed;
-                tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), false);
+                tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), Purpose.SEARCH);
             }
-        } else if (round.waitingNanos() > 0 && !moreDoNotHelp) {
+        } else if (round.waitingNanos() > 0 && !moreDoNotHelp && !slowTasks.callForCaution()) {
             int roomy = withinBounds(Math.round(2 * round.meanBusy()));
             if (roomy > chosen) {
                 reason = Reasons.ROOM;

@@ -32,6 +32,8 @@ public final class SizingPatrol extends Patrol {
     private static final int SAMPLES_BETWEEN_INSPECTIONS = 10;
 
     private final AtomicLong wastedTasks = new AtomicLong();
+    private final AtomicLong tooSlowTasks = new AtomicLong();
+    private final RunTimeSums runTimes = new RunTimeSums();
     private final SelfSizing sizing;
     private final WorkerSet workers;
     private final Lifecycle lifecycle;
@@ -86,8 +88,16 @@ public final class SizingPatrol extends Patrol {
     }
 
     @Override
-    public void taskOverran() {
+    public void taskOverran(boolean hardlyQueued) {
         wastedTasks.incrementAndGet();
+        if (hardlyQueued) {
+            tooSlowTasks.incrementAndGet();
+        }
+    }
+
+    @Override
+    public void taskTimed(long runNanos) {
+        runTimes.add(runNanos);
     }
 
     @Override
@@ -132,6 +142,8 @@ public final class SizingPatrol extends Patrol {
         long finishedSoFar = sizing.finishedTasks();
         long finished = finishedSoFar - previousFinished;
         long wasted = wastedTasks.getAndSet(0);
+        long tooSlow = tooSlowTasks.getAndSet(0);
+        RunTimes times = runTimes.take();
         long tasks = sizing.tasksInFlight();
         boolean waiting = tasks > sizing.ceiling() || refusedATask;
         refusedATask = false;
@@ -145,8 +157,8 @@ public final class SizingPatrol extends Patrol {
             return null;
         }
         boolean computing = waiting && finished == 0 && workersAreComputing();
-        boolean allBlocked = waiting && controller.isWatchingForBurst() && workersAreAllBlocked();
-        return new Sample(nanos, finished, wasted, busy, tasks, waiting, computing, allBlocked);
+        boolean allBlocked = waiting && controller.wantsToSeeWorkers() && workersAreAllBlocked();
+        return new Sample(nanos, finished, wasted, tooSlow, times, busy, tasks, waiting, computing, allBlocked);
     }
 
     private boolean workersAreAllBlocked() {

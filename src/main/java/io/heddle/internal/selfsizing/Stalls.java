@@ -30,7 +30,9 @@ final class Stalls {
     long sizeToEndStall(Sample sample, int size) {
         if (sample.finished() > 0 || !sample.waiting()) {
             double memory = Math.max(GAP_MEMORY_NANOS, USUAL_GAPS_OF_MEMORY * usualGap);
-            usualGap = Math.max(usualGap * Math.exp(-sample.nanos() / memory), (double) gap);
+            // The gap began in the sample before the empty ones, and ended in this.
+            long wholeGap = gap == 0 ? 0 : gap + Sample.INTERVAL_NANOS;
+            usualGap = Math.max(usualGap * Math.exp(-sample.nanos() / memory), (double) wholeGap);
             if (!sample.waiting()) {
                 // The next tasks may be of another kind, and may wait for each other.
                 usualGap = Math.min(usualGap, LONGEST_GAP_BETWEEN_LOADS_NANOS);
@@ -65,5 +67,10 @@ final class Stalls {
     /** The pool has grown for the stall, so the gap that it has waited out says nothing about the length of its tasks. */
     void grew() {
         gap = 0;
+    }
+
+    /** Too many tasks that share something are still running, and may all finish at about the same time. */
+    void expectLongGap() {
+        usualGap = Math.max(usualGap, LONGEST_GAP_BETWEEN_LOADS_NANOS);
     }
 }

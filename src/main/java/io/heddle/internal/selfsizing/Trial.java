@@ -29,6 +29,22 @@ final class Trial {
 
     private static final double SLIGHTLY_LONGER = 1.15;
 
+    private static final int LOOKS_AT_WORKERS = 4;
+
+    /** Tasks that only wait for each other get quicker in proportion to a step down. This share of that will do. */
+    private static final double RELIEF_OF_STEP = 0.5;
+
+    /** Why a size is tried, which decides what makes it better. */
+    enum Purpose {
+        SEARCH,
+
+        /** The size has to be clearly better. Otherwise noise would keep moving a pool whose load is steady. */
+        PROBE,
+
+        /** {@linkplain SlowTasks Tasks are too slow}, and the smaller size has to make them quicker. */
+        RELIEF
+    }
+
     enum Outcome {
         UNDECIDED,
         BETTER,
@@ -37,19 +53,19 @@ final class Trial {
 
     final int size;
     final Measurement baseline;
+    final Purpose purpose;
 
     /** The logarithm of the ratio of the two sizes. */
     private final double step;
 
-    /** Whether the size has to be clearly better. Otherwise noise would keep moving a pool whose load is steady. */
-    private final boolean needsProof;
-
     private Measurement measured = Measurement.NONE;
+    private int looks;
+    private int looksAtBlockedWorkers;
 
-    Trial(int size, double baselineSize, Measurement baseline, boolean needsProof) {
+    Trial(int size, double baselineSize, Measurement baseline, Purpose purpose) {
         this.size = size;
         this.baseline = baseline;
-        this.needsProof = needsProof;
+        this.purpose = purpose;
         step = Math.log(size / baselineSize);
     }
 
@@ -75,14 +91,23 @@ final class Trial {
         if (!measured.isEnough()) {
             return Outcome.UNDECIDED;
         }
-        double advantage =
-                measured.gainOver(baseline) - Math.min(LEAST_PRICE + PRICE_GROWTH * step * step, MOST_PRICE) * step;
+        if (purpose == Purpose.RELIEF) {
+            return outcome(measured.runTimes().slowdownFrom(baseline.runTimes()) < RELIEF_OF_STEP * step);
+        }
+        double gain = measured.gainOver(baseline);
+        double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
+        double typical = measured.typicalGainOver(baseline);
+        if (rounds.areUneven() && workersMostlyBlock() && !Double.isNaN(typical)) {
+            gain = Math.min(Math.max(typical, gain - doubt), gain + doubt);
+            doubt = Math.min(doubt, STANDARD_ERRORS * rounds.errorOfTypicalGain(measured, baseline));
+        }
+        double advantage = gain - Math.min(LEAST_PRICE + PRICE_GROWTH * step * step, MOST_PRICE) * step;
         if (!measured.isSaturated()) {
             // There are too few tasks to show what this size can do. More threads are right if they slow no task.
             boolean harmless = measured.meanTaskNanos() < SLIGHTLY_LONGER * baseline.meanTaskNanos();
             return outcome(isLarger() && (harmless || advantage > 0));
         }
-        double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
+        boolean needsProof = purpose == Purpose.PROBE;
         boolean isOver = measured.nanos() >= LONGEST_NANOS
                 && (measured.finished() >= ENOUGH_TASKS || measured.rounds() >= MOST_ROUNDS);
         if (needsProof && advantage > 0) {
@@ -97,6 +122,24 @@ final class Trial {
         double benefitOfDoubt =
                 baseline.finished() < ENOUGH_TASKS / 2 && !needsProof ? Math.signum(step) * doubt / 2 : 0;
         return isOver ? outcome(advantage + benefitOfDoubt > 0) : Outcome.UNDECIDED;
+    }
+
+    /** Tells whether {@link #sawWorkers} has yet to hear enough. */
+    boolean wantsToSeeWorkers() {
+        return looks < LOOKS_AT_WORKERS;
+    }
+
+    void sawWorkers(boolean allBlocked) {
+        looks++;
+        looksAtBlockedWorkers += allBlocked ? 1 : 0;
+    }
+
+    /**
+     * Where the count of finished tasks is noisy, their typical run time is the better guide, but only if they block. Of
+     * too many tasks that compute, most run undisturbed and a few wait very long, which the typical run time overlooks.
+     */
+    private boolean workersMostlyBlock() {
+        return looksAtBlockedWorkers > 0 && 2 * looksAtBlockedWorkers >= looks;
     }
 
     private static Outcome ofLargerProbe(double advantage, double doubt, boolean isOver) {

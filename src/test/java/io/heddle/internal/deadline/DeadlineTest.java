@@ -361,7 +361,7 @@ class DeadlineTest extends BuilderFixture {
     @Test
     void aTaskIsInterruptedOnlyOnce() {
         var task = new DeadlineTask(NOTHING, 0, unused -> {});
-        task.started();
+        task.started(0);
 
         task.interruptIfRunning();
         assertThat(Thread.interrupted()).isTrue();

@@ -26,6 +26,11 @@ final class Simulation {
     /** The seconds of work that each busy worker has left. */
     private final double[] workLeft;
 
+    /** When each busy worker began its task, in seconds. */
+    private final double[] started;
+
+    private final RunTimeSums runTimes = new RunTimeSums();
+
     private int busy;
     private int callers = Integer.MAX_VALUE;
     private boolean isOpen;
@@ -35,6 +40,8 @@ final class Simulation {
     private double drift;
     private boolean pauses;
     private double lengthSpread = 0.2;
+    private boolean hasRareLongTasks;
+    private double deadlineSeconds = Double.MAX_VALUE;
     private double quota = Double.MAX_VALUE;
     private double quotaUsed;
 
@@ -42,11 +49,13 @@ final class Simulation {
     private long pausedUntil;
     private long lastSample;
     private long finishedSinceSample;
+    private long lateSinceSample;
 
     Simulation(long seed, int processors, int max) {
         random = new SplittableRandom(seed);
         controller = new SizeController(processors, 1, max);
         workLeft = new double[max];
+        started = new double[max];
     }
 
     /** Each of these submits a task as soon as its last has finished. */
@@ -79,6 +88,18 @@ final class Simulation {
     /** Tasks are up to this share longer or shorter than the mean. */
     Simulation lengthSpread(double share) {
         lengthSpread = share;
+        return this;
+    }
+
+    /** One task in ten is fifty times as long as the others. */
+    Simulation rareLongTasks() {
+        hasRareLongTasks = true;
+        return this;
+    }
+
+    /** A task that runs for longer than this is of no use. */
+    Simulation deadline(double seconds) {
+        deadlineSeconds = seconds;
         return this;
     }
 
@@ -139,6 +160,7 @@ final class Simulation {
 
     private int work(Load load) {
         while (busy < controller.size() && takeTask(busy)) {
+            started[busy] = tick * TICK_SECONDS;
             workLeft[busy++] = newTask(load);
         }
         drift = 0.98 * drift + 0.2 * noise * random.nextGaussian();
@@ -153,8 +175,16 @@ final class Simulation {
             workLeft[worker] -= progress;
             while (workLeft[worker] <= 0) {
                 finished++;
+                double now = (tick + 1 + workLeft[worker] / progress) * TICK_SECONDS;
+                timeTask(now - started[worker]);
+                boolean passesTurn = load.takesTurns() && busy > effective;
+                if (passesTurn) {
+                    passTurn(worker, (int) effective);
+                }
+                started[passesTurn ? busy - 1 : worker] = now;
                 if (busy > controller.size() || !takeTask(busy - 1)) {
                     workLeft[worker] = workLeft[--busy];
+                    started[worker] = started[passesTurn ? worker : busy];
                     break;
                 }
                 workLeft[worker] += newTask(load);
@@ -162,6 +192,17 @@ final class Simulation {
         }
         finishedSinceSample += finished;
         return finished;
+    }
+
+    private void timeTask(double seconds) {
+        runTimes.add(Math.round(seconds * 1e9));
+        lateSinceSample += seconds > deadlineSeconds ? 1 : 0;
+    }
+
+    /** The worker that has waited longest takes this one's place, and the others move up. */
+    private void passTurn(int worker, int firstWaiting) {
+        started[worker] = started[firstWaiting];
+        System.arraycopy(started, firstWaiting + 1, started, firstWaiting, busy - firstWaiting - 1);
     }
 
     private boolean hasTask(int running) {
@@ -175,7 +216,8 @@ final class Simulation {
     }
 
     private double newTask(Load load) {
-        return load.taskSeconds() * (1 + lengthSpread * (2 * random.nextDouble() - 1));
+        double kind = hasRareLongTasks ? (random.nextInt(10) == 0 ? 50 : 1) / 5.9 : 1;
+        return load.taskSeconds() * kind * (1 + lengthSpread * (2 * random.nextDouble() - 1));
     }
 
     private void sampleIfDue(Load load) {
@@ -184,9 +226,10 @@ final class Simulation {
             long tasks = isOpen ? busy + queued : Math.min(callers, 2L * workLeft.length);
             boolean allBlocked = random.nextDouble() < Math.pow(1 - load.cpuShare(), Math.min(busy, THREADS_INSPECTED));
             controller.add(new Sample(
-                    nanos, finishedSinceSample, 0, busy, tasks, hasTask(busy), load.cpuShare() == 1, allBlocked));
+                    nanos, finishedSinceSample, lateSinceSample, lateSinceSample, runTimes.take(), busy, tasks, hasTask(busy), load.cpuShare() == 1, allBlocked));
             lastSample = tick;
             finishedSinceSample = 0;
+            lateSinceSample = 0;
         }
     }
 }

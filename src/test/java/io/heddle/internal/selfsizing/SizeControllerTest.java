@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,7 +39,7 @@ class SizeControllerTest {
 
     /** Returns a sample in which tasks wait, and which does not look like the start of a burst. */
     private static Sample backlog(long nanos, long finished, int busy, boolean computing) {
-        return new Sample(nanos, finished, 0, busy, busy + 1, true, computing, false);
+        return new Sample(nanos, finished, 0, 0, RunTimes.NONE, busy, busy + 1, true, computing, false);
     }
 
     private static List<Score> everyChange(int cores, UnaryOperator<Simulation> machine) {
@@ -199,6 +200,8 @@ class SizeControllerTest {
                     random.nextLong(1, 30_000_000),
                     finished,
                     random.nextLong(finished + 2),
+                    random.nextInt(50) == 0 ? 3 : 0,
+                    new RunTimes((double) finished, finished * random.nextDouble(30)),
                     random.nextInt(100),
                     random.nextInt(1_000),
                     waiting,
@@ -273,5 +276,36 @@ class SizeControllerTest {
             assertThat(simulation.burst(400).run(Load.database(), 0.1).largestChoice())
                     .isLessThan(20);
         }
+    }
+
+    @Test
+    void withRareLongTasksItStillFindsTheNumberOfConnections() {
+        List<Score> scores = IntStream.range(0, 40)
+                .mapToObj(seed -> score("seed " + seed, new Simulation(seed, 2, MAX).rareLongTasks(), Load.database(), MAX))
+                .toList();
+
+        assertThat(scores.stream().mapToDouble(Score::share).average().orElseThrow()).isGreaterThan(0.95);
+        assertThat(scores).allMatch(score -> score.share() > 0.85 && score.excess() < 2.5);
+    }
+
+    /** No task waits for a thread and the load never changes, so only the missed deadlines show that anything is wrong. */
+    @Test
+    void ifTasksMissTheirDeadlinesWaitingForAConnectionItShrinks() {
+        Load load = Load.database().withTasksOf(0.01);
+        Simulation simulation = new Simulation(1, MAX, MAX).callers(150).deadline(0.1);
+
+        Score score = score(load.name(), simulation, load, MAX);
+
+        assertThat(score).matches(each -> each.share() > 0.95 && each.excess() < 2);
+    }
+
+    @Test
+    void tasksThatAreSimplyTooLongForTheirDeadlineAreSeldomHeldUp() {
+        Load load = Load.waiting().withTasksOf(0.02);
+        Simulation simulation = new Simulation(1, MAX, MAX).callers(100).lengthSpread(1).deadline(0.035);
+
+        Simulation.Result result = simulation.run(load, 60);
+
+        assertThat(result.meanThreads()).isGreaterThan(98);
     }
 }
