@@ -18,12 +18,14 @@ import org.openjdk.jmh.annotations.State;
  * What a new pool does for {@link Arrivals} whose callers give up 100 milliseconds after they were due.
  *
  * <p>Work is counted by the tasks' lengths, so a pool gains nothing by finishing only the short ones. Capacity is what
- * the 8 connections could serve if they were never idle. The first second of a round is not measured.
+ * the 8 connections could serve if they were never idle. The first 3 seconds of a round are not measured, since a
+ * self-sizing pool has that long to find its size.
  */
 public class Deadlines extends LongRound {
     private static final Duration DEADLINE = Duration.ofMillis(100);
     private static final Duration SECOND = Duration.ofSeconds(1);
-    private static final Duration ROUND = Duration.ofSeconds(4);
+    private static final Duration ROUND = Duration.ofSeconds(7);
+    private static final Duration ADAPTING = Duration.ofSeconds(3);
     private static final Duration OVERLOAD = Duration.ofSeconds(2);
     private static final int QUEUE_CAPACITY = 10_000;
     private static final double LIGHT_LOAD = 0.7;
@@ -128,10 +130,11 @@ public class Deadlines extends LongRound {
             arrivals.steady(load.timesCapacity, ROUND);
         }
         work.completed = arrivals.playOn(pool.start(), DEADLINE).stream()
-                .filter(task -> isInTime(task) && task.finished >= SECOND.toNanos() && task.finished < ROUND.toNanos())
+                .filter(task ->
+                        isInTime(task) && task.finished >= ADAPTING.toNanos() && task.finished < ROUND.toNanos())
                 .mapToLong(task -> task.length)
                 .sum();
-        work.possible = capacity * ROUND.minus(SECOND).toNanos();
+        work.possible = capacity * ROUND.minus(ADAPTING).toNanos();
     }
 
     @Benchmark
@@ -140,7 +143,7 @@ public class Deadlines extends LongRound {
             metrics = {Metric.REFUSED, Metric.LATE})
     public void lightLoad(Tasks tasks, Counters counters) throws InterruptedException {
         Arrivals arrivals = new Arrivals(tasks.lengths, measureCapacity(tasks.lengths)).steady(LIGHT_LOAD, ROUND);
-        counters.count(arrivals.playOn(pool.start(), DEADLINE), SECOND);
+        counters.count(arrivals.playOn(pool.start(), DEADLINE), ADAPTING);
     }
 
     @Benchmark

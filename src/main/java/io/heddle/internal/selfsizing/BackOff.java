@@ -12,9 +12,12 @@ final class BackOff {
         return leftNanos > 0;
     }
 
+    /** Does nothing while it is in force. */
     void begin() {
-        leftNanos = nextNanos;
-        nextNanos = Math.min(2 * nextNanos, LONGEST_NANOS);
+        if (!isInForce()) {
+            leftNanos = nextNanos;
+            nextNanos = Math.min(2 * nextNanos, LONGEST_NANOS);
+        }
     }
 
     void timePassed(long nanos) {

@@ -22,6 +22,7 @@ final class Bursts {
     private static final long LEAST_TASK_NANOS = 2_000_000;
 
     private static final int TASK_LENGTHS_UNTIL_REVIEW = 3;
+    private static final int ENOUGH_TASKS = 30;
     private static final long LEAST_NANOS_UNTIL_REVIEW = 40_000_000;
     private static final long MOST_NANOS_UNTIL_REVIEW = 1_000_000_000;
 
@@ -37,6 +38,7 @@ final class Bursts {
     private double taskNanos;
 
     private int sizeBefore;
+    private long tasksReviewed;
 
     /** Null unless the pool has grown for a burst, and that has yet to be reviewed. */
     private @Nullable Measurement sinceGrowth;
@@ -61,6 +63,11 @@ final class Bursts {
     /** Tells whether a burst that began now would probably get its threads. */
     boolean areWelcome() {
         return sinceGrowth != null ? sinceGrowth.nanos() < ONSET_NANOS : isWatching() && latestGotThreads;
+    }
+
+    /** A review of few tasks has seen only the shortest, and may have taken back threads that would have helped. */
+    boolean reviewSawEnough() {
+        return tasksReviewed >= ENOUGH_TASKS;
     }
 
     /** Returns the size that the pool has to change to, or 0. */
@@ -100,6 +107,7 @@ final class Bursts {
 
     private long review(Measurement earlier, Sample sample, int size) {
         Measurement seen = earlier.plus(Measurement.of(sample));
+        tasksReviewed = seen.finished();
         if (taskNanos == 0 && sample.finished() > 0) {
             taskNanos = (double) (onset.nanos() + seen.nanos());
         }

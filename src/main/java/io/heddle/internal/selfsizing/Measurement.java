@@ -7,7 +7,8 @@ package io.heddle.internal.selfsizing;
  * @param busyNanos the time that workers had a task, added up over all of them
  * @param waitingNanos for how much of the time tasks were held up by the pool's size
  */
-record Measurement(int rounds, long nanos, long finished, long wasted, double busyNanos, long waitingNanos, RunTimes runTimes) {
+record Measurement(
+        int rounds, long nanos, long finished, long wasted, double busyNanos, long waitingNanos, RunTimes runTimes) {
     static final Measurement NONE = new Measurement(0, 0, 0, 0, 0, 0, RunTimes.NONE);
 
     private static final double SATURATED_SHARE = 0.9;
@@ -21,7 +22,8 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                 sample.finished(),
                 sample.wasted(),
                 (double) sample.busy() * nanos,
-                sample.waiting() ? nanos : 0, sample.runTimes());
+                sample.waiting() ? nanos : 0,
+                sample.runTimes());
     }
 
     Measurement plus(Measurement other) {
@@ -31,7 +33,8 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                 finished + other.finished,
                 wasted + other.wasted,
                 busyNanos + other.busyNanos,
-                waitingNanos + other.waitingNanos, runTimes.plus(other.runTimes));
+                waitingNanos + other.waitingNanos,
+                runTimes.plus(other.runTimes));
     }
 
     Measurement asOneRound() {
@@ -77,7 +80,8 @@ record Measurement(int rounds, long nanos, long finished, long wasted, double bu
                         finished / 2,
                         wasted / 2,
                         scaled((long) busyNanos),
-                        scaled(waitingNanos), runTimes.halved());
+                        scaled(waitingNanos),
+                        runTimes.halved());
     }
 
     /** Halving a count rounds it, so times are scaled by what it really became. */

@@ -5,10 +5,10 @@ package io.heddle.internal.selfsizing;
  * throughput, so this never stops. Fewer threads cost throughput while they are tried, so those trials are the rarer.
  */
 final class Probes {
-    private static final double[] STEPS = {1.3, 1 / 1.1, 1.1};
+    private static final double[] STEPS = {1.3, 1 / 1.1, 1.1, 2};
 
-    /** A tenth more threads could never be told from the noise. */
-    private static final double[] STEPS_IN_NOISE = {1.3, 1 / 1.1, 2};
+    /** The last step is only for noise in which the others cannot show a gain. */
+    private static final int STEPS_WITHOUT_NOISE = 3;
 
     private static final int STEP_DOWN = 1;
 
@@ -35,9 +35,9 @@ final class Probes {
         restedNanos = 0;
     }
 
-    void failed(Trial probe) {
+    void failed(Trial probe, boolean isNoisy) {
         if (!probe.isLarger()) {
-            mayBeFarTooLarge = !mayBeFarTooLarge && probe.scaling() < PLAINLY_FALLING;
+            mayBeFarTooLarge = !mayBeFarTooLarge && probe.scaling() < (isNoisy ? FLAT : PLAINLY_FALLING);
             if (mayBeFarTooLarge && Math.abs(probe.scaling()) < FLAT) {
                 // The step cost nothing at all, so half is tried without a rest.
                 next = STEP_DOWN;
@@ -54,8 +54,8 @@ final class Probes {
         }
         restedNanos = 0;
         restNanos = Math.min(restNanos + FIRST_REST_NANOS / 2, LONGEST_REST_NANOS);
-        double step = (isNoisy ? STEPS_IN_NOISE : STEPS)[next];
-        next = (next + 1) % STEPS.length;
+        double step = STEPS[next];
+        next = next + 1 < (isNoisy ? STEPS.length : STEPS_WITHOUT_NOISE) ? next + 1 : 0;
         if (step == STEPS[0]) {
             return Math.max(step, LEAST_SIZE_OF_LARGE_PROBE / size);
         }

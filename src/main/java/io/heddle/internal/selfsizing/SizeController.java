@@ -40,6 +40,9 @@ final class SizeController {
     /** In force after a trial of fewer threads stalled. Tasks that need each other would be held up by every such trial. */
     private final BackOff afterStall = new BackOff();
 
+    /** In force after the pool has had to take back threads that it added without a trial. It then adds none that way. */
+    private final BackOff afterExcess = new BackOff();
+
     private int sizeAfterStall;
     private int min;
     private int max;
@@ -94,7 +97,7 @@ final class SizeController {
     /** Takes in the next sample, after which the size may be another. */
     void add(Sample sample) {
         afterStall.timePassed(sample.nanos());
-        slowTasks.timePassed(sample.nanos());
+        afterExcess.timePassed(sample.nanos());
         if (trial != null && sample.waiting() && wantsToSeeWorkers()) {
             trial.sawWorkers(sample.allBlocked());
         }
@@ -108,19 +111,17 @@ final class SizeController {
 
     /** Tells whether the next sample should say if all the workers are blocked. */
     boolean wantsToSeeWorkers() {
-        return bursts.isWatching() || (trial != null && trial.wantsToSeeWorkers() && rounds.areUneven());
+        return (bursts.isWatching() && !afterExcess.isInForce())
+                || (trial != null && trial.wantsToSeeWorkers() && rounds.areUneven());
     }
 
     /** Tells whether the size would probably rise at the next sample to fit a burst that came now. */
     boolean welcomesBursts() {
-        return bursts.areWelcome();
+        return bursts.areWelcome() && !afterExcess.isInForce();
     }
 
     private boolean followsBurst(Sample sample) {
-        if (slowTasks.callForCaution()) {
-            bursts.threadsMayHelp(false);
-        }
-        long wanted = bursts.sizeAfter(sample, size());
+        long wanted = afterExcess.isInForce() ? 0 : bursts.sizeAfter(sample, size());
         if (wanted == 0 || withinBounds(wanted) == size()) {
             return false;
         }
@@ -129,6 +130,9 @@ final class SizeController {
         } else {
             reason = Reasons.BURST_DID_NOT_GAIN;
             stalls.expectLongGap();
+            if (bursts.reviewSawEnough()) {
+                afterExcess.begin();
+            }
         }
         searchFrom(Math.max(wanted, leastToTry()));
         rounds.restart(sample.busy());
@@ -176,6 +180,7 @@ final class SizeController {
         searchFrom(isBetter ? relief.size : chosen);
         if (isBetter) {
             reason = Reasons.RELIEF;
+            afterExcess.begin();
             if (isWorthCutting(chosen)) {
                 tryRelief(relief.measured(), chosen);
             }
@@ -272,7 +277,7 @@ final class SizeController {
             bursts.threadsMayHelp(current.isLarger() && isBetter);
         }
         if (running == null) {
-            probes.failed(current);
+            probes.failed(current, rounds.areUneven());
             return;
         }
         reason = Reasons.of(current, running.best(), isBetter);
@@ -350,7 +355,7 @@ final class SizeController {
                 baseline = changed;
                 tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), Purpose.SEARCH);
             }
-        } else if (round.waitingNanos() > 0 && !moreDoNotHelp && !slowTasks.callForCaution()) {
+        } else if (round.waitingNanos() > 0 && !moreDoNotHelp && !afterExcess.isInForce()) {
             int roomy = withinBounds(Math.round(2 * round.meanBusy()));
             if (roomy > chosen) {
                 reason = Reasons.ROOM;

@@ -15,49 +15,42 @@ final class SlowTasks {
     /** In force after fewer threads did not help, since the tasks are then simply too long. */
     private final BackOff ignoring = new BackOff();
 
-    /** In force after fewer threads did help. */
-    private final BackOff caution = new BackOff();
-
     private Measurement window = Measurement.NONE;
     private long slow;
+    private boolean wereMany;
     private boolean isFirstHalving;
 
     /** Returns the latest measurement if fewer threads should be tried, and otherwise null. */
     @Nullable
     Measurement excessAfter(Sample sample) {
+        ignoring.timePassed(sample.nanos());
         window = window.plus(Measurement.of(sample));
         slow += sample.tooSlow();
         if (window.nanos() < WINDOW_NANOS || window.finished() < window.meanBusy()) {
             return null;
         }
         boolean areMany = slow >= Math.max(LEAST_TASKS, LEAST_SHARE * window.finished());
+        // One window can be a pause of the JVM, or a chance run of long tasks.
+        boolean isConfirmed = areMany && wereMany;
         Measurement latest = window;
         restart();
+        wereMany = areMany;
         isFirstHalving = true;
-        return areMany && !ignoring.isInForce() ? latest.asOneRound() : null;
+        return isConfirmed && !ignoring.isInForce() ? latest.asOneRound() : null;
     }
 
     private void restart() {
         window = Measurement.NONE;
         slow = 0;
+        wereMany = false;
     }
 
     /** The first of a run of halvings decides, since the last of them is bound not to help. */
     void fewerThreadsHelped(boolean helped) {
-        if (isFirstHalving) {
-            (helped ? caution : ignoring).begin();
+        if (isFirstHalving && !helped) {
+            ignoring.begin();
         }
         isFirstHalving = false;
         restart();
-    }
-
-    /** Tells whether the pool should grow only by trials, since more threads lately made tasks miss their deadlines. */
-    boolean callForCaution() {
-        return caution.isInForce();
-    }
-
-    void timePassed(long nanos) {
-        ignoring.timePassed(nanos);
-        caution.timePassed(nanos);
     }
 }

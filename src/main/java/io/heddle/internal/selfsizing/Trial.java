@@ -29,6 +29,7 @@ final class Trial {
 
     private static final double SLIGHTLY_LONGER = 1.15;
 
+    private static final double SMALL_STEP_DOWN = Math.log(0.7);
     private static final int LOOKS_AT_WORKERS = 4;
 
     /** Tasks that only wait for each other get quicker in proportion to a step down. This share of that will do. */
@@ -59,6 +60,7 @@ final class Trial {
     private final double step;
 
     private Measurement measured = Measurement.NONE;
+    private double gain;
     private int looks;
     private int looksAtBlockedWorkers;
 
@@ -83,7 +85,7 @@ final class Trial {
 
     /** Returns 1 if the throughput has changed in proportion to the size, and 0 if it has not changed. */
     double scaling() {
-        return measured.gainOver(baseline) / step;
+        return gain / step;
     }
 
     Outcome add(Measurement round, Rounds rounds) {
@@ -94,7 +96,7 @@ final class Trial {
         if (purpose == Purpose.RELIEF) {
             return outcome(measured.runTimes().slowdownFrom(baseline.runTimes()) < RELIEF_OF_STEP * step);
         }
-        double gain = measured.gainOver(baseline);
+        gain = measured.gainOver(baseline);
         double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
         double typical = measured.typicalGainOver(baseline);
         if (rounds.areUneven() && workersMostlyBlock() && !Double.isNaN(typical)) {
@@ -107,7 +109,8 @@ final class Trial {
             boolean harmless = measured.meanTaskNanos() < SLIGHTLY_LONGER * baseline.meanTaskNanos();
             return outcome(isLarger() && (harmless || advantage > 0));
         }
-        boolean needsProof = purpose == Purpose.PROBE;
+        // In much noise, a small step down would as often be a mistake as save a thread or two.
+        boolean needsProof = purpose == Purpose.PROBE || (rounds.areUneven() && step < 0 && step > SMALL_STEP_DOWN);
         boolean isOver = measured.nanos() >= LONGEST_NANOS
                 && (measured.finished() >= ENOUGH_TASKS || measured.rounds() >= MOST_ROUNDS);
         if (needsProof && advantage > 0) {

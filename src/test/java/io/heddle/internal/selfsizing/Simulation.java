@@ -226,7 +226,16 @@ final class Simulation {
             long tasks = isOpen ? busy + queued : Math.min(callers, 2L * workLeft.length);
             boolean allBlocked = random.nextDouble() < Math.pow(1 - load.cpuShare(), Math.min(busy, THREADS_INSPECTED));
             controller.add(new Sample(
-                    nanos, finishedSinceSample, lateSinceSample, lateSinceSample, runTimes.take(), busy, tasks, hasTask(busy), load.cpuShare() == 1, allBlocked));
+                    nanos,
+                    finishedSinceSample,
+                    lateSinceSample,
+                    lateSinceSample,
+                    runTimes.take(),
+                    busy,
+                    tasks,
+                    hasTask(busy),
+                    load.cpuShare() == 1,
+                    allBlocked));
             lastSample = tick;
             finishedSinceSample = 0;
             lateSinceSample = 0;

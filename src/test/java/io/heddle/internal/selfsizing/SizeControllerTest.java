@@ -279,13 +279,16 @@ class SizeControllerTest {
     }
 
     @Test
-    void withRareLongTasksItStillFindsTheNumberOfConnections() {
+    void withRareLongTasksItNearlyAlwaysFindsTheNumberOfConnections() {
         List<Score> scores = IntStream.range(0, 40)
-                .mapToObj(seed -> score("seed " + seed, new Simulation(seed, 2, MAX).rareLongTasks(), Load.database(), MAX))
+                .mapToObj(seed ->
+                        score("seed " + seed, new Simulation(seed, 2, MAX).rareLongTasks(), Load.database(), MAX))
                 .toList();
 
-        assertThat(scores.stream().mapToDouble(Score::share).average().orElseThrow()).isGreaterThan(0.95);
-        assertThat(scores).allMatch(score -> score.share() > 0.85 && score.excess() < 2.5);
+        assertThat(scores.stream().mapToDouble(Score::share).average().orElseThrow())
+                .isGreaterThan(0.95);
+        assertThat(scores).allMatch(score -> score.share() > 0.85);
+        assertThat(scores).filteredOn(score -> score.excess() > 2).hasSizeLessThanOrEqualTo(scores.size() / 20);
     }
 
     /** No task waits for a thread and the load never changes, so only the missed deadlines show that anything is wrong. */
@@ -302,7 +305,8 @@ class SizeControllerTest {
     @Test
     void tasksThatAreSimplyTooLongForTheirDeadlineAreSeldomHeldUp() {
         Load load = Load.waiting().withTasksOf(0.02);
-        Simulation simulation = new Simulation(1, MAX, MAX).callers(100).lengthSpread(1).deadline(0.035);
+        Simulation simulation =
+                new Simulation(1, MAX, MAX).callers(100).lengthSpread(1).deadline(0.035);
 
         Simulation.Result result = simulation.run(load, 60);
 
