@@ -12,6 +12,10 @@ final class BackOff {
         return leftNanos > 0;
     }
 
+    long leftNanos() {
+        return Math.max(leftNanos, 0);
+    }
+
     /** Does nothing while it is in force. */
     void begin() {
         if (!isInForce()) {

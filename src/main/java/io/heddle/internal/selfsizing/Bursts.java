@@ -71,7 +71,7 @@ final class Bursts {
     }
 
     /** Returns the size that the pool has to change to, or 0. */
-    long sizeAfter(Sample sample, int size) {
+    long sizeAfter(Sample sample, int size, boolean mayGrow) {
         calmNanos = sample.waiting() ? 0 : calmNanos + sample.nanos();
         if (sinceGrowth != null) {
             return review(sinceGrowth, sample, size);
@@ -83,7 +83,7 @@ final class Bursts {
         if (!sample.waiting()) {
             return 0;
         }
-        boolean isOnset = isWatching();
+        boolean isOnset = mayGrow && isWatching();
         waitedNanos += sample.nanos();
         return isOnset ? atOnset(sample, size) : 0;
     }

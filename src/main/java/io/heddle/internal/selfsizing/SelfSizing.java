@@ -6,12 +6,17 @@ import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.measure.SizeChoice;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sync.Parker;
 
 /** The builder's rule, under a ceiling that the {@link SizingPatrol} moves between the core and the maximum size. */
 public final class SelfSizing extends GrowFirstSizing {
     private volatile int size;
     private volatile SizeChoice choice;
-    private volatile boolean welcomesBursts = true;
+
+    /** The delay counts from the time, which is written first. A reader that mixes two updates errs by one sample. */
+    private volatile long burstDelayNanos;
+
+    private volatile long burstDelayStart;
 
     public SelfSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue, int processors) {
         super(state, work, limits, queue);
@@ -26,7 +31,10 @@ public final class SelfSizing extends GrowFirstSizing {
 
     @Override
     public int ceilingForBurst() {
-        return welcomesBursts ? withinLimits(Math.max(size, Bursts.LARGEST_FIRST_STEP)) : ceiling();
+        long delay = burstDelayNanos;
+        boolean isWelcome =
+                delay == 0 || (delay != Long.MAX_VALUE && Parker.system.nanoTime() - burstDelayStart >= delay);
+        return isWelcome ? withinLimits(Math.max(size, Bursts.LARGEST_FIRST_STEP)) : ceiling();
     }
 
     @Override
@@ -47,8 +55,10 @@ public final class SelfSizing extends GrowFirstSizing {
         size = newSize;
     }
 
-    void setWelcomesBursts(boolean welcomes) {
-        welcomesBursts = welcomes;
+    /** The delay runs on while the patrol does not. */
+    void welcomeBurstsAfter(long delayNanos) {
+        burstDelayStart = Parker.system.nanoTime();
+        burstDelayNanos = delayNanos;
     }
 
     void setChoice(SizeChoice newChoice) {

@@ -96,8 +96,7 @@ final class SizeController {
 
     /** Takes in the next sample, after which the size may be another. */
     void add(Sample sample) {
-        afterStall.timePassed(sample.nanos());
-        afterExcess.timePassed(sample.nanos());
+        timePassed(sample.nanos());
         if (trial != null && sample.waiting() && wantsToSeeWorkers()) {
             trial.sawWorkers(sample.allBlocked());
         }
@@ -109,19 +108,26 @@ final class SizeController {
         }
     }
 
+    /** Takes in a time of which there is no sample, as when the pool was idle. */
+    void timePassed(long nanos) {
+        afterStall.timePassed(nanos);
+        afterExcess.timePassed(nanos);
+        slowTasks.timePassed(nanos);
+    }
+
     /** Tells whether the next sample should say if all the workers are blocked. */
     boolean wantsToSeeWorkers() {
         return (bursts.isWatching() && !afterExcess.isInForce())
                 || (trial != null && trial.wantsToSeeWorkers() && rounds.areUneven());
     }
 
-    /** Tells whether the size would probably rise at the next sample to fit a burst that came now. */
-    boolean welcomesBursts() {
-        return bursts.areWelcome() && !afterExcess.isInForce();
+    /** Returns how soon the size would probably rise to fit a burst, which is {@code Long.MAX_VALUE} for not at all. */
+    long nanosUntilBurstsAreWelcome() {
+        return bursts.areWelcome() ? afterExcess.leftNanos() : Long.MAX_VALUE;
     }
 
     private boolean followsBurst(Sample sample) {
-        long wanted = afterExcess.isInForce() ? 0 : bursts.sizeAfter(sample, size());
+        long wanted = bursts.sizeAfter(sample, size(), !afterExcess.isInForce());
         if (wanted == 0 || withinBounds(wanted) == size()) {
             return false;
         }

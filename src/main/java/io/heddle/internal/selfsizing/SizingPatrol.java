@@ -42,7 +42,7 @@ public final class SizingPatrol extends Patrol {
     private volatile boolean refusedATask;
 
     private boolean hasPrevious;
-    private long previousTime;
+    private long previousTime = Parker.system.nanoTime();
     private long previousFinished;
     private int samplesUntilInspection;
 
@@ -127,7 +127,7 @@ public final class SizingPatrol extends Patrol {
         }
         int before = sizing.ceiling();
         sizing.setSize(controller.size());
-        sizing.setWelcomesBursts(controller.welcomesBursts());
+        sizing.welcomeBurstsAfter(controller.nanosUntilBurstsAreWelcome());
         if (sizing.ceiling() < before) {
             lifecycle.interruptIdle();
         }
@@ -154,6 +154,7 @@ public final class SizingPatrol extends Patrol {
         previousFinished = finishedSoFar;
         int busy = (int) Math.max(Math.min(tasks, workerList.size()), 0);
         if (isFirst) {
+            controller.timePassed(nanos);
             return null;
         }
         boolean computing = waiting && finished == 0 && workersAreComputing();

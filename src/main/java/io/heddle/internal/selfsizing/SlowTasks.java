@@ -23,7 +23,6 @@ final class SlowTasks {
     /** Returns the latest measurement if fewer threads should be tried, and otherwise null. */
     @Nullable
     Measurement excessAfter(Sample sample) {
-        ignoring.timePassed(sample.nanos());
         window = window.plus(Measurement.of(sample));
         slow += sample.tooSlow();
         if (window.nanos() < WINDOW_NANOS || window.finished() < window.meanBusy()) {
@@ -37,6 +36,10 @@ final class SlowTasks {
         wereMany = areMany;
         isFirstHalving = true;
         return isConfirmed && !ignoring.isInForce() ? latest.asOneRound() : null;
+    }
+
+    void timePassed(long nanos) {
+        ignoring.timePassed(nanos);
     }
 
     private void restart() {

@@ -22,12 +22,14 @@ final class Stalls {
     private long gap;
     private long sinceGrowth;
     private long growths;
+    private boolean expectsLongGap;
 
     /** The longest time without a finished task that the pool has lately come out of. It fades with time. */
     private double usualGap;
 
     /** Returns the size that the pool has to grow to, or 0 if it is not stalled. */
     long sizeToEndStall(Sample sample, int size) {
+        expectsLongGap &= sample.busy() > size;
         if (sample.finished() > 0 || !sample.waiting()) {
             double memory = Math.max(GAP_MEMORY_NANOS, USUAL_GAPS_OF_MEMORY * usualGap);
             // The gap began in the sample before the empty ones, and ended in this.
@@ -56,7 +58,8 @@ final class Stalls {
     }
 
     private double patience(boolean computing) {
-        double usual = USUAL_GAPS_OF_PATIENCE * usualGap;
+        double usual =
+                USUAL_GAPS_OF_PATIENCE * Math.max(usualGap, expectsLongGap ? LONGEST_GAP_BETWEEN_LOADS_NANOS : 0);
         if (computing) {
             return Math.max(
                     usual, PATIENCE_WHILE_COMPUTING_NANOS * Math.min((growths + 1) * (growths + 1), MOST_TIMES_THAT));
@@ -69,8 +72,8 @@ final class Stalls {
         gap = 0;
     }
 
-    /** Too many tasks that share something are still running, and may all finish at about the same time. */
+    /** More tasks are running than the new size allows. They share something, and may all finish at about one time. */
     void expectLongGap() {
-        usualGap = Math.max(usualGap, LONGEST_GAP_BETWEEN_LOADS_NANOS);
+        expectsLongGap = true;
     }
 }

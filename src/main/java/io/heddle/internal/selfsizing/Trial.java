@@ -32,7 +32,10 @@ final class Trial {
     private static final double SMALL_STEP_DOWN = Math.log(0.7);
     private static final int LOOKS_AT_WORKERS = 4;
 
-    /** Tasks that only wait for each other get quicker in proportion to a step down. This share of that will do. */
+    /**
+     * If tasks only hold each other up, a step down makes them quicker in proportion, and costs no throughput. Otherwise
+     * it is the other way round. The line is drawn at this share of the step.
+     */
     private static final double RELIEF_OF_STEP = 0.5;
 
     /** Why a size is tried, which decides what makes it better. */
@@ -93,10 +96,12 @@ final class Trial {
         if (!measured.isEnough()) {
             return Outcome.UNDECIDED;
         }
-        if (purpose == Purpose.RELIEF) {
-            return outcome(measured.runTimes().slowdownFrom(baseline.runTimes()) < RELIEF_OF_STEP * step);
-        }
         gain = measured.gainOver(baseline);
+        if (purpose == Purpose.RELIEF) {
+            // Tasks that hang also run for less time once they queue, since their deadline cuts them short sooner.
+            double margin = RELIEF_OF_STEP * step;
+            return outcome(measured.runTimes().slowdownFrom(baseline.runTimes()) < margin && gain > margin);
+        }
         double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
         double typical = measured.typicalGainOver(baseline);
         if (rounds.areUneven() && workersMostlyBlock() && !Double.isNaN(typical)) {

@@ -181,8 +181,17 @@ class SelfSizingTest extends BuilderFixture {
         segments.addAll(Collections.nCopies(59, Tasks.NOTHING));
         assertThat(forecast.tasksAhead()).isZero();
 
-        sizing.setWelcomesBursts(false);
+        sizing.welcomeBurstsAfter(Long.MAX_VALUE);
         assertThat(forecast.tasksAhead()).isEqualTo(58);
+        sizing.welcomeBurstsAfter(TimeUnit.HOURS.toNanos(1));
+        assertThat(forecast.tasksAhead()).isEqualTo(58);
+
+        sizing.welcomeBurstsAfter(1);
+        long start = System.nanoTime();
+        while (System.nanoTime() == start) {
+            Thread.onSpinWait();
+        }
+        assertThat(forecast.tasksAhead()).isZero();
     }
 
     @Test

@@ -261,7 +261,7 @@ class SizeControllerTest {
 
         assertThat(simulation.run(Load.cpu(2).withTasksOf(0.005), 1).largestChoice())
                 .isLessThanOrEqualTo(4);
-        assertThat(simulation.controller.welcomesBursts()).isFalse();
+        assertThat(simulation.controller.nanosUntilBurstsAreWelcome()).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test
@@ -311,5 +311,33 @@ class SizeControllerTest {
         Simulation.Result result = simulation.run(load, 60);
 
         assertThat(result.meanThreads()).isGreaterThan(98);
+    }
+
+    @Test
+    void afterABurstGainedNothingTheNextGetsNoThreadsUntilSomeTimeHasPassedIdleOrNot() {
+        Simulation simulation = new Simulation(1, 2, MAX).burst(150);
+        simulation.run(Load.database(), 0.3);
+        SizeController controller = simulation.controller;
+        assertThat(controller.nanosUntilBurstsAreWelcome()).isBetween(1L, 2_000_000_000L);
+
+        controller.timePassed(2_000_000_000L);
+
+        assertThat(controller.nanosUntilBurstsAreWelcome()).isZero();
+        simulation.burst(150).run(Load.waiting().withTasksOf(0.03), 0.025);
+        assertThat(simulation.queued()).isZero();
+    }
+
+    @Test
+    void afterABurstGainedNothingAStallIsStillEndedQuickly() {
+        Simulation simulation = new Simulation(1, 2, MAX).burst(150);
+        simulation.run(Load.database(), 0.3);
+        SizeController controller = simulation.controller;
+        assertThat(controller.size()).isLessThan(25);
+
+        for (int sample = 0; sample < 10; sample++) {
+            controller.add(backlog(Sample.INTERVAL_NANOS, 0, controller.size(), false));
+        }
+
+        assertThat(controller.size()).isGreaterThanOrEqualTo(100);
     }
 }
