@@ -11,16 +11,32 @@ final class LightLoad {
     private static final int LEAST_TASKS = 200;
     private static final double FIRST_THRESHOLD = 1.4;
     private static final double WIDENING = 1.25;
+    private static final double BACKLOG_GROWTH = 1.5;
 
     private Measurement window = Measurement.NONE;
     private double knownTaskNanos;
     private boolean differedBefore;
     private double threshold = FIRST_THRESHOLD;
+    private double mostTasksDuringCut = Double.MAX_VALUE;
 
     /** Notes how long a task took when the pool's size was last judged. */
     void sizeWasJudged(Measurement at) {
         knownTaskNanos = at.meanTaskNanos();
         window = Measurement.NONE;
+    }
+
+    /** Notes that fewer threads are about to be tried than these, which are in use. */
+    void cutBegan(int inUse) {
+        mostTasksDuringCut = BACKLOG_GROWTH * inUse;
+    }
+
+    void cutEnded() {
+        mostTasksDuringCut = Double.MAX_VALUE;
+    }
+
+    /** Threads that only held each other up are not missed. If tasks pile up without them, they were needed. */
+    boolean cutWentTooFar(Sample sample) {
+        return sample.tasks() > mostTasksDuringCut;
     }
 
     /** Tasks whose length varies by itself would otherwise be held up again and again for nothing. */

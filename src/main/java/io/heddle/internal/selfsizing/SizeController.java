@@ -100,6 +100,10 @@ final class SizeController {
         if (trial != null && sample.waiting() && wantsToSeeWorkers()) {
             trial.sawWorkers(sample.allBlocked());
         }
+        if (trial != null && !trial.isLarger() && lightLoad.cutWentTooFar(sample)) {
+            lightLoad.changeWas(false);
+            searchFrom(chosen);
+        }
         if (!followsBurst(sample) && !endsStall(sample) && !relievesSlowTasks(sample)) {
             Measurement round = rounds.add(sample);
             if (round != null) {
@@ -177,6 +181,7 @@ final class SizeController {
 
     private void tryRelief(Measurement from, int inUse) {
         baseline = from;
+        lightLoad.cutEnded();
         tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), Purpose.RELIEF);
     }
 
@@ -230,6 +235,7 @@ final class SizeController {
         differedBefore = false;
         losingStreak = 0;
         moreDoNotHelp = false;
+        lightLoad.cutEnded();
         search = new Search(chosen, DOUBLING, leastToTry(), max);
         rounds.restart(0);
     }
@@ -252,6 +258,7 @@ final class SizeController {
             }
         } else {
             probes.restart();
+            lightLoad.cutEnded();
             lightLoad.sizeWasJudged(baseline);
         }
         // Any other trial becomes a search only if it succeeds.
@@ -359,6 +366,7 @@ final class SizeController {
             if (inUse >= FEWEST_THREADS_WORTH_CUTTING) {
                 // No task waits for a thread, but they may all be waiting for a lock or a processor now.
                 baseline = changed;
+                lightLoad.cutBegan(inUse);
                 tryNext(new Search(inUse, 1 / DOUBLING, leastToTry(), inUse), Purpose.SEARCH);
             }
         } else if (round.waitingNanos() > 0 && !moreDoNotHelp && !afterExcess.isInForce()) {

@@ -104,7 +104,10 @@ final class Trial {
         }
         double doubt = STANDARD_ERRORS * rounds.errorOfGain(measured, baseline);
         double typical = measured.typicalGainOver(baseline);
-        if (rounds.areUneven() && workersMostlyBlock() && !Double.isNaN(typical)) {
+        // A little waiting stretches the short tasks most, so the typical run time alone must not justify fewer
+        // threads.
+        boolean isUsable = isLarger() ? !Double.isNaN(typical) : typical < gain;
+        if (isUsable && rounds.areUneven() && workersMostlyBlock()) {
             gain = Math.min(Math.max(typical, gain - doubt), gain + doubt);
             doubt = Math.min(doubt, STANDARD_ERRORS * rounds.errorOfTypicalGain(measured, baseline));
         }

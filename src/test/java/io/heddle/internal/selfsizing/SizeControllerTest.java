@@ -340,4 +340,17 @@ class SizeControllerTest {
 
         assertThat(controller.size()).isGreaterThanOrEqualTo(100);
     }
+
+    /** Chance runs of long tasks look like a change of load, after which fewer threads are tried. */
+    @Test
+    void belowSaturationRareLongTasksDoNotMakeItTooSmall() {
+        for (int seed = 0; seed < 20; seed++) {
+            Simulation simulation = new Simulation(seed, 2, MAX).rareLongTasks().arrivals(1_400);
+            simulation.run(Load.database(), TO_SETTLE);
+
+            assertThat(simulation.run(Load.database(), 30).smallestChoice())
+                    .as("seed %d", seed)
+                    .isGreaterThan(7);
+        }
+    }
 }
