@@ -15,12 +15,16 @@ final class Probes {
     /** The system may run a second thread on the first one's processor for a while, so that it seems to add nothing. */
     private static final double LEAST_SIZE_OF_LARGE_PROBE = 4;
 
+    /** Linux has kept as many as eight workers on one processor, so a small pool now and then tries this many. */
+    private static final double SIZE_OF_FAR_PROBE = 16;
+
     private static final double HALVING = 0.5;
     private static final double PLAINLY_FALLING = 0.7;
     private static final double FLAT = 0.15;
     private static final long FIRST_REST_NANOS = 300_000_000;
     private static final long LONGEST_REST_NANOS = 500_000_000;
 
+    private BackOff afterFarProbe = new BackOff();
     private int next;
 
     /** Whether the last small step down cost so little that the pool may be far too large. */
@@ -33,6 +37,7 @@ final class Probes {
     void restart() {
         restNanos = FIRST_REST_NANOS;
         restedNanos = 0;
+        afterFarProbe = new BackOff();
     }
 
     void failed(Trial probe, boolean isNoisy) {
@@ -49,6 +54,7 @@ final class Probes {
     /** Returns the ratio of the next trial to the chosen size, or 1 if it is not yet time for one. */
     double stepAfter(Measurement round, int size, boolean isNoisy) {
         restedNanos += round.nanos();
+        afterFarProbe.timePassed(round.nanos());
         if (restedNanos < Math.max(restNanos, 3 * round.nanos())) {
             return 1;
         }
@@ -57,7 +63,9 @@ final class Probes {
         double step = STEPS[next];
         next = next + 1 < (isNoisy ? STEPS.length : STEPS_WITHOUT_NOISE) ? next + 1 : 0;
         if (step == STEPS[0]) {
-            return Math.max(step, LEAST_SIZE_OF_LARGE_PROBE / size);
+            boolean goesFar = 2 * size <= SIZE_OF_FAR_PROBE && !afterFarProbe.isInForce();
+            afterFarProbe.begin();
+            return Math.max(step, (goesFar ? SIZE_OF_FAR_PROBE : LEAST_SIZE_OF_LARGE_PROBE) / size);
         }
         return step < 1 && mayBeFarTooLarge ? HALVING : step;
     }

@@ -16,6 +16,9 @@ final class Trial {
 
     private static final double PRICE_GROWTH = 0.65;
 
+    /** A step of more than four times costs no more, so that even the longest pays if it doubles the throughput. */
+    private static final double LARGEST_STEP_PRICED = Math.log(4);
+
     /** A large step may be misjudged by this share of itself, since the smaller steps that follow put that right. */
     private static final double TOLERANCE = 0.15;
 
@@ -111,7 +114,7 @@ final class Trial {
             gain = Math.min(Math.max(typical, gain - doubt), gain + doubt);
             doubt = Math.min(doubt, STANDARD_ERRORS * rounds.errorOfTypicalGain(measured, baseline));
         }
-        double advantage = gain - Math.min(LEAST_PRICE + PRICE_GROWTH * step * step, MOST_PRICE) * step;
+        double advantage = gain - price();
         if (!measured.isSaturated()) {
             // There are too few tasks to show what this size can do. More threads are right if they slow no task.
             boolean harmless = measured.meanTaskNanos() < SLIGHTLY_LONGER * baseline.meanTaskNanos();
@@ -133,6 +136,11 @@ final class Trial {
         double benefitOfDoubt =
                 baseline.finished() < ENOUGH_TASKS / 2 && !needsProof ? Math.signum(step) * doubt / 2 : 0;
         return isOver ? outcome(advantage + benefitOfDoubt > 0) : Outcome.UNDECIDED;
+    }
+
+    /** Returns the gain that this step has to make, which is negative for a step down. */
+    private double price() {
+        return Math.min(LEAST_PRICE + PRICE_GROWTH * step * step, MOST_PRICE) * Math.min(step, LARGEST_STEP_PRICED);
     }
 
     /** Tells whether {@link #sawWorkers} has yet to hear enough. */

@@ -230,10 +230,15 @@ class SizeControllerTest {
         assertThat(stalled).isLessThan(150);
     }
 
-    @Test
-    void itDoesNotStayAtOneThreadIfASecondAddsNothingButMoreDo() {
+    @ParameterizedTest
+    @ValueSource(ints = {2, 8})
+    void itDoesNotStayAtOneThreadIfTheNextFewAddNothingButMoreDo(int sharingAProcessor) {
         Load stacked = new Load(
-                "two threads share a processor", 0.001, 1, false, threads -> Math.min(threads, threads < 3 ? 1 : 2));
+                "a few threads share a processor",
+                0.001,
+                1,
+                false,
+                threads -> Math.min(threads, threads <= sharingAProcessor ? 1 : 2));
         Simulation simulation = new Simulation(1, 2, MAX);
         simulation.run(Load.oneLock(), TO_SETTLE);
 
