@@ -59,7 +59,7 @@ final class Stalls {
 
     private double patience(boolean computing) {
         double usual =
-                USUAL_GAPS_OF_PATIENCE * Math.max(usualGap, expectsLongGap ? LONGEST_GAP_BETWEEN_LOADS_NANOS : 0);
+                USUAL_GAPS_OF_PATIENCE * Math.max(usualGap, expectsLongGap ? LONGEST_GAP_BETWEEN_LOADS_NANOS : 0.0);
         if (computing) {
             return Math.max(
                     usual, PATIENCE_WHILE_COMPUTING_NANOS * Math.min((growths + 1) * (growths + 1), MOST_TIMES_THAT));
