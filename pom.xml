@@ -487,6 +487,10 @@
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <onlyBinaryIncompatible>true</onlyBinaryIncompatible>
                 <includeSynthetic>true</includeSynthetic>
+                <excludes>
+                  <!-- The record has gained a component. CHANGELOG.md has the upgrade step. -->
+                  <exclude>io.heddle.ShutdownReport#ShutdownReport(boolean,java.util.List,java.util.List)</exclude>
+                </excludes>
               </parameter>
             </configuration>
           </plugin>

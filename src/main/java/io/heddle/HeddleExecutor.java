@@ -257,6 +257,18 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
         return parts().submitter.beforeWrapping(newTaskFor(task));
     }
 
+    /**
+     * Returns a view of this pool for tasks that have a key, a tenant, a priority or a deadline, for futures that control
+     * their tasks, and for mapping a stream in parallel.
+     *
+     * @return the lane that has none of those options yet
+     * @throws UnsupportedOperationException unless the pool is from the {@linkplain #builder builder}, and has Heddle's own
+     *     queue
+     */
+    public Lane lane() {
+        return parts().lane();
+    }
+
     @Override
     public PoolStats stats() {
         return parts().monitor.stats();
@@ -299,6 +311,30 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
     @Override
     public ShutdownReport shutdownGracefully(Duration timeout) {
         return GracefulShutdown.of(this, parts(), timeout);
+    }
+
+    /**
+     * Shuts the pool down and hands back its backlog at once, but lets the running tasks finish. It does not wait for them:
+     * use {@link #awaitTermination}. A pool from the builder cancels the futures that it hands back.
+     *
+     * @return the tasks that never ran, as {@code shutdownNow} returns them
+     */
+    public List<Runnable> shutdownAndDrain() {
+        return parts().shutdown.shutdownAndDrain();
+    }
+
+    /**
+     * Waits until no task is queued or running, including those that the tasks themselves submit. The pool stays open. What
+     * the tasks did happens-before a return of true.
+     *
+     * @param timeout the longest to wait
+     * @return whether the pool was idle in time
+     * @throws InterruptedException if the caller is interrupted while it waits
+     * @throws IllegalArgumentException if the timeout is negative
+     * @throws IllegalStateException if one of the pool's own tasks calls this
+     */
+    public boolean awaitIdle(Duration timeout) throws InterruptedException {
+        return parts().awaitIdle(Arguments.notNegative(timeout, "timeout"));
     }
 
     @Override

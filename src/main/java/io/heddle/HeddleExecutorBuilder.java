@@ -2,15 +2,22 @@ package io.heddle;
 
 import io.heddle.internal.engine.ExplainingPolicy;
 import io.heddle.internal.engine.Limits;
+import io.heddle.internal.lane.LaneSettings;
+import io.heddle.internal.lane.LaneSwitch;
+import io.heddle.internal.lane.LaneView;
+import io.heddle.internal.lane.LaneWorkQueue;
 import io.heddle.internal.pool.BuilderProfile;
 import io.heddle.internal.pool.GrowFirstProfile;
 import io.heddle.internal.pool.Profile;
 import io.heddle.internal.queue.SegmentQueue;
-import io.heddle.internal.queue.SegmentWorkQueue;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Arguments;
+import io.heddle.internal.util.Text;
+import io.heddle.internal.util.VirtualThreadFactory;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.PriorityBlockingQueue;
@@ -25,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuilder> {
     private static final int DEFAULT_CAPACITY = 10_000;
+    private static final long DEFAULT_STRICT_PRIORITY_NANOS = 2_000_000_000;
 
     private final int processors;
     private Limits limits;
@@ -32,6 +40,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     private long maxQueueWaitNanos = Parker.FOREVER;
     private long deadlineNanos = Parker.FOREVER;
     private boolean sizesItself;
+    private final Map<String, Share> shares = new HashMap<>();
+    private Share otherShare = Share.ofWeight(1);
+    private long strictPriorityNanos = DEFAULT_STRICT_PRIORITY_NANOS;
     private RejectedExecutionHandler handler = new ExplainingPolicy();
     private @Nullable BlockingQueue<Runnable> queue;
     private boolean queueIsTaken;
@@ -112,6 +123,19 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     /**
+     * Runs each task on a fresh virtual thread. {@link #threads(int)} or {@link #selfSizing(int)} is then the limit on how
+     * many run at once, and one of them is required. A task that waits in the queue has no thread. Like all virtual
+     * threads, these do not keep the JVM from exiting. Clashes with {@link #threadFactory} and {@link #daemon}.
+     *
+     * @return this builder
+     * @throws UnsupportedOperationException before Java 21
+     */
+    public HeddleExecutorBuilder virtualThreads() {
+        VirtualThreadFactory.requireSupport();
+        return give("virtualThreads", "threadFactory", "daemon");
+    }
+
+    /**
      * Gives each task this long, from its submission, to finish.
      *
      * <ul>
@@ -185,6 +209,50 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     /**
+     * Gives one {@linkplain Lane#tenant tenant} its share of the pool. Call it once for each such tenant. Clashes with
+     * {@link #queue}.
+     *
+     * @param name the tenant's name, which must not be blank
+     * @param share its weight and limits
+     * @return this builder
+     */
+    public HeddleExecutorBuilder tenant(String name, Share share) {
+        Arguments.notBlank(name, "tenant's name");
+        Arguments.notNull(share, "tenant's share");
+        give("tenant " + Text.quote(name), "queue");
+        shares.put(name, share);
+        return this;
+    }
+
+    /**
+     * Says what share each {@linkplain Lane#tenant tenant} gets that {@link #tenant} has not named. The default is a weight
+     * of 1 and no limits. Clashes with {@link #queue}.
+     *
+     * @param share the weight and limits of each such tenant
+     * @return this builder
+     */
+    public HeddleExecutorBuilder otherTenants(Share share) {
+        Arguments.notNull(share, "otherTenants' share");
+        give("otherTenants", "queue");
+        otherShare = share;
+        return this;
+    }
+
+    /**
+     * Says for how long a task must give way to every task of a higher {@linkplain Lane#priority priority}. Tasks that have
+     * waited longer get up to a quarter of the starts. The default is 2 seconds. Clashes with {@link #queue}.
+     *
+     * @param wait positive
+     * @return this builder
+     */
+    public HeddleExecutorBuilder strictPriorityFor(Duration wait) {
+        long nanos = Arguments.positive(wait, "strictPriorityFor");
+        give("strictPriorityFor", "queue");
+        strictPriorityNanos = nanos;
+        return this;
+    }
+
+    /**
      * Says what happens to a task that the pool refuses. By default the submitter gets a {@link
      * java.util.concurrent.RejectedExecutionException} with the pool's name, the reason and its numbers.
      *
@@ -202,8 +270,8 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     /**
-     * Uses your own queue, such as a priority queue, for one pool of a fixed size. Clashes with the options that need
-     * the pool's own: {@link #queueCapacity}, {@link #maxQueueWait}, and {@link #threads(int, int)} with a range.
+     * Uses your own queue, for one pool of a fixed size that has no {@linkplain Lane lanes}. Clashes with the options that
+     * need the pool's own, such as {@link #queueCapacity}, {@link #maxQueueWait}, and {@link #threads(int, int)} with a range.
      *
      * @param queue the queue
      * @return this builder
@@ -214,7 +282,10 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             requireFixedSizeFor(queue, limits.core(), limits.maximum());
         }
         requireWrappersFit(queue, taskDecorator);
-        give("queue", "queueCapacity", "maxQueueWait", "selfSizing", "deadline");
+        if (!shares.isEmpty()) {
+            throw new IllegalStateException("queue cannot be combined with tenant");
+        }
+        give("queue", "queueCapacity", "maxQueueWait", "selfSizing", "deadline", "otherTenants", "strictPriorityFor");
         this.queue = queue;
         return this;
     }
@@ -257,9 +328,14 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      * get the context class loader of the thread that calls this.
      *
      * @return the pool
-     * @throws IllegalStateException if an earlier pool from this builder has the {@link #queue}
+     * @throws IllegalStateException if an earlier pool from this builder has the {@link #queue}, or {@link #virtualThreads}
+     *     has no limit
      */
     public HeddleExecutor build() {
+        if (isGiven("virtualThreads") && !isGiven("threads") && !sizesItself) {
+            throw new IllegalStateException(
+                    "virtualThreads needs a limit on the tasks that run at once: add threads(n) or selfSizing(max)");
+        }
         if (queueIsTaken) {
             throw new IllegalStateException("queue already belongs to a pool from this builder");
         }
@@ -274,15 +350,15 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     }
 
     private HeddleExecutor overOwnQueue() {
-        HeddleQueue<Runnable> view = new HeddleQueue<>();
-        SegmentQueue<Runnable> segments = view.segments();
-        segments.setCapacity(capacity);
+        var segments = new SegmentQueue<Runnable>(capacity);
+        var laneSwitch = new LaneSwitch();
+        var view = new HeddleQueue<>(segments, new LaneView(segments, laneSwitch));
+        var lanes = new LaneSettings(Map.copyOf(shares), otherShare, strictPriorityNanos);
+        var options =
+                new GrowFirstProfile.Options(maxQueueWaitNanos, deadlineNanos, sizesItself ? processors : 0, lanes);
         return newPool(
-                new SegmentWorkQueue(view, segments, 0),
-                new GrowFirstProfile(
-                        settings(),
-                        segments,
-                        new GrowFirstProfile.Options(maxQueueWaitNanos, deadlineNanos, sizesItself ? processors : 0)));
+                new LaneWorkQueue(view, segments, laneSwitch),
+                new GrowFirstProfile(settings(), segments, laneSwitch, options));
     }
 
     private HeddleExecutor newPool(WorkQueue workQueue, Profile profile) {

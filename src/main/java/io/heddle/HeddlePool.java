@@ -57,7 +57,7 @@ public sealed interface HeddlePool extends ExecutorService permits HeddleExecuto
      * pool's own tasks may call this, and then waits for all the others.
      *
      * @param timeout how long to let queued and running tasks finish
-     * @return the tasks that never ran, and the threads that did not stop
+     * @return the tasks that never ran, those that were interrupted, and the threads that did not stop
      * @throws IllegalArgumentException if the timeout is negative
      */
     ShutdownReport shutdownGracefully(Duration timeout);

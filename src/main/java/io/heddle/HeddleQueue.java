@@ -46,6 +46,9 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     /** Set once. It is not final only because an element may refer to the queue while it is being deserialized. */
     private transient SegmentQueue<E> segments;
 
+    /** The segments, unless this is the queue of a builder's pool, which may keep tasks elsewhere too. Set once. */
+    private transient BlockingQueue<E> contents;
+
     /** Creates a queue with a capacity of {@link Integer#MAX_VALUE}. */
     public HeddleQueue() {
         this(Integer.MAX_VALUE);
@@ -75,6 +78,12 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
     HeddleQueue(int capacity, int segmentLength) {
         Arguments.atLeast(1, capacity, "capacity");
         segments = new SegmentQueue<>(capacity, segmentLength, Parker.system);
+        contents = segments;
+    }
+
+    HeddleQueue(SegmentQueue<E> segments, BlockingQueue<E> contents) {
+        this.segments = segments;
+        this.contents = contents;
     }
 
     SegmentQueue<E> segments() {
@@ -95,52 +104,52 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
 
     @Override
     public int remainingCapacity() {
-        return segments.remainingCapacity();
+        return contents.remainingCapacity();
     }
 
     @Override
     public int size() {
-        return segments.size();
+        return contents.size();
     }
 
     @Override
     public boolean isEmpty() {
-        return segments.isEmpty();
+        return contents.isEmpty();
     }
 
     @Override
     public boolean offer(E element) {
-        return segments.offer(element);
+        return contents.offer(element);
     }
 
     @Override
     public boolean offer(E element, long timeout, TimeUnit unit) throws InterruptedException {
-        return segments.offer(element, timeout, unit);
+        return contents.offer(element, timeout, unit);
     }
 
     @Override
     public void put(E element) throws InterruptedException {
-        segments.put(element);
+        contents.put(element);
     }
 
     @Override
     public @Nullable E peek() {
-        return segments.peek();
+        return contents.peek();
     }
 
     @Override
     public @Nullable E poll() {
-        return segments.poll();
+        return contents.poll();
     }
 
     @Override
     public @Nullable E poll(long timeout, TimeUnit unit) throws InterruptedException {
-        return segments.poll(timeout, unit);
+        return contents.poll(timeout, unit);
     }
 
     @Override
     public E take() throws InterruptedException {
-        return segments.take();
+        return contents.take();
     }
 
     @Override
@@ -155,42 +164,42 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
      */
     @Override
     public int drainTo(Collection<? super E> target, int maxElements) {
-        return segments.drainTo(target == this ? segments : target, maxElements);
+        return contents.drainTo(target == this ? contents : target, maxElements);
     }
 
     @Override
     public void clear() {
-        segments.clear();
+        contents.clear();
     }
 
     @Override
     public boolean remove(@Nullable Object element) {
-        return segments.remove(element);
+        return contents.remove(element);
     }
 
     @Override
     public boolean removeIf(Predicate<? super E> filter) {
-        return segments.removeIf(filter);
+        return contents.removeIf(filter);
     }
 
     @Override
     public boolean removeAll(Collection<?> elements) {
-        return segments.removeAll(elements);
+        return removeIf(Arguments.notNull(elements, "elements")::contains);
     }
 
     @Override
     public boolean retainAll(Collection<?> elements) {
-        return segments.retainAll(elements);
+        return removeIf(Predicate.not(Arguments.notNull(elements, "elements")::contains));
     }
 
     @Override
     public Iterator<E> iterator() {
-        return segments.iterator();
+        return contents.iterator();
     }
 
     @Override
     public Spliterator<E> spliterator() {
-        return segments.spliterator();
+        return contents.spliterator();
     }
 
     /**
@@ -223,6 +232,7 @@ public final class HeddleQueue<E> extends AbstractQueue<E> implements BlockingQu
             throw new InvalidObjectException("capacity must not be negative, but is " + capacity);
         }
         segments = new SegmentQueue<>(capacity);
+        contents = segments;
         for (Object element = input.readObject(); element != null; element = input.readObject()) {
             segments.restore((E) element);
         }

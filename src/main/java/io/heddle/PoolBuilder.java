@@ -6,10 +6,12 @@ import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.NamedThreadFactory;
+import io.heddle.internal.util.VirtualThreadFactory;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
 
     private @Nullable Consumer<? super Throwable> failureListener;
 
+    private @Nullable BiConsumer<Object, ? super Throwable> taskFailureListener;
     private final Set<String> given = new HashSet<>();
     private @Nullable ThreadFactory threadFactory;
     private boolean daemon;
@@ -40,10 +43,7 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     private @Nullable Consumer<? super StuckTask> stuckTaskListener;
 
     PoolBuilder(String name) {
-        if (Arguments.notNull(name, "name").isBlank()) {
-            throw new IllegalArgumentException("name must not be blank, but is \"" + name + "\"");
-        }
-        this.name = name;
+        this.name = Arguments.notBlank(name, "name");
     }
 
     /**
@@ -54,21 +54,21 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
      * @return this builder
      */
     public B daemon(boolean daemon) {
-        B self = give("daemon", "threadFactory");
+        B self = give("daemon", "threadFactory", "virtualThreads");
         this.daemon = daemon;
         return self;
     }
 
     /**
-     * Makes the threads with your own factory, which then decides their names and what they inherit. With a factory of
-     * virtual threads, the pool is a limit on concurrency. Clashes with {@link #daemon}.
+     * Makes the threads with your own factory, which then decides their names and what they inherit.
+     * Clashes with {@link #daemon}.
      *
      * @param threadFactory the factory
      * @return this builder
      */
     public B threadFactory(ThreadFactory threadFactory) {
         Arguments.notNull(threadFactory, "threadFactory");
-        B self = give("threadFactory", "daemon");
+        B self = give("threadFactory", "daemon", "virtualThreads");
         this.threadFactory = threadFactory;
         return self;
     }
@@ -104,8 +104,23 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
      */
     public B onFailure(Consumer<? super Throwable> listener) {
         Arguments.notNull(listener, "onFailure's listener");
-        B self = give("onFailure");
+        B self = give("onFailure", "onTaskFailure");
         failureListener = listener;
+        return self;
+    }
+
+    /**
+     * Gets each task that fails or misses its deadline, as it was submitted, so that it can be stored or tried again. The
+     * call comes at once, whether or not a caller reads the task's future, and the failure then counts as read. It comes
+     * on the worker, or for a timeout on another thread. Clashes with {@link #onFailure}.
+     *
+     * @param listener takes the {@code Runnable} or {@code Callable}, and its failure
+     * @return this builder
+     */
+    public B onTaskFailure(BiConsumer<Object, ? super Throwable> listener) {
+        Arguments.notNull(listener, "onTaskFailure's listener");
+        B self = give("onTaskFailure", "onFailure");
+        taskFailureListener = listener;
         return self;
     }
 
@@ -155,8 +170,9 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
         return new BuilderSettings(
                 new HelperThreads(name),
                 taskDecorator,
-                new FailureHandler(failureListener),
-                new MonitorSettings(timing, jmx, stuckAfterNanos, stuckTaskListener));
+                new FailureHandler(failureListener, taskFailureListener),
+                new MonitorSettings(timing, jmx, stuckAfterNanos, stuckTaskListener),
+                isGiven("virtualThreads"));
     }
 
     final boolean usesJmx() {
@@ -164,6 +180,10 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     }
 
     abstract B self();
+
+    final boolean isGiven(String option) {
+        return given.contains(option);
+    }
 
     /** Records that an option is given, unless it was before or one that clashes with it was. */
     final B give(String option, String... clashing) {
@@ -180,6 +200,9 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
     }
 
     final ThreadFactory newThreadFactory() {
+        if (isGiven("virtualThreads")) {
+            return new VirtualThreadFactory(name);
+        }
         return threadFactory != null ? threadFactory : new NamedThreadFactory(name, daemon);
     }
 }

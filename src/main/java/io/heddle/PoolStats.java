@@ -5,10 +5,12 @@ import io.heddle.internal.measure.SizeChoice;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.Text;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * An immutable snapshot of a pool, from {@link HeddlePool#stats}. Counts and distributions cover the pool's life so
@@ -25,6 +27,8 @@ public final class PoolStats {
             return new PoolStats(figures, false);
         }
     };
+
+    private static final int TENANTS_IN_TABLE = 5;
 
     private final PoolFigures figures;
     private final boolean isInterval;
@@ -126,6 +130,28 @@ public final class PoolStats {
         return figures.timed() ? Distribution.of(figures.runs()) : Optional.empty();
     }
 
+    /**
+     * {@return the figures of each {@linkplain Lane#tenant tenant}, the busiest first} There are 512 at most. The pool
+     * remembers the tenants that have tasks, those that its builder named, and 256 others, favouring those that have used
+     * it most. The counts of one that it has forgotten start again from zero.
+     */
+    public List<TenantStats> tenants() {
+        return figures.tenants().stream()
+                .map(tenant -> new TenantStats(
+                        tenant.name(),
+                        tenant.queued(),
+                        tenant.running(),
+                        tenant.completed(),
+                        tenant.rejected(),
+                        durationOf(tenant.workerNanos()),
+                        durationOf(tenant.waitNanos())))
+                .toList();
+    }
+
+    private static Duration durationOf(double nanos) {
+        return Duration.ofSeconds((long) (nanos / 1e9), (long) (nanos % 1e9));
+    }
+
     /** {@return the time that the counts cover} */
     public Duration elapsed() {
         return Duration.ofNanos(figures.counts().nanos());
@@ -173,7 +199,19 @@ public final class PoolStats {
                                 + missedDeadlines()),
                 row("", columns("p50", "p90", "p99", "max")),
                 row("queue wait", columns(queueWait())),
-                row("run time", columns(runTime())));
+                row("run time", columns(runTime())) + tenantRows());
+    }
+
+    private String tenantRows() {
+        return tenants().stream()
+                .limit(TENANTS_IN_TABLE)
+                .map(tenant -> System.lineSeparator()
+                        + row(
+                                "tenant",
+                                Text.quote(tenant.name()) + ": " + tenant.queued() + " queued, " + tenant.running()
+                                        + " running, " + tenant.completed() + " completed in "
+                                        + Text.duration(tenant.workerTime()) + ", " + tenant.rejected() + " rejected"))
+                .collect(Collectors.joining());
     }
 
     private String sizingRow() {

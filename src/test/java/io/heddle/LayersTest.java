@@ -29,6 +29,8 @@ class LayersTest {
             PUBLIC,
             "internal.pool",
             "internal.monitor",
+            "internal.lane",
+            "internal.fairness",
             "internal.selfsizing",
             "internal.deadline",
             "internal.sizing",
@@ -49,10 +51,13 @@ class LayersTest {
             Distribution.class,
             Finding.class,
             HeddlePool.class,
+            Lane.class,
             PoolMXBean.class,
             PoolStats.class,
+            Share.class,
             ShutdownReport.class,
-            StuckTask.class);
+            StuckTask.class,
+            TenantStats.class);
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .importUrl(HeddlePool.class.getProtectionDomain().getCodeSource().getLocation());

@@ -24,20 +24,33 @@ class ManualSnippetsTest {
             import java.time.*;
             import java.util.*;
             import java.util.concurrent.*;
+            import java.util.stream.*;
 
             abstract class Snippets {
                 static final ThreadLocal<String> CURRENT_USER = new ThreadLocal<>();
                 HeddleExecutor pool;
                 List<String> lines;
+                String accountId, event, url;
                 CompletableFuture<String> response;
                 io.micrometer.core.instrument.MeterRegistry registry;
 
                 abstract void process(String line);
+
+                abstract void store(Object task);
+
+                abstract String fetch(String url) throws java.io.IOException;
             """;
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"README.md", "docs/recipes.md", "docs/sizing.md", "docs/scheduler.md", "docs/observability.md"})
+            strings = {
+                "README.md",
+                "docs/recipes.md",
+                "docs/lanes.md",
+                "docs/sizing.md",
+                "docs/scheduler.md",
+                "docs/observability.md"
+            })
     void everySnippetCompiles(String page, @TempDir Path directory) throws IOException {
         List<String> methods = SNIPPET.matcher(Files.readString(Path.of(page)))
                 .results()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.heddle.internal.measure.Histogram;
 import io.heddle.internal.measure.PoolFigures;
 import io.heddle.internal.util.Text;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +16,8 @@ class StatsTableTest {
     private static PoolStats stats(String name, int max, int capacity, long[] waits, long[] runs) {
         var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity, null);
         var counts = new PoolFigures.Counts(SECONDS.toNanos(90), 1200, 7, 9, 0, 0);
-        return PoolStats.FACTORY.apply(new PoolFigures(new Object(), name, levels, counts, waits, runs, true));
+        return PoolStats.FACTORY.apply(
+                new PoolFigures(new Object(), name, levels, counts, waits, runs, true, List.of()));
     }
 
     private static long[] spread(long median, long high, long tail, long longest) {

@@ -109,14 +109,30 @@ public final class Agents {
         if (IS_PRESENT && queued instanceof Periodic periodic) {
             return periodic.task();
         }
-        Class<?> type = queued.getClass();
-        if (!IS_PRESENT || type.getModule().isNamed() || type.getClassLoader() != null) {
-            return queued;
+        return IS_PRESENT && withoutWrappers(queued) instanceof Runnable inner ? inner : queued;
+    }
+
+    /** Returns the caller's own task, of either kind, for what {@code carry} or {@link #execute} made of it. */
+    public static Object submitted(Object task) {
+        if (!IS_PRESENT) {
+            return task;
+        }
+        Object inner = withoutWrappers(task);
+        return inner instanceof FreshRunnable runnable
+                ? runnable.task
+                : inner instanceof FreshCallable<?> callable ? callable.task : inner;
+    }
+
+    private static Object withoutWrappers(Object task) {
+        Class<?> type = task.getClass();
+        if (type.getModule().isNamed() || type.getClassLoader() != null) {
+            return task;
         }
         try {
-            return type.getMethod("unwrap").invoke(queued) instanceof Runnable inner ? original(inner) : queued;
+            Object inner = type.getMethod("unwrap").invoke(task);
+            return inner instanceof Runnable || inner instanceof Callable ? withoutWrappers(inner) : task;
         } catch (ReflectiveOperationException notAWrapper) {
-            return queued;
+            return task;
         }
     }
 

@@ -43,8 +43,14 @@ public final class DeadlineLimit implements WaitLimit {
     /** A task that can start at once is always admitted, or a pool whose tasks had been slow could never learn better. */
     @Override
     public Verdict judge(Runnable entry) {
+        long ahead = sizing.tasksAhead();
+        DeadlineTask oldest = ahead > 0 ? DeadlineTask.in(queue.peek()) : null;
+        return judge(entry, ahead, oldest == null ? 0 : Parker.system.nanoTime() - oldest.submitted);
+    }
+
+    @Override
+    public Verdict judge(Runnable entry, long ahead, long oldestWaitNanos) {
         DeadlineTask task = DeadlineTask.in(entry);
-        long ahead = forecast.tasksAhead();
         if (task == null || ahead <= 0) {
             if (hasRefused && sizing.tasksInFlight() <= sizing.ceiling() / 2) {
                 hasRefused = false;
@@ -55,9 +61,8 @@ public final class DeadlineLimit implements WaitLimit {
         long now = Parker.system.nanoTime();
         double allowed = budget.allowedWaitNanos(forecast.meanRunNanos());
         // The oldest task shows what the forecast cannot know: that the workers have got stuck.
-        DeadlineTask oldest = DeadlineTask.in(queue.peek());
         boolean isTooLate = now - task.submitted + forecast.waitNanos(ahead, now) > allowed
-                || (oldest != null && now - oldest.submitted > STUCK_SHARE * deadlineNanos);
+                || oldestWaitNanos > STUCK_SHARE * deadlineNanos;
         if (isTooLate && !hasRefused) {
             hasRefused = true;
         }
@@ -78,7 +83,21 @@ public final class DeadlineLimit implements WaitLimit {
                 : null;
     }
 
-    void finishedInTime(long waitNanos, long runNanos, long now) {
+    long deadlineNanos() {
+        return deadlineNanos;
+    }
+
+    /** A lane may give a task less time than the pool does. If it misses that, this limit was not too lax. */
+    void ended(DeadlineTask task, long start, boolean overran) {
+        long now = Parker.system.nanoTime();
+        if (overran && task.nanos == deadlineNanos) {
+            overran(start - task.submitted, now - start, now);
+        } else {
+            finishedInTime(start - task.submitted, now - start, now);
+        }
+    }
+
+    private void finishedInTime(long waitNanos, long runNanos, long now) {
         double mean = forecast.meanRunNanos();
         int weight = mean > 0 && mean < TINY_TASK_NANOS ? TINY_TASKS_PER_SAMPLE : 1;
         if (weight == 1 || ThreadLocalRandom.current().nextInt(weight) == 0) {
@@ -88,14 +107,16 @@ public final class DeadlineLimit implements WaitLimit {
     }
 
     /** The task was cut short, so all that is known of its length is that it is at least this. */
-    void overran(long waitNanos, long runNanos, long now) {
+    private void overran(long waitNanos, long runNanos, long now) {
         if (runNanos > forecast.meanRunNanos()) {
             forecast.record(runNanos, now);
         }
         budget.missed(Math.max((double) runNanos, forecast.meanRunNanos()) / sizing.ceiling(), waitNanos);
     }
 
-    void expired() {
-        budget.missed(COST_OF_EXPIRY * forecast.meanRunNanos() / sizing.ceiling(), deadlineNanos);
+    void expired(DeadlineTask task) {
+        if (task.nanos == deadlineNanos) {
+            budget.missed(COST_OF_EXPIRY * forecast.meanRunNanos() / sizing.ceiling(), deadlineNanos);
+        }
     }
 }

@@ -7,21 +7,21 @@ import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.Worker;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.future.BuilderRunner;
-import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.HelperThreads;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Ends each task at its deadline, on a thread that does not depend on the workers. Every task has the same time, so the
- * next deadline is that of the first in the queue or of one that is running, and no task has to be registered anywhere.
+ * Ends each task at its deadline, on a thread that does not depend on the workers. The next deadline is the first of
+ * the {@link QueuedDeadlines}, or that of a task that is running.
  *
  * <p>A task that a worker has taken but not started is in neither place for a moment. So the patrol publishes when it
  * will look next and then looks at the workers, and a worker shows its task and then reads that time. Either the patrol
@@ -41,14 +41,16 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
 
     private final PoolState state;
     private final GrowFirstSizing sizing;
-    private final SegmentQueue<Runnable> queue;
     private final Backlog backlog;
     private final PoolListener listener;
-    private final DeadlineLimit limit;
-    private final long deadlineNanos;
+
+    /** Null in a pool that has no deadline of its own, where only lanes give tasks one. */
+    private final @Nullable DeadlineLimit limit;
+
     private final Notifiers notifiers;
     private final Timeouts timeouts;
 
+    private volatile QueuedDeadlines queued;
     private volatile long nextLook;
 
     /** Only the patrol's thread uses it. */
@@ -60,21 +62,30 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
             FailureHandler failureHandler,
             PoolState state,
             GrowFirstSizing sizing,
-            SegmentQueue<Runnable> queue,
+            QueuedDeadlines queued,
             Backlog backlog,
             PoolListener listener,
-            DeadlineLimit limit,
-            long deadlineNanos) {
+            @Nullable DeadlineLimit limit) {
         super("deadlines", helpers, workerList);
         this.state = state;
         this.sizing = sizing;
-        this.queue = queue;
+        this.queued = queued;
         this.backlog = backlog;
         this.listener = listener;
         this.limit = limit;
-        this.deadlineNanos = deadlineNanos;
         notifiers = new Notifiers(helpers.forJob("timeouts"));
-        timeouts = new Timeouts(helpers, deadlineNanos, failureHandler, notifiers);
+        timeouts = new Timeouts(helpers, failureHandler, notifiers);
+    }
+
+    /** Lanes call this when they take over the order of the queue. */
+    public void setQueuedDeadlines(QueuedDeadlines queued) {
+        this.queued = queued;
+    }
+
+    /** Starts the clock of an entry, and returns what to queue in its place. */
+    public Runnable withDeadline(Runnable entry, long nanos) {
+        var task = new DeadlineTask(entry, Parker.system.nanoTime(), nanos, this);
+        return new WrappedTask(WrappedTask.unwrap(entry), task, WrappedTask.ownFutureIn(entry));
     }
 
     @Override
@@ -92,14 +103,14 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
 
     private void watch(DeadlineTask task) {
         ensureRunning();
-        if (nextLook - task.submitted > deadlineNanos) {
+        if (nextLook - task.submitted > task.nanos) {
             lookNow();
         }
     }
 
     @Override
     protected boolean isNeeded() {
-        return sizing.tasksInFlight() > 0;
+        return sizing.tasksInFlight() > 0 || queued.nanosUntilNext(Parker.system.nanoTime()) != Parker.FOREVER;
     }
 
     @Override
@@ -107,7 +118,7 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
         BuilderRunner runner = BuilderRunner.currentOf(state);
         long start = Parker.system.nanoTime();
         boolean isWorkersTask = runner != null && runner.deadlineTask() == null;
-        if (start - task.submitted >= deadlineNanos) {
+        if (task.timeLeft(start) <= 0) {
             if (expire(task, true) && runner != null && isWorkersTask) {
                 runner.uncountTask();
             }
@@ -134,11 +145,8 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
         } finally {
             boolean overran = task.stopInterrupts();
             runner.setDeadlineTask(null);
-            long end = Parker.system.nanoTime();
-            if (overran) {
-                limit.overran(start - task.submitted, end - start, end);
-            } else {
-                limit.finishedInTime(start - task.submitted, end - start, end);
+            if (limit != null) {
+                limit.ended(task, start, overran);
             }
         }
     }
@@ -182,7 +190,7 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
 
     private long endLateTasks() {
         long now = Parker.system.nanoTime();
-        long interval = Math.min(deadlineNanos, LONGEST_INTERVAL_NANOS);
+        long interval = Math.min(limit == null ? Parker.FOREVER : limit.deadlineNanos(), LONGEST_INTERVAL_NANOS);
         nextLook = now + interval;
         interval = Math.min(interval, expireQueuedTasks(now));
         for (Worker worker = workerList.newest(); worker != null; worker = worker.older()) {
@@ -195,28 +203,13 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
         return now + interval - Parker.system.nanoTime();
     }
 
-    private long timeLeft(DeadlineTask task, long now) {
-        // A task that was submitted since the clock was read has no more than its whole time.
-        return deadlineNanos - Math.max(now - task.submitted, 0);
-    }
-
-    /** Returns the time until the next deadline in the queue. Somebody may have put in entries that have none. */
+    /** Returns the time until the next deadline in the queue. */
     private long expireQueuedTasks(long now) {
-        Predicate<Runnable> hasDeadline = entry -> DeadlineTask.in(entry) != null;
-        Predicate<Runnable> hasExpired = entry -> timeLeft(Objects.requireNonNull(DeadlineTask.in(entry)), now) <= 0;
-        while (true) {
-            DeadlineTask task = DeadlineTask.in(queue.withdrawFirstIf(hasDeadline, hasExpired));
-            if (task == null) {
-                return queue.stream()
-                        .map(DeadlineTask::in)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .map(first -> timeLeft(first, now))
-                        .orElse(Parker.FOREVER);
-            }
+        for (DeadlineTask task = queued.withdrawExpired(now); task != null; task = queued.withdrawExpired(now)) {
             hasWithdrawn = true;
             expire(task, false);
         }
+        return queued.nanosUntilNext(now);
     }
 
     /** Returns false if the task had been cancelled, and so does not count as expired. */
@@ -228,7 +221,9 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
             return false;
         }
         listener.taskExpired(wasTaken);
-        limit.expired();
+        if (limit != null) {
+            limit.expired(task);
+        }
         timeouts.expired(task);
         return true;
     }
@@ -236,7 +231,7 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
     /** Returns the time until the task's deadline, if that is still to come. */
     private long interruptIfOverrun(DeadlineTask task, long now) {
         boolean isInDependants = task.hasCompletedItsStage();
-        long left = timeLeft(task, now);
+        long left = task.timeLeft(now);
         if (left > 0) {
             return left;
         }
@@ -244,7 +239,7 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
             return left + DEPENDANTS_GRACE_NANOS;
         }
         if (task.markOverrun()) {
-            boolean hardlyQueued = task.waitNanos() < deadlineNanos / 4;
+            boolean hardlyQueued = task.waitNanos() < task.nanos / 4;
             if (isInDependants) {
                 listener.taskOverran(hardlyQueued);
                 timeouts.dependantsOverran(task);

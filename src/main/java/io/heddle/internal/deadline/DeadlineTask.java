@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * only while {@code thread} is set, the worker clears that field under the monitor when the task ends, and every worker
  * clears its interrupt before it starts another task.
  */
-final class DeadlineTask implements Runnable {
+public final class DeadlineTask implements Runnable {
     /** What a task reports to. */
     interface Keeper {
         /** Runs the task on the current thread, unless it has expired. */
@@ -27,6 +27,9 @@ final class DeadlineTask implements Runnable {
     final Runnable entry;
 
     final long submitted;
+
+    /** How long the task has, from its submission. */
+    final long nanos;
 
     private final Keeper keeper;
 
@@ -45,20 +48,31 @@ final class DeadlineTask implements Runnable {
     /** The stage that a task of a {@code CompletableFuture} will complete. Such a task forgets it when it starts. */
     private volatile @Nullable CompletableFuture<?> stage;
 
-    DeadlineTask(Runnable entry, long submitted, Keeper keeper) {
+    DeadlineTask(Runnable entry, long submitted, long nanos, Keeper keeper) {
         this.entry = entry;
         this.submitted = submitted;
+        this.nanos = nanos;
         this.keeper = keeper;
     }
 
     /** Returns null for an entry that somebody has put straight into the queue. */
-    static @Nullable DeadlineTask in(@Nullable Runnable queued) {
+    public static @Nullable DeadlineTask in(@Nullable Runnable queued) {
         return queued instanceof WrappedTask wrapped && wrapped.body() instanceof DeadlineTask task ? task : null;
     }
 
     @Override
     public void run() {
         keeper.run(this);
+    }
+
+    /** A task that was submitted since the clock was read has no more than its whole time. */
+    public long timeLeft(long now) {
+        return nanos - Math.max(now - submitted, 0);
+    }
+
+    /** Returns the deadline as a time that can be compared by subtraction, which takes a limit of some decades. */
+    public long dueTime() {
+        return submitted + Math.min(nanos, Long.MAX_VALUE / 4);
     }
 
     void rememberStage() {

@@ -1,9 +1,6 @@
 package io.heddle.internal.deadline;
 
-import io.heddle.internal.future.TaskFuture;
-import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.TaskFactory;
-import io.heddle.internal.task.WrappedTask;
 import java.util.concurrent.Callable;
 import java.util.concurrent.RunnableFuture;
 import org.jspecify.annotations.Nullable;
@@ -12,20 +9,18 @@ import org.jspecify.annotations.Nullable;
 public final class DeadlineTaskFactory implements TaskFactory {
     private final TaskFactory tasks;
     private final DeadlinePatrol patrol;
+    private final long deadlineNanos;
 
-    public DeadlineTaskFactory(TaskFactory tasks, DeadlinePatrol patrol) {
+    public DeadlineTaskFactory(TaskFactory tasks, DeadlinePatrol patrol, long deadlineNanos) {
         this.tasks = tasks;
         this.patrol = patrol;
+        this.deadlineNanos = deadlineNanos;
     }
 
     @Override
     public Runnable entryFor(Runnable task) {
-        Runnable entry = tasks.entryFor(task);
         // After the decorator, however slow, so that the order of the queue is the order of the deadlines.
-        long now = Parker.system.nanoTime();
-        Runnable ownFuture =
-                entry instanceof WrappedTask wrapped ? wrapped.inner() : entry instanceof TaskFuture ? entry : null;
-        return new WrappedTask(task, new DeadlineTask(entry, now, patrol), ownFuture);
+        return patrol.withDeadline(tasks.entryFor(task), deadlineNanos);
     }
 
     /** If the handler submits the task again, that is a new submission with a new deadline. */

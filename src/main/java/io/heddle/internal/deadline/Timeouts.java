@@ -2,6 +2,8 @@ package io.heddle.internal.deadline;
 
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.StageFeeder;
+import io.heddle.internal.task.WatchedStage;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.HelperThreads;
 import io.heddle.internal.util.Text;
@@ -21,13 +23,11 @@ final class Timeouts {
     private static final long FULL_HEAP_PAUSE_NANOS = 50_000_000;
 
     private final String title;
-    private final String deadline;
     private final FailureHandler failureHandler;
     private final Notifiers notifiers;
 
-    Timeouts(HelperThreads helpers, long deadlineNanos, FailureHandler failureHandler, Notifiers notifiers) {
+    Timeouts(HelperThreads helpers, FailureHandler failureHandler, Notifiers notifiers) {
         title = Text.title(helpers.poolName());
-        deadline = Text.duration(deadlineNanos);
         this.failureHandler = failureHandler;
         this.notifiers = notifiers;
     }
@@ -45,8 +45,8 @@ final class Timeouts {
         task.interruptIfRunning();
         var timeout =
                 new TimeoutException(title + " interrupted a task that had completed its stage, but was still running"
-                        + " the stage's dependants after its deadline of " + deadline);
-        notifiers.run(() -> failureHandler.report(timeout));
+                        + " the stage's dependants after its deadline of " + Text.duration(task.nanos));
+        notifiers.run(() -> failureHandler.report(timeout, PoolTask.submittedOf(task.entry)));
     }
 
     /** Nobody else will settle the task, so without memory this waits until there is some. */
@@ -62,8 +62,8 @@ final class Timeouts {
     }
 
     private void tryToAnnounce(DeadlineTask task, String what) {
-        var timeout = new TimeoutException(title + what + deadline);
-        if (task.entry instanceof PoolTask own && own.failOwnFuture(timeout)) {
+        var timeout = new TimeoutException(title + what + Text.duration(task.nanos));
+        if (task.entry instanceof PoolTask own && own.failOwnFuture(timeout, notifiers::run)) {
             task.interruptIfRunning();
             return;
         }
@@ -74,26 +74,33 @@ final class Timeouts {
     }
 
     private void notifyUser(DeadlineTask task, TimeoutException timeout) {
+        Object submitted = PoolTask.submittedOf(task.entry);
 
         CompletableFuture<?> stage = task.stage();
         try {
             if (stage != null) {
                 failStage(stage, task, timeout);
+            } else if (PoolTask.innermostOf(task.entry) instanceof StageFeeder feeder) {
+                feeder.failStage(timeout);
             } else {
                 // Any other future can only be cancelled, so the listener is told why.
                 PoolTask.abandonQuietly(task.entry);
                 task.interruptIfRunning();
-                failureHandler.report(timeout);
+                failureHandler.report(timeout, submitted);
             }
         } catch (UnsupportedOperationException minimalStage) {
             task.interruptIfRunning();
-            failureHandler.report(timeout);
+            failureHandler.report(timeout, submitted);
         }
     }
 
     /** Completing a stage runs all that depends on it, and the interrupt should not have to wait for that. */
     private static void failStage(CompletableFuture<?> stage, DeadlineTask task, TimeoutException timeout) {
-        CompletableFuture<?> unused = stage.whenComplete((result, failure) -> task.interruptIfRunning());
+        if (stage instanceof WatchedStage watched) {
+            watched.whenDone(task::interruptIfRunning);
+        } else {
+            CompletableFuture<?> unused = stage.whenComplete((result, failure) -> task.interruptIfRunning());
+        }
         stage.completeExceptionally(timeout);
     }
 }

@@ -10,6 +10,7 @@ import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.future.TaskFuture;
 import io.heddle.internal.future.TrackedFuture;
+import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolFuture;
 import io.heddle.internal.task.PoolTask;
@@ -22,7 +23,6 @@ import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 
@@ -61,7 +61,7 @@ public final class DeadlockBreaker extends Patrol {
     private final PoolState state;
     private final SizingPolicy sizing;
     private final WorkerSet workers;
-    private final BlockingQueue<Runnable> queue;
+    private final WorkQueue queue;
     private final Backlog backlog;
 
     // Only the patrol's thread uses the fields below. Patrol's atomic flag publishes them to the next such thread.
@@ -78,7 +78,7 @@ public final class DeadlockBreaker extends Patrol {
             SizingPolicy sizing,
             WorkerList workerList,
             WorkerSet workers,
-            BlockingQueue<Runnable> queue,
+            WorkQueue queue,
             Backlog backlog) {
         super("deadlock-watch", helpers, workerList);
         title = Text.title(helpers.poolName());
@@ -99,7 +99,7 @@ public final class DeadlockBreaker extends Patrol {
         try {
             BuilderRunner runner = BuilderRunner.currentOf(state);
             if (runner != null && isWorthNoting(entry)) {
-                runner.addSubtask(entry, queue);
+                runner.addSubtask(entry, queue.view());
                 ensureRunning();
             }
         } catch (Throwable notNoted) {
@@ -188,7 +188,8 @@ public final class DeadlockBreaker extends Patrol {
         for (Worker worker : members) {
             BlockedTask task = blockedTaskOf(worker);
             Thread thread = worker.thread();
-            Runnable entry = thread == null || task.isBeingRescued() ? null : task.awaitedEntry(thread);
+            Runnable awaited = thread == null || task.isBeingRescued() ? null : task.awaitedEntry(thread);
+            Runnable entry = awaited == null ? null : queue.firstToRunFor(awaited);
             if (entry != null) {
                 if (!rescue(task, entry, members.size()) && mayGiveUp) {
                     fail(entry);
@@ -203,7 +204,7 @@ public final class DeadlockBreaker extends Patrol {
             blocked = new HashMap<>();
         }
         return blocked.computeIfAbsent(
-                worker, key -> new BlockedTask(worker, worker.runner().runningTask(), queue));
+                worker, key -> new BlockedTask(worker, worker.runner().runningTask(), queue.view()));
     }
 
     private boolean rescue(BlockedTask task, Runnable entry, int poolSize) {

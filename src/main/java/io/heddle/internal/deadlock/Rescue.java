@@ -30,8 +30,9 @@ final class Rescue implements Runnable {
     public void run() {
         BuilderRunner runner = BuilderRunner.currentOf(state);
         try {
-            if (backlog.withdraw(entry)) {
-                entry.run();
+            Runnable taken = backlog.takeToRun(entry);
+            if (taken != null) {
+                taken.run();
             }
         } finally {
             subtasks = runner == null ? null : runner.subtasks();

@@ -97,6 +97,13 @@ public final class Backlog {
         return afterRemoval(queue.withdraw(entry));
     }
 
+    /** See {@link WorkQueue#takeToRun}. */
+    public @Nullable Runnable takeToRun(Runnable entry) {
+        Runnable taken = queue.takeToRun(entry);
+        entriesLeft();
+        return taken;
+    }
+
     /**
      * Takes a task back from a stopped pool, if it arrived too late to be handed back. One object may have been submitted
      * many times, so this waits for the drain. Otherwise it could take away an earlier submission, which was accepted.
@@ -145,7 +152,7 @@ public final class Backlog {
         return WrappedTask.unwrap(entry) instanceof Future<?> future && future.isCancelled();
     }
 
-    /** Empties the queue of a pool that is stopped. If there is no memory for the list, it takes nothing out. */
+    /** Empties the queue of a pool that is shut down. If there is no memory for the list, it takes nothing out. */
     List<Runnable> drain() {
         List<Runnable> entries = new ArrayList<>(queue.size() + LATE_ARRIVALS);
         try {

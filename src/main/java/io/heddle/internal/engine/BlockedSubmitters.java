@@ -50,7 +50,7 @@ public final class BlockedSubmitters {
     private @Nullable Submitter last;
 
     /** Tells the first in line, if there is one, to try again. */
-    void signal() {
+    public void signal() {
         Submitter submitter = first;
         if (submitter != null && !submitter.signalled) {
             submitter.signalled = true;
@@ -58,10 +58,12 @@ public final class BlockedSubmitters {
         }
     }
 
-    /** Tells whether the first in line has waited so long that new submitters may no longer go ahead of it. */
-    boolean isRoomReserved() {
+    /** Tells whether the first in line has waited so long that other submitters may no longer go ahead of it. */
+    public boolean isRoomReserved() {
         Submitter submitter = first;
-        return submitter != null && parker.nanoTime() - submitter.since > OVERTAKING_NANOS;
+        return submitter != null
+                && submitter.thread != Thread.currentThread()
+                && parker.nanoTime() - submitter.since > OVERTAKING_NANOS;
     }
 
     /** Waits its turn, and repeats the attempt until it succeeds, the time is up or the pool is shut down. */

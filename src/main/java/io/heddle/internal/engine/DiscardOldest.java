@@ -23,8 +23,7 @@ public class DiscardOldest {
     void makeRoomFor(Runnable entry) {
         while (admission.tryAdmit(entry) != Verdict.ADMITTED) {
             // In a queue of capacity 0, each task is already being handed to a worker and must not be dropped.
-            Runnable oldest =
-                    state.isRunning() && queue.capacity() > 0 ? queue.view().poll() : null;
+            Runnable oldest = state.isRunning() && queue.capacity() > 0 ? queue.pollToDiscard(entry) : null;
             if (oldest == null) {
                 if (admission.tryAdmit(entry) != Verdict.ADMITTED) {
                     PoolTask.abandon(entry);

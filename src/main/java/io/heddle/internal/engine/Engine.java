@@ -1,9 +1,11 @@
 package io.heddle.internal.engine;
 
+import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * The way into a pool: a task is turned into an entry (the object that the queue holds), and is then admitted or
@@ -35,7 +37,11 @@ public final class Engine implements Executor {
     @Override
     public void execute(Runnable task) {
         StackRoom.require();
-        Runnable entry = tasks.entryFor(Arguments.notNull(task, "task"));
+        submit(tasks.entryFor(Arguments.notNull(task, "task")));
+    }
+
+    /** Admits or rejects an entry. The caller has made sure of its stack. */
+    public void submit(Runnable entry) {
         if (mustWaitItsTurn()) {
             rejector.reject(entry, Verdict.FULL);
             return;
@@ -44,6 +50,16 @@ public final class Engine implements Executor {
         if (verdict != Verdict.ADMITTED) {
             retryOrReject(entry, verdict);
         }
+    }
+
+    /** Like {@link #submit}, but a refusal is only returned. */
+    public Verdict trySubmit(Runnable entry) {
+        return mustWaitItsTurn() ? Verdict.FULL : purging.tryAdmit(entry);
+    }
+
+    /** Waits for room after {@link #trySubmit}, with a new entry for each attempt. Only a shutdown or an interrupt makes it throw. */
+    public void submitWhenThereIsRoom(Supplier<Runnable> entries, Verdict refusal) {
+        rejector.awaitAdmission(entries, refusal, Parker.FOREVER, true);
     }
 
     private void retryOrReject(Runnable entry, Verdict refusal) {

@@ -2,9 +2,11 @@ package io.heddle.internal.engine;
 
 import io.heddle.internal.sync.HeapSafeLock;
 import io.heddle.internal.util.GuardedBy;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a pool through its run states, tells the workers of each step, and terminates the pool when the last worker has
@@ -29,6 +31,10 @@ public final class Lifecycle {
     @GuardedBy("lock")
     private int shutdownsInProgress;
 
+    /** Null unless a caller wants to know which tasks a stop interrupts. */
+    @GuardedBy("lock")
+    private @Nullable List<Worker> workersAtStop;
+
     public Lifecycle(PoolState state, WorkerList workerList, PendingWork work, PoolListener listener, PoolHooks hooks) {
         this.state = state;
         this.workerList = workerList;
@@ -49,6 +55,15 @@ public final class Lifecycle {
         }
     }
 
+    void interruptIfIdle(Worker worker) {
+        lock.lock();
+        try {
+            worker.interruptIfIdle();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /**
      * Shuts the pool down, or with {@code now} stops it and interrupts every worker. The pool does not terminate before
      * the caller has called {@link #endShutdown}, which it must do even if this throws.
@@ -58,6 +73,9 @@ public final class Lifecycle {
         try {
             shutdownsInProgress++;
             if (now) {
+                if (workersAtStop != null && !state.isStopped()) {
+                    workersAtStop = workerList.members();
+                }
                 state.stop();
                 for (Worker worker = workerList.newest(); worker != null; worker = worker.older) {
                     worker.interrupt();
@@ -65,6 +83,26 @@ public final class Lifecycle {
             } else {
                 state.shutDown();
             }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void noteWorkersAtStop() {
+        lock.lock();
+        try {
+            workersAtStop = workersAtStop == null ? List.of() : workersAtStop;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    List<Worker> takeWorkersAtStop() {
+        lock.lock();
+        try {
+            List<Worker> workers = workersAtStop;
+            workersAtStop = null;
+            return workers == null ? List.of() : workers;
         } finally {
             lock.unlock();
         }

@@ -3,20 +3,25 @@ package io.heddle.internal.engine;
 import java.util.Arrays;
 
 /**
- * Passes each event on to a pool's listeners, in the order in which they were added. They are all added while the pool's
- * parts are being made, and are published with those.
+ * Passes each event on to a pool's listeners, in the order in which they were added. Those that hear of each task
+ * are added while the pool's parts are being made, and are published with those.
  */
 public final class PoolListeners implements PoolListener {
     private static final PoolListener[] NONE = {};
 
-    private PoolListener[] all = NONE;
+    private volatile PoolListener[] all = NONE;
     private PoolListener[] perTaskListeners = NONE;
 
     public void add(PoolListener listener) {
-        all = with(all, listener);
+        addLate(listener);
         if (listener.hearsOfEachTask()) {
             perTaskListeners = with(perTaskListeners, listener);
         }
+    }
+
+    /** Adds a listener to a pool that is in use. It does not hear of each task. Only one thread calls this at a time. */
+    public void addLate(PoolListener listener) {
+        all = with(all, listener);
     }
 
     private static PoolListener[] with(PoolListener[] listeners, PoolListener another) {

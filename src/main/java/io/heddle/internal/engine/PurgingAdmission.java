@@ -5,7 +5,7 @@ import io.heddle.internal.queue.WorkQueue;
 /**
  * Cancelled futures stay in the queue and can fill it. So this may purge them and try again before it refuses a task.
  */
-public final class PurgingAdmission implements Admission {
+public final class PurgingAdmission extends ForwardingAdmission {
     private final Admission admission;
     private final CancelledFutures cancelledFutures;
     private final Backlog backlog;
@@ -31,17 +31,7 @@ public final class PurgingAdmission implements Admission {
     }
 
     @Override
-    public void adjustTo(Limits before, Limits after) {
-        admission.adjustTo(before, after);
-    }
-
-    @Override
-    public String reasonFor(Verdict refusal) {
-        return admission.reasonFor(refusal);
-    }
-
-    @Override
-    public long patienceFor(Runnable entry) {
-        return admission.patienceFor(entry);
+    protected Admission delegate() {
+        return admission;
     }
 }

@@ -1,6 +1,7 @@
 package io.heddle.internal.engine;
 
 import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Text;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +31,10 @@ public final class RejectionMessages {
     }
 
     /** Makes the exception. {@code circumstance} says how a wait for room ended, and is empty if there was none. */
-    RejectedExecutionException explain(Runnable task, Verdict verdict, String circumstance) {
-        String reason = state.isRunning() ? admission.reasonFor(verdict) + circumstance : "it is shut down";
-        return new RejectedExecutionException(
-                Text.title(poolName) + " rejected " + task + ": " + reason + " (" + numbers() + ")");
+    RejectedExecutionException explain(Runnable entry, Verdict verdict, String circumstance) {
+        String reason = state.isRunning() ? admission.reasonFor(entry, verdict) + circumstance : "it is shut down";
+        return new RejectedExecutionException(Text.title(poolName) + " rejected " + WrappedTask.unwrap(entry) + ": "
+                + reason + " (" + numbers() + ")");
     }
 
     private String numbers() {

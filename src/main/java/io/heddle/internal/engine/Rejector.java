@@ -7,8 +7,7 @@ import io.heddle.internal.util.StackRoom;
 import io.heddle.internal.util.Text;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Deals with a task that admission has refused, as the pool's rejection handler says. Three of the JDK's handlers drop
@@ -55,21 +54,20 @@ public final class Rejector {
     }
 
     public void reject(Runnable entry, Verdict verdict) {
-        RejectedExecutionHandler current = handler;
+        RejectedExecutionHandler current = admission.handlerFor(entry, handler);
         if (verdict == Verdict.NO_THREAD && mayRunTaskAtOnce(current) && !PoolTask.isDue(entry)) {
             current = new ExplainingPolicy();
         }
         if (current instanceof BlockingHandler blocking) {
-            awaitAdmission(entry, verdict, blocking.longestWaitNanos(), true);
+            awaitAdmission(() -> entry, verdict, patienceFor(entry, blocking.longestWaitNanos()), true);
             return;
         }
-        Runnable task = WrappedTask.unwrap(entry);
-        listener.taskRejected(task, verdict);
+        count(entry, verdict);
         Class<?> policy = current.getClass();
         if (policy == ExplainingPolicy.class) {
-            throw messages.explain(task, verdict, "");
+            throw messages.explain(entry, verdict, "");
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
-            current.rejectedExecution(task, pool);
+            current.rejectedExecution(WrappedTask.unwrap(entry), pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {
             PoolTask.abandon(entry);
         } else if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
@@ -89,21 +87,20 @@ public final class Rejector {
     }
 
     void awaitAdmissionUncounted(Runnable entry, long longestNanos) {
-        awaitAdmission(entry, Verdict.FULL, longestNanos, false);
+        awaitAdmission(() -> entry, Verdict.FULL, patienceFor(entry, longestNanos), false);
+    }
+
+    private long patienceFor(Runnable entry, long longestNanos) {
+        return TimedSubmission.limit(pool, Math.min(longestNanos, admission.patienceFor(entry)));
     }
 
     /** Repeats the whole of admission until it succeeds, or throws. */
-    private void awaitAdmission(Runnable entry, Verdict refusal, long longestNanos, boolean countsRejection) {
-        long nanos = TimedSubmission.limit(pool, Math.min(longestNanos, admission.patienceFor(entry)));
-        var verdict = new AtomicReference<>(refusal);
-        BooleanSupplier attempt = () -> {
-            verdict.set(admission.tryAdmit(entry));
-            return verdict.get() == Verdict.ADMITTED;
-        };
+    void awaitAdmission(Supplier<Runnable> entries, Verdict refusal, long nanos, boolean countsRejection) {
+        var wait = new WaitForRoom(admission, entries, refusal);
         boolean isWorker = TaskRunner.current(state) != null;
         String circumstance;
         try {
-            if (isWorker ? attempt.getAsBoolean() : blockedSubmitters.await(attempt, state, nanos)) {
+            if (isWorker ? wait.attempt() : wait.await(blockedSubmitters, state, nanos)) {
                 return;
             }
             circumstance = isWorker
@@ -114,9 +111,14 @@ public final class Rejector {
             circumstance = ", and the submitter was interrupted";
         }
         if (countsRejection) {
-            listener.taskRejected(WrappedTask.unwrap(entry), verdict.get());
+            count(wait.entry(), wait.verdict());
         }
-        throw messages.explain(WrappedTask.unwrap(entry), verdict.get(), circumstance);
+        throw messages.explain(wait.entry(), wait.verdict(), circumstance);
+    }
+
+    private void count(Runnable entry, Verdict verdict) {
+        admission.countRejection(entry);
+        listener.taskRejected(WrappedTask.unwrap(entry), verdict);
     }
 
     private void runInCaller(Runnable entry) {

@@ -1,12 +1,13 @@
 package io.heddle.internal.engine;
 
-import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.task.HandedBack;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.Failures;
 import io.heddle.internal.util.StackRoom;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of {@code shutdown}, {@code shutdownNow} and {@code awaitTermination}, as the JDK's pool has them. */
@@ -63,6 +64,36 @@ public class Shutdown {
         }
     }
 
+    /** Shuts down, and empties the queue. It interrupts no task. */
+    public final List<Runnable> shutdownAndDrain() {
+        StackRoom.requireDouble();
+        List<Runnable> unstarted = null;
+        try {
+            lifecycle.beginShutdown(false);
+            blockedSubmitters.signal();
+            unstarted = backlog.drain();
+            return handBack(unstarted);
+        } finally {
+            lifecycle.interruptIdle();
+            workers.ensureQuietly(1);
+            endStop(unstarted != null && unstarted.isEmpty());
+        }
+    }
+
+    /** Has the next {@code shutdownNow} note which workers it interrupts, for {@link #takeInterruptedTasks}. */
+    public final void noteInterruptedTasks() {
+        lifecycle.noteWorkersAtStop();
+    }
+
+    /** Returns the tasks that were running at the stop, or have started since. A second call finds none. */
+    public final List<Runnable> takeInterruptedTasks() {
+        return lifecycle.takeWorkersAtStop().stream()
+                .filter(worker -> !worker.runner.isCurrent())
+                .flatMap(worker -> Stream.ofNullable(worker.runner.currentEntry()))
+                .map(HandedBack::of)
+                .toList();
+    }
+
     private List<Runnable> stopAndDrain() {
         backlog.pendingDrains.incrementAndGet();
         try {
@@ -95,7 +126,7 @@ public class Shutdown {
         for (int index = 0; index < unstarted.size(); index++) {
             Runnable entry = unstarted.get(index);
             beforeHandingBack(entry);
-            unstarted.set(index, WrappedTask.unwrap(entry));
+            unstarted.set(index, HandedBack.of(entry));
         }
         return unstarted;
     }

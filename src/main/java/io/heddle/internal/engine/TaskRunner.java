@@ -26,6 +26,7 @@ public abstract class TaskRunner {
     private final PoolListener listener;
     private final TaskClock clock;
     private final PaddedLong progress = new PaddedLong();
+    private final CurrentEntry currentEntry = new CurrentEntry();
 
     /** The number of the latest task to be counted as failed. Several layers may notice one failure. */
     private long latestFailedTask = -1;
@@ -48,7 +49,7 @@ public abstract class TaskRunner {
         return runner != null && runner.state == state ? runner : null;
     }
 
-    /** Called on the worker's thread before its first task, and again if it fails for want of memory. */
+    /** Called on each of the worker's threads before its first task, and again if it fails for want of memory. */
     protected void attachToThread() {
         CURRENT.set(this);
     }
@@ -79,6 +80,7 @@ public abstract class TaskRunner {
             Thread.currentThread().interrupt();
         }
         long number = taskNumber();
+        currentEntry.set(entry, number);
         boolean timed = clock.wantsToTime(number);
         try {
             if (timed) {
@@ -94,6 +96,9 @@ public abstract class TaskRunner {
             long running = progress.getOpaque() & RUNNING;
             if (timed && running != 0) {
                 clock.stop(number, entry);
+            }
+            if (running == 0 || !state.isStopped()) {
+                currentEntry.clear();
             }
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
             progress.setRelease(progress.getOpaque() + running);
@@ -129,12 +134,12 @@ public abstract class TaskRunner {
         }
     }
 
-    /** Runs a rejected task on this worker, without counting its failure against the task that submitted it. */
-    final void runUncounted(Runnable rejected) {
+    /** Runs another task, such as a rejected one, inside the current one, and does not count its failure against that. */
+    public final void runUncounted(Runnable other) {
         long before = latestFailedTask;
         latestFailedTask = taskNumber();
         try {
-            rejected.run();
+            other.run();
         } finally {
             latestFailedTask = before;
         }
@@ -149,6 +154,11 @@ public abstract class TaskRunner {
         // Acquire pairs with the release in run.
         long current = progress.getAcquire();
         return (current & RUNNING) == 0 ? -1 : current >> STATE_BITS;
+    }
+
+    /** Returns the entry that is running, or that was when the pool was stopped. */
+    public final @Nullable Runnable currentEntry() {
+        return currentEntry.get();
     }
 
     /** See {@link TaskClock#startOf}. */

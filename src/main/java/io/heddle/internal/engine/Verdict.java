@@ -12,5 +12,16 @@ public enum Verdict {
     /** The task would miss its deadline. */
     TOO_LATE,
     /** The pool has no thread, and its factory gives none. */
-    NO_THREAD
+    NO_THREAD,
+    /** The queue is nearly full, and the task's tenant has more than its share of it. */
+    OVER_SHARE,
+    /** The task's tenant has as many tasks waiting as it may. */
+    TENANT_FULL,
+    /** A thread is free, but the task would have to wait for its key or its tenant, and the queue is full. */
+    FULL_OF_HELD_TASKS;
+
+    /** Tells whether this is a refusal that more workers might have avoided. */
+    public boolean suggestsMoreWorkers() {
+        return this != ADMITTED && this != SHUT_DOWN && this != TENANT_FULL && this != FULL_OF_HELD_TASKS;
+    }
 }

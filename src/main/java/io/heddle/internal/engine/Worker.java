@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A full heap never ends a worker. One that cannot wait for a task in the ordinary way pauses and looks again, and
  * one whose task throws carries on if no thread can replace it. Nothing between taking a task and running it may throw.
  */
-public final class Worker implements Runnable {
+public class Worker implements Runnable {
     private static final int BUSY = 0;
     private static final int IDLE = 1;
     private static final int INTERRUPTING = 2;
@@ -57,6 +57,7 @@ public final class Worker implements Runnable {
     private final BlockedSubmitters blockedSubmitters;
     private final PoolListener listener;
     private final AtomicInteger mode = new AtomicInteger(BUSY);
+    private final AtomicInteger emptyHandedReturns = new AtomicInteger();
     private @Nullable Runnable firstTask;
 
     /** Whether this worker was started beyond the pool's limits, and has not yet tried to retire. */
@@ -100,9 +101,29 @@ public final class Worker implements Runnable {
         if (workers.checkIn(this)) {
             attachRunner();
             listener.workerStarted();
-            try {
-                workUntilRetiredOrReplaced();
-            } finally {
+            work();
+        }
+    }
+
+    /** Takes over from a thread for which {@link #movesToNewThread} has returned true. */
+    final void resume() {
+        // An interrupt may have gone to the old thread. Its sender has changed the run state first, which is read next.
+        thread = Thread.currentThread();
+        attachRunner();
+        work();
+    }
+
+    /** Called after each task. If it returns true, another thread is to call {@link #resume}, and this one ends. */
+    boolean movesToNewThread() {
+        return false;
+    }
+
+    private void work() {
+        boolean hasMoved = false;
+        try {
+            hasMoved = workUntilRetiredOrReplaced();
+        } finally {
+            if (!hasMoved) {
                 runner.detachFromThread();
                 listener.workerStopped(runner.completed());
             }
@@ -126,10 +147,13 @@ public final class Worker implements Runnable {
         Parker.system.park(this, FULL_HEAP_PAUSE_NANOS);
     }
 
-    private void workUntilRetiredOrReplaced() {
+    /** Returns true if the worker has moved to another thread instead. */
+    private boolean workUntilRetiredOrReplaced() {
         while (true) {
             try {
-                runTasks();
+                if (runTasks()) {
+                    return true;
+                }
                 break;
             } catch (Throwable failure) {
                 becomeBusy();
@@ -142,15 +166,19 @@ public final class Worker implements Runnable {
             }
         }
         Thread.interrupted();
+        taker.close();
         workers.workMayBeOver();
+        return false;
     }
 
-    private void runTasks() {
-        boolean working = true;
-        while (working) {
-            // A call for each task, so that no local variable keeps the last task alive during the wait for the next.
-            working = runNext();
+    private boolean runTasks() {
+        // A call for each task, so that no local variable keeps the last task alive during the wait for the next.
+        while (runNext()) {
+            if (movesToNewThread()) {
+                return true;
+            }
         }
+        return false;
     }
 
     private boolean runNext() {
@@ -203,6 +231,7 @@ public final class Worker implements Runnable {
                 }
                 timedOut = true;
             } catch (InterruptedException lookAgain) {
+                emptyHandedReturns.incrementAndGet();
                 timedOut = false;
             }
         }
@@ -221,6 +250,11 @@ public final class Worker implements Runnable {
             workers.awaitChangeInProgress();
         }
         listener.workerBecameBusy();
+    }
+
+    /** Counts the waits for a task that an interrupt has ended. */
+    int emptyHandedReturns() {
+        return emptyHandedReturns.get();
     }
 
     public TaskRunner runner() {

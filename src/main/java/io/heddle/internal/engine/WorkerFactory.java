@@ -1,6 +1,7 @@
 package io.heddle.internal.engine;
 
 import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.util.Failures;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ public final class WorkerFactory {
     private final PendingWork work;
     private final BlockedSubmitters blockedSubmitters;
     private final PoolListener listener;
+    private final boolean threadPerTask;
 
     public WorkerFactory(
             ThreadPoolExecutor pool,
@@ -21,7 +23,8 @@ public final class WorkerFactory {
             SizingPolicy sizing,
             PendingWork work,
             BlockedSubmitters blockedSubmitters,
-            PoolListener listener) {
+            PoolListener listener,
+            boolean threadPerTask) {
         this.pool = pool;
         this.runners = runners;
         this.queue = queue;
@@ -29,9 +32,13 @@ public final class WorkerFactory {
         this.work = work;
         this.blockedSubmitters = blockedSubmitters;
         this.listener = listener;
+        this.threadPerTask = threadPerTask;
     }
 
     Worker newWorker(Worker.Supervisor supervisor, @Nullable Runnable firstTask, boolean spare) {
+        if (threadPerTask) {
+            return new MovingWorker(supervisor, firstTask, spare);
+        }
         return new Worker(
                 supervisor,
                 sizing,
@@ -46,11 +53,47 @@ public final class WorkerFactory {
 
     /** Asks the pool for its thread factory each time, since a subclass may override the getter. */
     @Nullable
-    Thread newThread(Worker worker) {
+    Thread newThread(Runnable worker) {
         Thread thread = pool.getThreadFactory().newThread(worker);
         if (thread != null && thread.getState() != Thread.State.NEW) {
             throw new IllegalThreadStateException("The thread factory returned a started thread: " + thread);
         }
         return thread;
+    }
+
+    /**
+     * A worker that runs each task on a thread of its own. The thread that has run a task starts the next, and touches the
+     * worker no more. {@code Thread.start} publishes the worker's plain fields.
+     */
+    private final class MovingWorker extends Worker {
+        private final Runnable resumption = this::resume;
+
+        MovingWorker(Worker.Supervisor supervisor, @Nullable Runnable firstTask, boolean spare) {
+            super(
+                    supervisor,
+                    sizing,
+                    work,
+                    queue.newTaker(),
+                    blockedSubmitters,
+                    listener,
+                    runners.newRunner(),
+                    firstTask,
+                    spare);
+        }
+
+        @Override
+        boolean movesToNewThread() {
+            try {
+                Thread next = newThread(resumption);
+                if (next != null) {
+                    next.start();
+                }
+                return next != null;
+            } catch (RuntimeException | OutOfMemoryError noThread) {
+                // The tasks have to run all the same, so this thread carries on.
+                Failures.report(noThread);
+                return false;
+            }
+        }
     }
 }

@@ -42,6 +42,10 @@ public final class UnreadFailures implements PoolListener {
         threads = helpers.plain();
     }
 
+    public FailureHandler handler() {
+        return handler;
+    }
+
     /** Notes an unread failure, and never throws. Returns null if it could only be counted. */
     public FailureLedger.@Nullable Entry add(Future<?> future, Throwable failure) {
         try {

@@ -30,6 +30,7 @@ public final class BuilderRunner extends TaskRunner {
     private volatile @Nullable Runnable deadlineTask;
 
     private @Nullable ClassLoader contextClassLoader;
+    private boolean hasStarted;
 
     /** The number of the latest task to have been counted as finished before it ended. */
     private long latestSettledTask = -1;
@@ -57,7 +58,10 @@ public final class BuilderRunner extends TaskRunner {
     protected void attachToThread() {
         super.attachToThread();
         contextClassLoader = Thread.currentThread().getContextClassLoader();
-        finished.workerStarted();
+        if (!hasStarted) {
+            finished.workerStarted();
+            hasStarted = true;
+        }
     }
 
     @Override
@@ -87,11 +91,11 @@ public final class BuilderRunner extends TaskRunner {
         try {
             entry.run();
         } catch (Throwable failure) {
-            if (!failureHandler.hasListener()) {
+            if (!failureHandler.hasListener() && !failureHandler.hearsOfTasks()) {
                 throw failure;
             }
             countFailure();
-            failureHandler.report(failure);
+            failureHandler.report(failure, PoolTask.submittedOf(entry));
         } finally {
             cleanUp(startedTheWorker);
         }
@@ -132,7 +136,7 @@ public final class BuilderRunner extends TaskRunner {
      * Tells a future that is starting to run whether it is the worker's current task, and so should call
      * {@link #countAsFinished}. A future that a task runs inside itself is not.
      */
-    boolean claimTask() {
+    public boolean claimTask() {
         boolean claimed = nextFutureIsTheTask;
         nextFutureIsTheTask = false;
         return claimed;
@@ -142,7 +146,7 @@ public final class BuilderRunner extends TaskRunner {
      * Counts the current task as finished, since its future is about to complete. It is still running, but is no longer
      * a reason to grow the pool or to refuse a task.
      */
-    void countAsFinished() {
+    public void countAsFinished() {
         if (latestSettledTask != taskNumber()) {
             latestSettledTask = taskNumber();
             finished.taskFinished();

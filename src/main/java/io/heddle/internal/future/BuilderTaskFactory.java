@@ -106,7 +106,7 @@ public final class BuilderTaskFactory implements TaskFactory {
     private <V extends @Nullable Object> RunnableFuture<V> newFuture(Callable<V> task, Object original) {
         RunnableFuture<V> future = queueCompares && original instanceof Comparable
                 ? new ComparableFutures.Tracked<>(pool, task, original)
-                : new TrackedTaskFuture<>(pool, task);
+                : new TrackedTaskFuture<>(pool, task, original);
         latestFuture.set(future);
         return future;
     }

@@ -16,7 +16,7 @@ final class ComparableFutures {
         private final Object sortKey;
 
         Plain(FutureOwner pool, Callable<V> task, Object sortKey) {
-            super(pool, task);
+            super(pool, task, sortKey);
             this.sortKey = sortKey;
         }
 
@@ -31,7 +31,7 @@ final class ComparableFutures {
         private final Object sortKey;
 
         Tracked(FutureOwner pool, Callable<V> task, Object sortKey) {
-            super(pool, task);
+            super(pool, task, sortKey);
             this.sortKey = sortKey;
         }
 

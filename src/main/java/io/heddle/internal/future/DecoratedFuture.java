@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
  * Stands between a decorator and a future that the pool did not make, such as the task of a {@code CompletableFuture}.
  * Only running it completes such a future, so it would hang if the decorator threw first, or skipped a stage.
  */
-final class DecoratedFuture implements Runnable {
+public final class DecoratedFuture implements Runnable {
     private final Runnable future;
     private volatile boolean started;
 
@@ -18,7 +18,7 @@ final class DecoratedFuture implements Runnable {
     }
 
     /** Calls the decorator now, and returns a task that runs what it gave. */
-    static Runnable of(Runnable future, UnaryOperator<Runnable> decorator) {
+    public static Runnable of(Runnable future, UnaryOperator<Runnable> decorator) {
         var inner = new DecoratedFuture(future);
         // A decorator may look at a future of the user's own class, so it gets that as it is.
         Runnable decorated = decorator.apply(inner.isStage() ? inner : future);

@@ -35,6 +35,6 @@ public final class DropInTaskFactory implements TaskFactory {
     private <V extends @Nullable Object> RunnableFuture<V> newFuture(Callable<V> task, Object original) {
         return queueCompares && original instanceof Comparable
                 ? new ComparableFutures.Plain<>(pool, task, original)
-                : new TaskFuture<>(pool, task);
+                : new TaskFuture<>(pool, task, original);
     }
 }

@@ -113,7 +113,7 @@ public final class InvokeAny<T extends @Nullable Object> {
         private final RunnableFuture<T> inner;
 
         Entry(RunnableFuture<T> inner) {
-            super(owner, Executors.callable(inner, true));
+            super(owner, Executors.callable(inner, true), null);
             this.inner = inner;
         }
 
@@ -124,8 +124,13 @@ public final class InvokeAny<T extends @Nullable Object> {
         }
 
         @Override
-        public boolean failOwnFuture(Throwable failure) {
-            boolean failed = inner instanceof PoolTask own && own.failOwnFuture(failure);
+        public Object submitted() {
+            return PoolTask.submittedOf(inner);
+        }
+
+        @Override
+        public boolean failOwnFuture(Throwable failure, Executor notices) {
+            boolean failed = inner instanceof PoolTask own && own.failOwnFuture(failure, notices);
             if (failed) {
                 super.cancel(false);
             }

@@ -1,5 +1,6 @@
 package io.heddle.internal.future;
 
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolFuture;
 import io.heddle.internal.util.Arguments;
@@ -23,9 +24,22 @@ public class TaskFuture<V extends @Nullable Object> extends PoolFuture<V> {
      */
     private @Nullable FutureOwner pool;
 
-    TaskFuture(FutureOwner pool, Callable<V> task) {
+    /**
+     * What the caller submitted. It is cleared on completion, unless the pool may hand this future back. Plain, and
+     * pairs with nothing: whoever is handed the future has it from the queue, a worker or the thread that cancelled it.
+     */
+    private @Nullable Object submitted;
+
+    TaskFuture(FutureOwner pool, Callable<V> task, @Nullable Object submitted) {
         super(task);
         this.pool = pool;
+        this.submitted = submitted;
+    }
+
+    @Override
+    public Object submitted() {
+        Object known = submitted;
+        return known != null ? Agents.submitted(known) : this;
     }
 
     /** Returns the pool, or null once this future is done. */
@@ -100,6 +114,10 @@ public class TaskFuture<V extends @Nullable Object> extends PoolFuture<V> {
 
     @Override
     protected void done() {
+        FutureOwner owner = pool;
+        if (owner != null && !owner.state().isStopped()) {
+            submitted = null;
+        }
         pool = null;
     }
 }

@@ -1,9 +1,11 @@
 package io.heddle.internal.future;
 
+import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.Failures;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +24,8 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     /** What the pool has failed this future with, as for a deadline, perhaps while the task was running. */
     private volatile @Nullable Throwable imposedFailure;
 
-    TrackedTaskFuture(FutureOwner pool, Callable<V> task) {
-        super(pool, task);
+    TrackedTaskFuture(FutureOwner pool, Callable<V> task, Object submitted) {
+        super(pool, task, submitted);
     }
 
     @Override
@@ -60,6 +62,7 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     @Override
     protected void setException(Throwable failure) {
         FutureOwner owner = pool();
+        Object task = submitted();
         try {
             countAsFinished();
             super.setException(failure);
@@ -71,13 +74,16 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
             // The future may hold that one, and then this is the only trace of what the task threw.
             Failures.attach(imposed, failure);
         }
-        if (imposed == null || hasFailedWith(failure)) {
-            watch(failure, owner);
+        if (owner != null && !isCancelled() && (imposed == null || hasFailedWith(failure))) {
+            watch(failure, task, owner);
         }
     }
 
-    private void watch(Throwable failure, @Nullable FutureOwner owner) {
-        if (owner != null) {
+    private void watch(Throwable failure, Object task, FutureOwner owner) {
+        FailureHandler handler = owner.unreadFailures().handler();
+        if (handler.hearsOfTasks()) {
+            handler.futureFailed(failure, task);
+        } else {
             tracker.watch(this, failure, owner.unreadFailures());
         }
     }
@@ -91,13 +97,7 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
 
     @Override
     public void fail(Throwable failure) {
-        FutureOwner owner = pool();
-        imposedFailure = failure;
-        failUncounted(failure);
-        // A running task may have completed first, and then nobody can read this failure.
-        if (hasFailedWith(failure)) {
-            watch(failure, owner);
-        }
+        failOwnFuture(failure, Runnable::run);
     }
 
     private boolean hasFailedWith(Throwable failure) {
@@ -114,8 +114,19 @@ class TrackedTaskFuture<V extends @Nullable Object> extends TaskFuture<V> implem
     }
 
     @Override
-    public boolean failOwnFuture(Throwable failure) {
-        fail(failure);
+    public boolean failOwnFuture(Throwable failure, Executor notices) {
+        FutureOwner owner = pool();
+        Object task = submitted();
+        imposedFailure = failure;
+        failUncounted(failure);
+        // A running task may have completed first, and then nobody can read this failure.
+        if (owner != null && hasFailedWith(failure)) {
+            if (owner.unreadFailures().handler().hearsOfTasks()) {
+                notices.execute(() -> watch(failure, task, owner));
+            } else {
+                watch(failure, task, owner);
+            }
+        }
         return true;
     }
 

@@ -1,5 +1,8 @@
 package io.heddle.internal.measure;
 
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Each array is a fresh copy, and readings are never compared.
 public record PoolFigures(
-        Object source, @Nullable String name, Levels levels, Counts counts, long[] waits, long[] runs, boolean timed) {
+        Object source,
+        @Nullable String name,
+        Levels levels,
+        Counts counts,
+        long[] waits,
+        long[] runs,
+        boolean timed,
+        List<TenantFigures> tenants) {
     /** What the pool is like at one moment. */
     public record Levels(
             int core,
@@ -40,6 +50,8 @@ public record PoolFigures(
 
     /** Returns what happened since an earlier reading, with this one's levels. */
     public PoolFigures minus(PoolFigures earlier) {
+        Map<Long, TenantFigures> before =
+                earlier.tenants.stream().collect(Collectors.toMap(TenantFigures::number, tenant -> tenant));
         return new PoolFigures(
                 source,
                 name,
@@ -47,6 +59,12 @@ public record PoolFigures(
                 counts.minus(earlier.counts),
                 Histogram.difference(waits, earlier.waits),
                 Histogram.difference(runs, earlier.runs),
-                timed);
+                timed,
+                tenants.stream()
+                        .map(tenant -> {
+                            TenantFigures start = before.get(tenant.number());
+                            return start == null ? tenant : tenant.minus(start);
+                        })
+                        .toList());
     }
 }

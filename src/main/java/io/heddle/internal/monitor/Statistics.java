@@ -93,7 +93,8 @@ public final class Statistics implements PoolListener {
         Timing histograms = timingSoFar;
         long[] waits = histograms == null ? NOTHING_TIMED : histograms.waits().snapshot();
         long[] runs = histograms == null ? NOTHING_TIMED : histograms.runs().snapshot();
-        return snapshots.apply(new PoolFigures(identity, name, levels, counts, waits, runs, timing != null));
+        return snapshots.apply(
+                new PoolFigures(identity, name, levels, counts, waits, runs, timing != null, queue.tenants()));
     }
 
     /** Returns null while timing is off. */

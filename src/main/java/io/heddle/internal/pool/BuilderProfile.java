@@ -58,8 +58,14 @@ public abstract class BuilderProfile implements Profile {
     }
 
     @Override
+    public boolean hasThreadPerTask() {
+        return settings.threadPerTask();
+    }
+
+    @Override
     public boolean hasOptionalParts() {
         return monitorSettings().jmx()
+                || hasThreadPerTask()
                 || monitorSettings().stuckTaskListener() != null
                 || (Agents.IS_PRESENT && settings.taskDecorator() != null);
     }
@@ -109,7 +115,7 @@ public abstract class BuilderProfile implements Profile {
                 engine.sizing(),
                 engine.workerList(),
                 engine.workers(),
-                engine.queue().view(),
+                engine.queue(),
                 engine.backlog()));
         Consumer<? super StuckTask> stuckTaskListener = monitorSettings().stuckTaskListener();
         if (stuckTaskListener != null) {

@@ -35,9 +35,10 @@ public final class GracefulShutdown {
             makeUpForCaller();
         }
         if (endsWithin(nanos)) {
-            return new ShutdownReport(!neverRan.isEmpty(), neverRan, List.of());
+            return new ShutdownReport(!neverRan.isEmpty(), neverRan, List.of(), List.of());
         }
         boolean wasInterrupted = Thread.currentThread().isInterrupted();
+        parts.shutdown.noteInterruptedTasks();
         neverRan.addAll(0, pool.shutdownNow());
         if (calledByOwnTask && !wasInterrupted) {
             // shutdownNow interrupted this worker too, which would cut the wait below short.
@@ -47,6 +48,7 @@ public final class GracefulShutdown {
         return new ShutdownReport(
                 true,
                 neverRan,
+                parts.shutdown.takeInterruptedTasks(),
                 stillRunning.stream()
                         .filter(thread -> thread != Thread.currentThread())
                         .toList());

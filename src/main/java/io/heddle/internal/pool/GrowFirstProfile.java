@@ -1,13 +1,22 @@
 package io.heddle.internal.pool;
 
+import io.heddle.Lane;
 import io.heddle.internal.deadline.DeadlineLimit;
 import io.heddle.internal.deadline.DeadlinePatrol;
 import io.heddle.internal.deadline.DeadlineTaskFactory;
+import io.heddle.internal.deadline.QueuedDeadlines;
+import io.heddle.internal.engine.Admission;
+import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.engine.Engine;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
 import io.heddle.internal.engine.PoolListeners;
 import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.FutureOwner;
+import io.heddle.internal.lane.LaneSettings;
+import io.heddle.internal.lane.LaneSwitch;
+import io.heddle.internal.lane.Lanes;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.selfsizing.SelfSizing;
@@ -17,6 +26,9 @@ import io.heddle.internal.sizing.MaxQueueWait;
 import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.TaskFactory;
+import io.heddle.internal.util.StackRoom;
+import io.heddle.internal.util.Text;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -28,17 +40,24 @@ public final class GrowFirstProfile extends BuilderProfile {
      *
      * @param firstSize where a pool that sizes itself starts, or 0 for any other
      */
-    public record Options(long maxQueueWaitNanos, long deadlineNanos, int firstSize) {}
+    public record Options(long maxQueueWaitNanos, long deadlineNanos, int firstSize, LaneSettings lanes) {}
 
     private final SegmentQueue<Runnable> segments;
+    private final LaneSwitch laneSwitch;
     private final Options options;
 
-    /** Made with the listeners, for the task factory that is made after them. */
+    // Set with the listeners, for the parts that are made after them.
     private @Nullable DeadlinePatrol deadlines;
+    private @Nullable EngineParts engine;
+    private @Nullable PoolListeners listeners;
 
-    public GrowFirstProfile(BuilderSettings settings, SegmentQueue<Runnable> segments, Options options) {
+    private volatile @Nullable Lane lane;
+
+    public GrowFirstProfile(
+            BuilderSettings settings, SegmentQueue<Runnable> segments, LaneSwitch laneSwitch, Options options) {
         super(settings);
         this.segments = segments;
+        this.laneSwitch = laneSwitch;
         this.options = options;
     }
 
@@ -93,24 +112,70 @@ public final class GrowFirstProfile extends BuilderProfile {
         if (options.deadlineNanos() != Parker.FOREVER) {
             var limit = new DeadlineLimit(sizing, segments, options.deadlineNanos());
             sizing.addWaitLimit(limit);
-            deadlines = new DeadlinePatrol(
-                    helperThreads(),
-                    engine.workerList(),
-                    failureHandler(),
-                    engine.state(),
-                    sizing,
-                    segments,
-                    engine.backlog(),
-                    listeners,
-                    limit,
-                    options.deadlineNanos());
+            deadlines = newDeadlinePatrol(engine, listeners, limit);
             listeners.add(deadlines);
         }
+        this.engine = engine;
+        this.listeners = listeners;
+    }
+
+    private DeadlinePatrol newDeadlinePatrol(
+            EngineParts engine, PoolListeners listeners, @Nullable DeadlineLimit limit) {
+        return new DeadlinePatrol(
+                helperThreads(),
+                engine.workerList(),
+                failureHandler(),
+                engine.state(),
+                (GrowFirstSizing) engine.sizing(),
+                new QueuedDeadlines.InQueueOrder(segments),
+                engine.backlog(),
+                listeners,
+                limit);
     }
 
     @Override
     public TaskFactory newTaskFactory(FutureOwner futures, WorkQueue queue) {
         TaskFactory tasks = super.newTaskFactory(futures, queue);
-        return deadlines == null ? tasks : new DeadlineTaskFactory(tasks, deadlines);
+        return deadlines == null ? tasks : new DeadlineTaskFactory(tasks, deadlines, options.deadlineNanos());
+    }
+
+    @Override
+    public Admission newAdmission(Sizing sizing, PoolState state, WorkerSet workers, Backlog backlog) {
+        laneSwitch.startWith(super.newAdmission(sizing, state, workers, backlog));
+        return laneSwitch;
+    }
+
+    @Override
+    public Lane lane(Engine entrance, FutureOwner futures) {
+        Lane known = lane;
+        return known != null ? known : makeLanes(entrance, futures);
+    }
+
+    private synchronized Lane makeLanes(Engine entrance, FutureOwner futures) {
+        Lanes lanes = laneSwitch.lanes();
+        if (lanes == null) {
+            StackRoom.requireDouble();
+            EngineParts parts = Objects.requireNonNull(engine);
+            PoolListeners poolListeners = Objects.requireNonNull(listeners);
+            DeadlinePatrol patrol = deadlines;
+            if (patrol == null) {
+                patrol = newDeadlinePatrol(parts, poolListeners, null);
+                poolListeners.addLate(patrol);
+            }
+            TaskFactory tasks = super.newTaskFactory(futures, parts.queue());
+            lanes = new Lanes(
+                    options.lanes(),
+                    new Lanes.Queueing(
+                            segments,
+                            parts.state(),
+                            (GrowFirstSizing) parts.sizing(),
+                            parts.workers(),
+                            parts.backlog()),
+                    new Lanes.Submitting(
+                            Text.title(name()), entrance, tasks, futures, patrol, options.deadlineNanos()));
+            laneSwitch.switchTo(lanes, patrol);
+        }
+        lane = lanes.root;
+        return lanes.root;
     }
 }

@@ -1,5 +1,6 @@
 package io.heddle.internal.pool;
 
+import io.heddle.Lane;
 import io.heddle.PoolStats;
 import io.heddle.internal.agent.Agents;
 import io.heddle.internal.engine.Admission;
@@ -8,6 +9,7 @@ import io.heddle.internal.engine.BlockedSubmitters;
 import io.heddle.internal.engine.CancelledFutures;
 import io.heddle.internal.engine.CustomHandlers;
 import io.heddle.internal.engine.Engine;
+import io.heddle.internal.engine.IdleWait;
 import io.heddle.internal.engine.Lifecycle;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
@@ -60,6 +62,7 @@ public final class PoolParts {
 
     final PoolListeners listeners = new PoolListeners();
     final Sizing sizing;
+    private final Lifecycle lifecycle;
     final WorkerSet workers;
 
     private final Profile profile;
@@ -111,8 +114,9 @@ public final class PoolParts {
                         state, listeners, new Stopwatch(statistics, queue, jfr, listeners), host.hooks(), sizing);
             }
         };
-        var lifecycle = new Lifecycle(state, workerList, work, listeners, host.hooks());
-        var workerFactory = new WorkerFactory(pool, runners, queue, sizing, work, blocked, listeners);
+        lifecycle = new Lifecycle(state, workerList, work, listeners, host.hooks());
+        var workerFactory =
+                new WorkerFactory(pool, runners, queue, sizing, work, blocked, listeners, profile.hasThreadPerTask());
         workers = new WorkerSet(
                 state, workerList, sizing, work, lifecycle, workerFactory, profile.newStartFailurePolicy());
         backlog = new Backlog(queue, state, workers, blocked, listeners);
@@ -121,7 +125,7 @@ public final class PoolParts {
 
         futures = profile.newFutureOwner(state, cancelled, listeners);
         tasks = profile.newTaskFactory(futures, queue);
-        Admission admission = sizing.newAdmission(state, workers, backlog);
+        Admission admission = profile.newAdmission(sizing, state, workers, backlog);
         var purging = new PurgingAdmission(admission, cancelled, backlog, queue);
         rejector = new Rejector(
                 handler,
@@ -156,6 +160,18 @@ public final class PoolParts {
         if (jmx != null) {
             jmx.register();
         }
+    }
+
+    public boolean awaitIdle(long nanos) throws InterruptedException {
+        if (shutdown.isCalledByWorker()) {
+            throw new IllegalStateException(
+                    "awaitIdle was called by one of the pool's own tasks, and would wait for itself");
+        }
+        return new IdleWait(queue, workerList, lifecycle).await(nanos);
+    }
+
+    public Lane lane() {
+        return profile.lane(engine, futures);
     }
 
     public void setHandler(RejectedExecutionHandler handler) {

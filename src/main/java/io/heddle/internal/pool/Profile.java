@@ -1,10 +1,12 @@
 package io.heddle.internal.pool;
 
+import io.heddle.Lane;
 import io.heddle.internal.engine.Admission;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.BlockedSubmitters;
 import io.heddle.internal.engine.CancelledFutures;
 import io.heddle.internal.engine.DiscardOldest;
+import io.heddle.internal.engine.Engine;
 import io.heddle.internal.engine.Lifecycle;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
@@ -24,6 +26,7 @@ import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.timer.TimerFactory;
 import io.heddle.internal.util.FailureHandler;
+import io.heddle.internal.util.Text;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionHandler;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +69,26 @@ public interface Profile {
 
     TimerFactory newTimerFactory(TaskFactory tasks);
 
+    default Admission newAdmission(Sizing sizing, PoolState state, WorkerSet workers, Backlog backlog) {
+        return sizing.newAdmission(state, workers, backlog);
+    }
+
+    /** Returns the pool's lane, whose parts are made at the first call. */
+    default Lane lane(Engine entrance, FutureOwner futures) {
+        throw new UnsupportedOperationException(
+                name() == null
+                        ? "lane() needs a pool from the builder: make this one with HeddleExecutor.builder(name)"
+                        : Text.title(name())
+                                + " has a queue of its own, and lane() needs Heddle's: remove queue(...) from its"
+                                + " builder, and use queueCapacity(...) for a bound and Lane.priority(...) for priorities");
+    }
+
     /** Throws if the pool cannot keep its promises with this rejection handler. */
     default void checkHandler(RejectedExecutionHandler handler) {}
+
+    default boolean hasThreadPerTask() {
+        return false;
+    }
 
     /** Tells whether an option adds parts that other pools of this profile lack. */
     default boolean hasOptionalParts() {

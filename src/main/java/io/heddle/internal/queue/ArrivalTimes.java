@@ -105,6 +105,18 @@ public final class ArrivalTimes {
         }
     }
 
+    /** Records a wait that the caller has timed itself, as a sample that stands for so many elements. It never throws. */
+    public void record(long nanos, int weight) {
+        Histogram histogram = waits;
+        try {
+            if (histogram != null) {
+                histogram.record(nanos, weight);
+            }
+        } catch (OutOfMemoryError sampleLost) {
+            // The caller has taken an element, and would lose it if this threw.
+        }
+    }
+
     /** Returns how long the element in a slot has waited, or 0 if that is not known. */
     long waitedNanos(Segment segment, int index) {
         long stamp = segment.stampAt(index);

@@ -76,6 +76,10 @@ public final class HandOffQueue extends SynchronousQueue<Runnable> {
         return permits.tryAcquire();
     }
 
+    boolean isDrained() {
+        return promised.isEmpty();
+    }
+
     private boolean haveCaughtUp() {
         return permits.availablePermits() >= AMPLE_BACKLOG / 2;
     }

@@ -86,6 +86,27 @@ public final class SegmentList<E> {
         }
     }
 
+    /** Appends the element whatever the capacity, and without an arrival time. */
+    void append(E element, @Nullable Slot slot) {
+        while (true) {
+            Segment segment = tail;
+            for (int index = hintedBackIndex(segment);
+                    index < segment.length();
+                    index = segment.skipFilled(index + 1)) {
+                if (slot != null) {
+                    slot.segment = segment;
+                    slot.index = index;
+                }
+                if (segment.replace(index, null, element)) {
+                    // Opaque, and pairs with nothing, as in offer.
+                    backHint.setOpaque(segment.start + index + 1);
+                    return;
+                }
+            }
+            appendAfter(segment);
+        }
+    }
+
     /** Adds a segment, unless another thread has. If there is no memory for it, the list is as it was. */
     private synchronized void appendAfter(Segment last) {
         if (tail != last) {

@@ -81,9 +81,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         if (!list.offer(element, limit, arrivalLimit)) {
             return false;
         }
-        if (consumers.elementAdded()) {
-            arrivalTimes.consumerWoken();
-        }
+        wakeConsumer();
         return true;
     }
 
@@ -180,7 +178,8 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return element;
     }
 
-    private void countWithdrawal() {
+    /** Besides this class, a worker calls this if what it took has turned out not to be a task. */
+    public void countWithdrawal() {
         if (countsWithdrawals) {
             withdrawals.incrementAndGet();
         }
@@ -295,6 +294,30 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
     /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
     public boolean offerBefore(E element, long arrivalLimit) {
         return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
+    }
+
+    /** Adds an element whatever the capacity. The caller must then call {@link #wakeConsumer}, or take an element. */
+    public void addQuietly(E element) {
+        list.offer(element, Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    /** Like {@link #addQuietly}, for a caller that times the element's wait itself. It notes the slot, if given one. */
+    public void addQuietlyUntimed(E element, @Nullable Slot slot) {
+        list.append(element, slot);
+    }
+
+    /** One wake-up is enough for any number of elements, since a consumer that leaves some behind wakes the next. */
+    public void wakeConsumer() {
+        if (consumers.elementAdded()) {
+            arrivalTimes.consumerWoken();
+        }
+    }
+
+    /** Takes the element out of the slot, if it is still there. */
+    public boolean withdraw(E element, Slot slot) {
+        Segment segment = slot.segment;
+        int index = slot.index;
+        return segment != null && segment.get(index) == element && afterRemoval(list.remove(segment, index));
     }
 
     /** Takes back this very element, even if the heap is full. */

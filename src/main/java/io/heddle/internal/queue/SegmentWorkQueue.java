@@ -6,7 +6,7 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code HeddleQueue} as a pool uses it: through the {@link SegmentQueue} inside, which can do and tell more. */
-public final class SegmentWorkQueue extends BlockingWorkQueue {
+public class SegmentWorkQueue extends BlockingWorkQueue {
     private final SegmentQueue<Runnable> segments;
     private final int leastCapacity;
 

@@ -1,5 +1,6 @@
 package io.heddle.internal.queue;
 
+import io.heddle.internal.measure.TenantFigures;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public interface WorkQueue {
 
         /** Tells whether a busy worker seldom has to wait, so that a wait means that the load has eased. */
         boolean seldomWaitsUnderLoad();
+
+        /** Called when the worker has retired, and will take no more entries. */
+        default void close() {}
     }
 
     /** Returns the queue as {@code getQueue} shows it. Its iterator is also how the engine looks at entries. */
@@ -38,6 +42,29 @@ public interface WorkQueue {
     /** Takes this very entry back, and not some other one that equals it. */
     boolean withdraw(Runnable entry);
 
+    /** Like {@link #withdraw}, for a caller that will run the entry in a worker's place. Returns what to run, or null. */
+    default @Nullable Runnable takeToRun(Runnable entry) {
+        return withdraw(entry) ? entry : null;
+    }
+
+    /**
+     * Returns the queued entry to run so that this one gets done: the entry itself, unless it has to wait for another. It
+     * returns null if that other one is running already.
+     */
+    default @Nullable Runnable firstToRunFor(Runnable entry) {
+        return entry;
+    }
+
+    /** Takes out the entry that {@code DiscardOldestPolicy} drops for a new one, if there is one. */
+    default @Nullable Runnable pollToDiscard(Runnable newEntry) {
+        return view().poll();
+    }
+
+    /** Returns what the queue knows of the tenants that it serves. */
+    default List<TenantFigures> tenants() {
+        return List.of();
+    }
+
     /** Removes an entry that equals the task. */
     boolean remove(Runnable task);
 
@@ -48,6 +75,11 @@ public interface WorkQueue {
     List<Runnable> removeDueAfter(long delayNanos);
 
     boolean isEmpty();
+
+    /** Like {@link #isEmpty}, but false too while an entry that the queue does not show is on its way to a worker. */
+    default boolean isDrained() {
+        return isEmpty();
+    }
 
     /** Tells whether a worker that asked now would get an entry. */
     boolean hasDueTask();

@@ -14,6 +14,11 @@ public final class WorkQueues {
                 public ArrivalTimes arrivalTimes() {
                     return handOff.arrivalTimes();
                 }
+
+                @Override
+                public boolean isDrained() {
+                    return handOff.isDrained();
+                }
             };
         }
         return queue instanceof PriorityBlockingQueue<Runnable> priorities && priorities.comparator() == null

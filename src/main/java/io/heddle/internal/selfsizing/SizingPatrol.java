@@ -74,7 +74,7 @@ public final class SizingPatrol extends Patrol {
 
     @Override
     public void taskRejected(Runnable task, Verdict reason) {
-        if (!refusedATask && reason != Verdict.SHUT_DOWN) {
+        if (!refusedATask && reason.suggestsMoreWorkers()) {
             refusedATask = true;
             ensureRunning();
         }

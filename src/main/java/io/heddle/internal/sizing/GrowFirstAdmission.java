@@ -18,7 +18,7 @@ import io.heddle.internal.sync.Parker;
  * comparison, so one of the two finds any shortfall. The capacity limits the tasks that <em>wait</em>: those that a
  * free worker or a new one will take come on top of it.
  */
-final class GrowFirstAdmission implements Admission {
+public final class GrowFirstAdmission implements Admission {
     private final PoolState state;
     private final SizingPolicy sizing;
     private final WorkerSet workers;
@@ -58,6 +58,11 @@ final class GrowFirstAdmission implements Admission {
         if (!queue.offer(task) && !offerBeyondCapacity(task)) {
             return refuse(Verdict.FULL);
         }
+        return confirm(task);
+    }
+
+    /** Sees to it that a task that has joined the queue gets a worker, or else takes it back. */
+    public Verdict confirm(Runnable task) {
         int onDuty = workers.onDuty();
         boolean enough = onDuty >= sizing.ceiling() || inFlight.areKnownToSuffice(onDuty);
         return backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
@@ -72,7 +77,7 @@ final class GrowFirstAdmission implements Admission {
      * Tasks may be queued because threads failed to start. If every new task is then refused, nothing would try again,
      * so a refusal does.
      */
-    private Verdict refuse(Verdict verdict) {
+    public Verdict refuse(Verdict verdict) {
         if (workers.onDuty() < sizing.ceiling()) {
             workers.ensureQuietly(sizing.needed());
         }
@@ -95,14 +100,14 @@ final class GrowFirstAdmission implements Admission {
     }
 
     @Override
-    public String reasonFor(Verdict refusal) {
+    public String reasonFor(Runnable entry, Verdict refusal) {
         for (WaitLimit limit : waitLimits) {
             String reason = limit.reasonFor(refusal);
             if (reason != null) {
                 return reason;
             }
         }
-        return Admission.super.reasonFor(refusal);
+        return Admission.super.reasonFor(entry, refusal);
     }
 
     @Override

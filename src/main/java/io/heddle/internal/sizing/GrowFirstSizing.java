@@ -1,6 +1,5 @@
 package io.heddle.internal.sizing;
 
-import io.heddle.internal.engine.Admission;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
@@ -39,7 +38,7 @@ public class GrowFirstSizing extends Sizing {
     }
 
     @Override
-    public Admission newAdmission(PoolState state, WorkerSet workers, Backlog backlog) {
+    public GrowFirstAdmission newAdmission(PoolState state, WorkerSet workers, Backlog backlog) {
         return new GrowFirstAdmission(
                 state, this, workers, queue, backlog, inFlight, waitLimits.toArray(new WaitLimit[0]));
     }
@@ -72,5 +71,29 @@ public class GrowFirstSizing extends Sizing {
     /** Returns how many tasks the workers have ever finished with. */
     public final long finishedTasks() {
         return inFlight.finishedTasks();
+    }
+
+    /** Returns how many tasks must finish before a new one starts. It is 0 or less if a worker is free or can start. */
+    public final long tasksAhead() {
+        int soonAvailable = ceilingForBurst();
+        if (areKnownToSuffice(soonAvailable - 1)) {
+            return 0;
+        }
+        long tasks = tasksInFlight();
+        return tasks < soonAvailable ? 0 : tasks - ceiling() + 1;
+    }
+
+    /** Returns how many tasks count against the pool's capacity: those in flight whose callers have no result yet. */
+    public final long unfinishedTasks() {
+        return inFlight.unfinishedTasks();
+    }
+
+    /** Stops counting the running tasks whose callers already have their results, and tells whether it looked. */
+    public final boolean countTasksThatAreDone() {
+        return inFlight.countTasksThatAreDone();
+    }
+
+    public final List<WaitLimit> waitLimits() {
+        return List.copyOf(waitLimits);
     }
 }

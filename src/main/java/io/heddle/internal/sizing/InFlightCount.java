@@ -55,8 +55,12 @@ final class InFlightCount {
 
     /** Returns how many workers it would take to leave no task waiting. */
     long tasksInFlight() {
+        return unfinishedTasks() + finished.stillBusyWorkers();
+    }
+
+    long unfinishedTasks() {
         long arrivals = queue.arrivals();
-        return arrivals - finishedOrWithdrawn() + finished.stillBusyWorkers();
+        return arrivals - finishedOrWithdrawn();
     }
 
     /** Tells whether this many workers are certainly enough, without adding up their counts. */

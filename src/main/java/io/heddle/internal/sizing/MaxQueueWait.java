@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * burst, and a forecast knows nothing of workers that have just got stuck. So either of the two refuses a task.
  */
 public final class MaxQueueWait implements WaitLimit, PoolListener {
+    private final GrowFirstSizing sizing;
     private final SegmentQueue<Runnable> queue;
     private final long limitNanos;
     private final WaitForecast forecast;
 
     public MaxQueueWait(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long limitNanos) {
+        this.sizing = sizing;
         this.queue = queue;
         this.limitNanos = limitNanos;
         forecast = new WaitForecast(sizing, limitNanos);
@@ -36,10 +38,14 @@ public final class MaxQueueWait implements WaitLimit, PoolListener {
     /** A task that would be the only one waiting is always admitted, however long the running ones may take. */
     @Override
     public Verdict judge(Runnable entry) {
-        if (queue.longestWaitNanos() > limitNanos) {
+        return judge(entry, sizing.tasksAhead(), queue.longestWaitNanos());
+    }
+
+    @Override
+    public Verdict judge(Runnable entry, long ahead, long oldestWaitNanos) {
+        if (oldestWaitNanos > limitNanos) {
             return Verdict.OVERDUE;
         }
-        long ahead = forecast.tasksAhead();
         return ahead > 1 && forecast.waitNanos(ahead, Parker.system.nanoTime()) > limitNanos
                 ? Verdict.LONG_WAIT
                 : Verdict.ADMITTED;

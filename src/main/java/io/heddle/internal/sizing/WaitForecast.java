@@ -64,16 +64,6 @@ public final class WaitForecast {
         return samples < LEAST_SAMPLES ? 0 : meanRunNanos;
     }
 
-    /** Returns how many tasks must finish before a new one starts. It is 0 or less if a worker is free or can start. */
-    public long tasksAhead() {
-        int soonAvailable = sizing.ceilingForBurst();
-        if (sizing.areKnownToSuffice(soonAvailable - 1)) {
-            return 0;
-        }
-        long tasks = sizing.tasksInFlight();
-        return tasks < soonAvailable ? 0 : tasks - sizing.ceiling() + 1;
-    }
-
     /** Returns how long it will be until so many tasks have finished, or 0 until some have been timed. */
     public double waitNanos(long tasks, long now) {
         double gap = gapNanos();

@@ -11,12 +11,20 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>It extends {@link AtomicInteger} because a {@code VarHandle} allocates on first use, when the heap may be full.
  */
 @SuppressWarnings("serial") // Never serialized.
-public final class BriefLock extends AtomicInteger {
+public class BriefLock extends AtomicInteger {
     private static final int FREE = 0;
     private static final int HELD = 1;
     private static final int SPINS = 128;
 
-    public void lock() {
+    public BriefLock() {}
+
+    /** Makes a lock that its maker may hold from the start, which saves an atomic operation. */
+    protected BriefLock(boolean held) {
+        // Plain, and pairs with nothing: whatever publishes this object publishes the value.
+        setPlain(held ? HELD : FREE);
+    }
+
+    public final void lock() {
         if (!compareAndSet(FREE, HELD)) {
             lockContended();
         }
@@ -48,7 +56,7 @@ public final class BriefLock extends AtomicInteger {
         }
     }
 
-    public void unlock() {
+    public final void unlock() {
         set(FREE);
     }
 }

@@ -1,7 +1,9 @@
 package io.heddle.internal.task;
 
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.util.Failures;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +28,21 @@ public interface PoolTask extends Runnable {
         return this;
     }
 
+    /** Returns the {@code Runnable} or {@code Callable} that the caller submitted, or this entry if it no longer knows. */
+    default Object submitted() {
+        return this;
+    }
+
     /** Releases whoever waits for this task, which is out of the queue and will never run. */
     void abandon();
 
     /**
      * Completes the pool's own future of this task with a failure, even while the task runs. It calls no code of the user's.
      *
+     * @param notices runs the call to the pool's listener, if there is one
      * @return false if the task has no such future
      */
-    default boolean failOwnFuture(Throwable failure) {
+    default boolean failOwnFuture(Throwable failure, Executor notices) {
         return false;
     }
 
@@ -44,6 +52,10 @@ public interface PoolTask extends Runnable {
 
     static Runnable innermostOf(Runnable entry) {
         return entry instanceof PoolTask own ? own.innermost() : entry;
+    }
+
+    static Object submittedOf(Runnable entry) {
+        return entry instanceof PoolTask own ? own.submitted() : Agents.submitted(entry);
     }
 
     static void abandon(Runnable entry) {

@@ -5,6 +5,11 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinTask;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +31,7 @@ public final class Stages {
         if (!isStageTask(task)) {
             return null;
         }
-        try (Finder finder = new Finder(task)) {
+        try (Finder finder = new Finder(task, true)) {
             finder.writeObject(task);
         } catch (Found found) {
             return found.stage;
@@ -34,6 +39,27 @@ public final class Stages {
             return null;
         }
         return null;
+    }
+
+    /** Returns the function of a stage that has not started, which is its task's last field. Otherwise it returns the task. */
+    static Object functionOf(Runnable task) {
+        if (!isStageTask(task)) {
+            return task;
+        }
+        try (Finder finder = new Finder(task, false)) {
+            finder.writeObject(task);
+            Object last = finder.latest;
+            return last instanceof Runnable
+                            || last instanceof Supplier
+                            || last instanceof Function
+                            || last instanceof BiFunction
+                            || last instanceof Consumer
+                            || last instanceof BiConsumer
+                    ? last
+                    : task;
+        } catch (IOException | SecurityException notToBeSeen) {
+            return task;
+        }
     }
 
     /** Completes the stage of a task that will never run, and so its dependants too. */
@@ -50,16 +76,20 @@ public final class Stages {
 
     private static final class Finder extends ObjectOutputStream {
         private final Runnable task;
+        private final boolean stopsAtStage;
+        private @Nullable Object latest;
 
-        Finder(Runnable task) throws IOException {
+        Finder(Runnable task, boolean stopsAtStage) throws IOException {
             super(OutputStream.nullOutputStream());
             this.task = task;
+            this.stopsAtStage = stopsAtStage;
             enableReplaceObject(true);
         }
 
         @Override
         protected @Nullable Object replaceObject(Object field) {
-            if (field instanceof CompletableFuture<?> stage) {
+            latest = field;
+            if (stopsAtStage && field instanceof CompletableFuture<?> stage) {
                 throw new Found(stage);
             }
             return field == task ? task : null;

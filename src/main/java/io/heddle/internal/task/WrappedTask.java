@@ -1,5 +1,6 @@
 package io.heddle.internal.task;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public record WrappedTask(
     /** Returns what the caller holds for any entry of a queue. */
     public static Runnable unwrap(Runnable entry) {
         return entry instanceof WrappedTask wrapped ? wrapped.original : entry;
+    }
+
+    /** Returns what a wrapper around an entry has as its {@code inner}. */
+    public static @Nullable Runnable ownFutureIn(Runnable entry) {
+        return entry instanceof WrappedTask wrapped ? wrapped.inner : entry instanceof PoolFuture ? entry : null;
     }
 
     @Override
@@ -45,12 +51,17 @@ public record WrappedTask(
     }
 
     @Override
-    public boolean failOwnFuture(Throwable failure) {
-        boolean failed = innermost() instanceof PoolTask own && own.failOwnFuture(failure);
+    public boolean failOwnFuture(Throwable failure, Executor notices) {
+        boolean failed = innermost() instanceof PoolTask own && own.failOwnFuture(failure, notices);
         if (failed) {
             releaseCompletionService();
         }
         return failed;
+    }
+
+    @Override
+    public Object submitted() {
+        return PoolTask.submittedOf(innermost());
     }
 
     private void releaseCompletionService() {

@@ -1,5 +1,6 @@
 package io.heddle.internal.timer;
 
+import io.heddle.internal.agent.Agents;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 class CompactTask<V extends @Nullable Object> extends ScheduledTask<V> {
     /**
-     * Cleared on completion. A plain read pairs with nothing: it sees null only if there is no runnable left to run.
+     * The runnable, or null for a callable. Cleared on completion. A plain read pairs with nothing: it sees null only if
+     * there is no runnable left to run.
      */
     private @Nullable Runnable task;
 
@@ -43,7 +45,15 @@ class CompactTask<V extends @Nullable Object> extends ScheduledTask<V> {
 
     @Override
     protected void done() {
-        task = null;
+        if (!mayBeHandedBack()) {
+            task = null;
+        }
+    }
+
+    @Override
+    public Object submitted() {
+        Runnable known = task;
+        return known != null ? Agents.submitted(known) : this;
     }
 
     @Override

@@ -18,7 +18,7 @@ final class ExecutedTask<V extends @Nullable Object> extends DecorableTask<V> {
      * wrapped.
      */
     ExecutedTask(ScheduledTask.Owner scheduler, Callable<V> task, Runnable executed, long delayNanos) {
-        super(scheduler, task, delayNanos);
+        super(scheduler, task, executed, delayNanos);
         this.executed = executed;
     }
 
@@ -33,9 +33,14 @@ final class ExecutedTask<V extends @Nullable Object> extends DecorableTask<V> {
     }
 
     @Override
+    public Object submitted() {
+        return PoolTask.submittedOf(executed);
+    }
+
+    @Override
     protected void setException(Throwable failure) {
         super.setException(failure);
-        report(failure);
+        report(failure, submitted());
     }
 
     @Override

@@ -23,7 +23,7 @@ final class PeriodicTask extends DecorableTask<Void> {
             long initialNanos,
             long periodNanos,
             boolean fixedRate) {
-        super(scheduler, Executors.<Void>callable(body, null), initialNanos);
+        super(scheduler, Executors.<Void>callable(body, null), task, initialNanos);
         signedPeriodNanos = fixedRate ? periodNanos : -periodNanos;
         taskClass = task.getClass().getName();
     }
@@ -74,13 +74,14 @@ final class PeriodicTask extends DecorableTask<Void> {
         if (isCancelled()) {
             return;
         }
+        Object task = submitted();
         if (continuesAfterFailure() && failure instanceof Exception) {
             countFailure();
         } else {
             recordEndOfSeries(failure);
             super.setException(failure);
         }
-        report(failure);
+        report(failure, task);
     }
 
     private void recordEndOfSeries(Throwable failure) {

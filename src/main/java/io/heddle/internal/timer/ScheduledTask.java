@@ -50,7 +50,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         /** Lets a pool that was only waiting for its last timer go on to end a worker or to terminate. */
         void queueMayBeEmpty();
 
-        void reportFailure(Throwable failure);
+        void reportFailure(Throwable failure, Object task);
 
         void seriesEnded(String task, Throwable failure);
     }
@@ -250,11 +250,16 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
         cancel(false);
     }
 
+    /** A timer forgets its task when it completes, unless the pool is shut down and may hand the timer back. */
+    final boolean mayBeHandedBack() {
+        return !scheduler.futures().state().isRunning();
+    }
+
     /** Reports a failure that no caller is likely to ask the future for. */
-    final void report(Throwable failure) {
+    final void report(Throwable failure, Object task) {
         if (!isCancelled()) {
             try {
-                scheduler.reportFailure(failure);
+                scheduler.reportFailure(failure, task);
             } catch (VirtualMachineError heapIsFull) {
                 // The report is lost, but a series that outlives its failures has to go on.
             }

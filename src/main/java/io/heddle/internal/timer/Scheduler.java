@@ -85,8 +85,8 @@ public final class Scheduler implements ScheduledTask.Owner {
     }
 
     @Override
-    public void reportFailure(Throwable failure) {
-        failureHandler.report(failure);
+    public void reportFailure(Throwable failure, Object task) {
+        failureHandler.report(failure, task);
     }
 
     @Override

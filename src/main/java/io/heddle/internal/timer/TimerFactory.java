@@ -20,7 +20,7 @@ public abstract class TimerFactory {
 
         @Override
         <V extends @Nullable Object> ScheduledTask<V> newTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
-            return new ScheduledTask<>(scheduler, task, delayNanos);
+            return new CallableTask<>(scheduler, task, task, delayNanos);
         }
     }
 
@@ -34,12 +34,12 @@ public abstract class TimerFactory {
 
         @Override
         ScheduledTask<Void> newTimer(Scheduler scheduler, Runnable task, long delayNanos) {
-            return new TrackedTask<>(scheduler, tasks.decorate(task), delayNanos);
+            return new TrackedTask<>(scheduler, tasks.decorate(task), task, delayNanos);
         }
 
         @Override
         <V extends @Nullable Object> ScheduledTask<V> newTimer(Scheduler scheduler, Callable<V> task, long delayNanos) {
-            return new TrackedTask<>(scheduler, tasks.decorate(task), delayNanos);
+            return new TrackedTask<>(scheduler, tasks.decorate(task), task, delayNanos);
         }
 
         /**
@@ -48,7 +48,7 @@ public abstract class TimerFactory {
          */
         @Override
         void preload(Scheduler scheduler, Callable<Object> nothing) {
-            ScheduledTask<?> unused = new TrackedTask<>(scheduler, nothing, 0);
+            ScheduledTask<?> unused = new TrackedTask<>(scheduler, nothing, nothing, 0);
         }
     }
 

@@ -176,7 +176,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             if (own != null) {
                 holdsOwnTimersAsEntries = true;
             }
-            DecorableTask<?> holder = new DecorableTask<>(scheduler, Executors.callable(entry), 0);
+            DecorableTask<?> holder = new DecorableTask<>(scheduler, Executors.callable(entry), entry, 0);
             holder.showAs(entry);
             addTimer(holder, 0);
         }

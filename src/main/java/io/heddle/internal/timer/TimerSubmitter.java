@@ -75,7 +75,9 @@ public final class TimerSubmitter {
             Runnable body = carry(task);
             return isSubclassed
                     ? decorateAndSubmit(
-                            task, new DecorableTask<>(scheduler, Executors.<Void>callable(body, null), nanos), nanos)
+                            task,
+                            new DecorableTask<>(scheduler, Executors.<Void>callable(body, null), task, nanos),
+                            nanos)
                     : admission.submit(timers.newTimer(scheduler, body, nanos), nanos);
         }
         return outsideExecute(executed, () -> {
@@ -93,7 +95,7 @@ public final class TimerSubmitter {
         Callable<V> body = carry(task);
         if (executed == null) {
             return isSubclassed
-                    ? decorateAndSubmit(task, new DecorableTask<>(scheduler, body, nanos), nanos)
+                    ? decorateAndSubmit(task, new DecorableTask<>(scheduler, body, task, nanos), nanos)
                     : admission.submit(timers.newTimer(scheduler, body, nanos), nanos);
         }
         return outsideExecute(

@@ -1,7 +1,9 @@
 package io.heddle.internal.timer;
 
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.future.FutureTracker;
 import io.heddle.internal.future.TrackedFuture;
+import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -21,12 +23,31 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
 
     private volatile @Nullable FutureTracker tracker;
 
-    TrackedTask(ScheduledTask.Owner scheduler, Runnable task, long delayNanos) {
+    /** As in {@link CallableTask}. */
+    private @Nullable Object submitted;
+
+    TrackedTask(ScheduledTask.Owner scheduler, Runnable task, Object submitted, long delayNanos) {
         super(scheduler, task, delayNanos);
+        this.submitted = submitted;
     }
 
-    TrackedTask(ScheduledTask.Owner scheduler, Callable<V> task, long delayNanos) {
+    TrackedTask(ScheduledTask.Owner scheduler, Callable<V> task, Object submitted, long delayNanos) {
         super(scheduler, task, delayNanos);
+        this.submitted = submitted;
+    }
+
+    @Override
+    public Object submitted() {
+        Object known = submitted;
+        return known != null ? Agents.submitted(known) : this;
+    }
+
+    @Override
+    protected void done() {
+        super.done();
+        if (!mayBeHandedBack()) {
+            submitted = null;
+        }
     }
 
     @Override
@@ -57,25 +78,32 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
 
     @Override
     protected void setException(Throwable failure) {
+        Object task = submitted();
         try {
             super.setException(failure);
         } catch (VirtualMachineError noRoomToCount) {
             failUncounted(failure);
         }
-        watch(failure);
+        watch(failure, task);
     }
 
-    private void watch(Throwable failure) {
+    private void watch(Throwable failure, Object task) {
+        FailureHandler handler = scheduler.futures().unreadFailures().handler();
         FutureTracker current = trackerIfMemoryAllows();
-        if (current != null) {
+        if (handler.hearsOfTasks()) {
+            if (!isCancelled()) {
+                handler.futureFailed(failure, task);
+            }
+        } else if (current != null) {
             current.watch(this, failure, scheduler.futures().unreadFailures());
         }
     }
 
     @Override
     public void fail(Throwable failure) {
+        Object task = submitted();
         failUncounted(failure);
-        watch(failure);
+        watch(failure, task);
     }
 
     @Override

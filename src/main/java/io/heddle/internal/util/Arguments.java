@@ -18,6 +18,13 @@ public final class Arguments {
         return value;
     }
 
+    public static String notBlank(String text, String name) {
+        if (notNull(text, name).isBlank()) {
+            throw new IllegalArgumentException(name + " must not be blank, but is " + Text.quote(text));
+        }
+        return text;
+    }
+
     /** Returns a copy, so that what was checked is what gets used. */
     public static <T> List<T> noNulls(Collection<? extends T> values, String name) {
         List<T> copy = new ArrayList<>(notNull(values, name));

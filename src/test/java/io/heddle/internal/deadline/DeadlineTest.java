@@ -360,7 +360,7 @@ class DeadlineTest extends BuilderFixture {
 
     @Test
     void aTaskIsInterruptedOnlyOnce() {
-        var task = new DeadlineTask(NOTHING, 0, unused -> {});
+        var task = new DeadlineTask(NOTHING, 0, 1, unused -> {});
         task.started(0);
 
         task.interruptIfRunning();

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.HeddleExecutors;
 import io.heddle.HeddlePool;
+import io.heddle.HeddleTasks;
 import io.heddle.ShutdownReport;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Waits;
@@ -37,7 +38,7 @@ class OwnTerminationTest extends BuilderFixture {
         assertThat(report).isNotDone();
         other.open();
 
-        assertThat(resultOf(report)).isEqualTo(new ShutdownReport(false, List.of(), List.of()));
+        assertThat(resultOf(report)).isEqualTo(new ShutdownReport(false, List.of(), List.of(), List.of()));
         awaitTermination(pool);
     }
 
@@ -85,7 +86,10 @@ class OwnTerminationTest extends BuilderFixture {
             return made;
         });
 
-        assertThat(resultOf(report)).isEqualTo(new ShutdownReport(true, List.of(), List.of()));
+        assertThat(resultOf(report).forced()).isTrue();
+        assertThat(resultOf(report).neverRan()).isEmpty();
+        assertThat(resultOf(report).interrupted()).map(HeddleTasks::submitted).containsExactly(other);
+        assertThat(resultOf(report).stillRunning()).isEmpty();
         other.awaitInterrupt();
     }
 

@@ -1,13 +1,10 @@
 package io.heddle.internal.failure;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.heddle.HeddlePool;
+import io.heddle.testing.ChildProgram;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
@@ -39,33 +36,7 @@ class FailureFloodTest {
     }
 
     private List<String> outputOf(Kind kind, String scenario) throws Exception {
-        Path output = directory.resolve("output");
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx32m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "--class-path=" + locationOf(HeddlePool.class) + File.pathSeparator + locationOf(getClass()),
-                        FailureFloodProgram.class.getName(),
-                        kind.name(),
-                        scenario)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(60, SECONDS)).as("the program ends").isTrue();
-            assertThat(process.exitValue()).as(Files.readString(output)).isZero();
-            // The JVM announces the options that it takes from the environment.
-            return Files.readAllLines(output).stream()
-                    .filter(line -> !line.contains("Picked up "))
-                    .toList();
-        } finally {
-            process.destroyForcibly();
-        }
-    }
-
-    private static String locationOf(Class<?> type) throws Exception {
-        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
-                .toString();
+        List<String> options = List.of("-Xmx32m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+        return ChildProgram.outputOf(directory, FailureFloodProgram.class, options, kind.name(), scenario);
     }
 }

@@ -29,7 +29,8 @@ class DiagnosisRulesTest {
     private PoolStats stats(long seconds, int threads, int queued, int capacity) {
         var levels = new PoolFigures.Levels(threads, threads, threads, threads, threads, queued, capacity, null);
         var counts = new PoolFigures.Counts(seconds * SECOND, seconds * 100, 0, 0, 0, 0);
-        return Internals.statsOf(new PoolFigures(source, null, levels, counts, new long[0], new long[0], false));
+        return Internals.statsOf(
+                new PoolFigures(source, null, levels, counts, new long[0], new long[0], false, List.of()));
     }
 
     private List<Finding> diagnose(Snapshot.Activity activity) {

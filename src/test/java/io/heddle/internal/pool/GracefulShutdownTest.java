@@ -3,7 +3,6 @@ package io.heddle.internal.pool;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
-import static io.heddle.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heddle.HeddlePool;
+import io.heddle.HeddleTasks;
 import io.heddle.ShutdownReport;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code shutdownGracefully} waits, then interrupts, and reports what is left. */
 class GracefulShutdownTest extends BuilderFixture {
-    private static final ShutdownReport CLEAN = new ShutdownReport(false, List.of(), List.of());
+    private static final ShutdownReport CLEAN = new ShutdownReport(false, List.of(), List.of(), List.of());
 
     private static ShutdownReport shutDown(ExecutorService pool, Duration timeout) {
         return ((HeddlePool) pool).shutdownGracefully(timeout);
@@ -90,10 +90,15 @@ class GracefulShutdownTest extends BuilderFixture {
         Gate stubborn = cleanup.stubbornGate();
         pool.execute(stubborn);
         Thread stuck = stubborn.awaitArrival();
-        occupy(pool);
-        resultOf(pool.submit(NOTHING));
+        Gate yielding = occupy(pool);
+        pool.submit(NOTHING);
+        eventually("the third task is over", () -> pool.getCompletedTaskCount() == 1);
 
-        assertThat(shutDown(pool, Duration.ZERO)).isEqualTo(new ShutdownReport(true, List.of(), List.of(stuck)));
+        ShutdownReport report = shutDown(pool, Duration.ZERO);
+
+        assertThat(report.neverRan()).isEmpty();
+        assertThat(report.interrupted()).containsExactlyInAnyOrder(stubborn, yielding);
+        assertThat(report.stillRunning()).containsExactly(stuck);
         assertThat(pool.isTerminated()).isFalse();
     }
 
@@ -110,7 +115,11 @@ class GracefulShutdownTest extends BuilderFixture {
 
         closer.thread().interrupt();
 
-        assertThat(closer.result()).isEqualTo(List.of(new ShutdownReport(true, List.of(queued), List.of(stuck)), true));
+        var report = (ShutdownReport) closer.result().get(0);
+        assertThat(report.neverRan()).containsExactly(queued);
+        assertThat(report.interrupted()).map(HeddleTasks::submitted).containsExactly(stubborn);
+        assertThat(report.stillRunning()).containsExactly(stuck);
+        assertThat(closer.result().get(1)).isEqualTo(true);
         stubborn.awaitInterrupt();
     }
 
@@ -130,7 +139,7 @@ class GracefulShutdownTest extends BuilderFixture {
         var far = (Runnable) scheduler.schedule(NOTHING, 1, HOURS);
 
         assertThat(shutDown(scheduler, Duration.ofMillis(5)))
-                .isEqualTo(new ShutdownReport(true, List.of(far), List.of()));
+                .isEqualTo(new ShutdownReport(true, List.of(far), List.of(), List.of()));
         assertThat(series).isCancelled();
     }
 
@@ -148,11 +157,12 @@ class GracefulShutdownTest extends BuilderFixture {
     @Test
     void aReportKeepsItsOwnCopies() {
         List<Runnable> tasks = new ArrayList<>(List.of(NOTHING));
-        var report = new ShutdownReport(true, tasks, new ArrayList<>());
+        var report = new ShutdownReport(true, tasks, tasks, new ArrayList<>());
 
         tasks.clear();
 
         assertThat(report.neverRan()).containsExactly(NOTHING).isUnmodifiable();
+        assertThat(report.interrupted()).containsExactly(NOTHING).isUnmodifiable();
         assertThat(report.stillRunning()).isUnmodifiable();
     }
 }

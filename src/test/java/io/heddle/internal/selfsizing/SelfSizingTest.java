@@ -16,7 +16,6 @@ import io.heddle.internal.engine.PendingWork;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.SegmentWorkQueue;
-import io.heddle.internal.sizing.WaitForecast;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Tasks;
 import io.heddle.testing.builder.BuilderFixture;
@@ -176,22 +175,21 @@ class SelfSizingTest extends BuilderFixture {
         var segments = new SegmentQueue<Runnable>(1_000);
         var work = new PendingWork(state, new SegmentWorkQueue(segments, segments, 0));
         var sizing = new SelfSizing(state, work, Limits.of(1, 60, 1, TimeUnit.MINUTES), segments, 2);
-        var forecast = new WaitForecast(sizing, 1);
 
         segments.addAll(Collections.nCopies(59, Tasks.NOTHING));
-        assertThat(forecast.tasksAhead()).isZero();
+        assertThat(sizing.tasksAhead()).isZero();
 
         sizing.welcomeBurstsAfter(Long.MAX_VALUE);
-        assertThat(forecast.tasksAhead()).isEqualTo(58);
+        assertThat(sizing.tasksAhead()).isEqualTo(58);
         sizing.welcomeBurstsAfter(TimeUnit.HOURS.toNanos(1));
-        assertThat(forecast.tasksAhead()).isEqualTo(58);
+        assertThat(sizing.tasksAhead()).isEqualTo(58);
 
         sizing.welcomeBurstsAfter(1);
         long start = System.nanoTime();
         while (System.nanoTime() == start) {
             Thread.onSpinWait();
         }
-        assertThat(forecast.tasksAhead()).isZero();
+        assertThat(sizing.tasksAhead()).isZero();
     }
 
     @Test

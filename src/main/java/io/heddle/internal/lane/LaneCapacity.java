@@ -1,0 +1,147 @@
+package io.heddle.internal.lane;
+
+import io.heddle.internal.engine.BlockedSubmitters;
+import io.heddle.internal.engine.PoolState;
+import io.heddle.internal.engine.TaskRunner;
+import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.fairness.FairQueue;
+import io.heddle.internal.lane.SortedTasks.Standing;
+import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.sizing.GrowFirstSizing;
+import io.heddle.internal.sizing.WaitLimit;
+import io.heddle.internal.sync.Parker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a pool that has lanes has room for a task. A task that can start at once always has room. Any other has
+ * to fit in the queue's capacity, whether it waits for a worker, for its key or for its tenant.
+ *
+ * <p>Every task is added under the lanes' lock, which also guards this class. Meanwhile the number of tasks can only fall,
+ * so the capacity is never exceeded, and room that was once counted can be used up without counting again.
+ */
+final class LaneCapacity implements LaneQueue.Judge {
+    private final LaneQueue lanes;
+    private final Tenants<Standing<LaneTask>> tenants;
+    private final SegmentQueue<Runnable> queue;
+    private final GrowFirstSizing sizing;
+    private final PoolState state;
+    private final SideLines sideLines;
+    private final WaitLimit[] waitLimits;
+
+    /** How many more tasks certainly fit, as long as the capacity is still {@code countedCapacity}. */
+    private long knownRoom;
+
+    private int countedCapacity;
+
+    LaneCapacity(
+            LaneQueue lanes,
+            SegmentQueue<Runnable> queue,
+            GrowFirstSizing sizing,
+            PoolState state,
+            SideLines sideLines) {
+        this.lanes = lanes;
+        this.queue = queue;
+        this.sizing = sizing;
+        this.state = state;
+        this.sideLines = sideLines;
+        tenants = lanes.ready.sorted.tenants;
+        waitLimits = sizing.waitLimits().toArray(new WaitLimit[0]);
+    }
+
+    @Override
+    public Verdict judge(LaneTask task, @Nullable Key<LaneTask> key) {
+        if (!state.isRunning()) {
+            return Verdict.SHUT_DOWN;
+        }
+        Verdict verdict = task.isExempt ? Verdict.ADMITTED : judge(task, key, tenants.get(task.route.tenant()));
+        if (verdict == Verdict.ADMITTED) {
+            knownRoom--;
+        }
+        return verdict;
+    }
+
+    private Verdict judge(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
+        for (WaitLimit limit : waitLimits) {
+            Verdict verdict = limit.judge(task.body, tasksAhead(task, key, tenant), longestWait(task, key, tenant));
+            if (verdict != Verdict.ADMITTED) {
+                return verdict;
+            }
+        }
+        if (key != null && isReservedForOthers(sideLines.behindKeys) && tasksAheadIn(key) > 0) {
+            return Verdict.FULL_OF_HELD_TASKS;
+        }
+        return tenant == tenants.nobody && knownRoom > 0 && countedCapacity == queue.capacity()
+                ? Verdict.ADMITTED
+                : countAndJudge(tasksAheadIn(key) > 0 || spareThreadsOf(tenant) <= 0, tenant);
+    }
+
+    /** Judges a task that somebody puts straight into the queue. */
+    Verdict judgeByQueueAlone(int capacity) {
+        knownRoom = 0;
+        return lanes.held() + queue.size() < capacity ? Verdict.ADMITTED : Verdict.FULL;
+    }
+
+    private Verdict countAndJudge(boolean isHeld, Tenant<Standing<LaneTask>> tenant) {
+        countedCapacity = queue.capacity();
+        int maximum = sizing.limits().maximum();
+        // A resize may be lowering one of the two while it raises the other.
+        long capacity = Math.max(countedCapacity, queue.capacity());
+        long held = lanes.held();
+        long runnable = sizing.unfinishedTasks();
+        knownRoom = countedCapacity - held - runnable;
+        long free = capacity - held - (runnable <= maximum ? 0 : Math.min(runnable - maximum, queue.size()));
+        if (!isHeld) {
+            free = Math.max(free, 0) + Math.max(maximum - runnable, 0);
+        }
+        if (free <= 0) {
+            return runnable < maximum ? Verdict.FULL_OF_HELD_TASKS : Verdict.FULL;
+        }
+        int ceiling = sizing.ceiling();
+        if (tenant == tenants.nobody || (!isHeld && runnable < ceiling)) {
+            return Verdict.ADMITTED;
+        }
+        return isReservedForOthers(tenant.blockedSubmitters)
+                ? Verdict.OVER_SHARE
+                : tenants.judge(tenant, held + Math.max(runnable - ceiling, 0), free);
+    }
+
+    /** The pool's own workers are exempt, since they are never allowed to block for room. */
+    private boolean isReservedForOthers(BlockedSubmitters line) {
+        return line.isRoomReserved() && TaskRunner.current(state) == null;
+    }
+
+    /** A caller that gets a result and at once submits again must not find its earlier task in the way. */
+    private static int tasksAheadIn(@Nullable Key<LaneTask> key) {
+        return key == null || key.holder == null ? 0 : key.followerCount() + (key.holder.isSettled ? 0 : 1);
+    }
+
+    private static long spareThreadsOf(Tenant<?> tenant) {
+        return (long) tenant.member.spareThreads() + tenant.settled.get();
+    }
+
+    /** While one task of a key or a limited tenant runs, the pool as a whole finishes several. */
+    private long tasksAhead(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
+        long ahead = Math.max(sizing.tasksAhead(), 0);
+        if (ahead > 1) {
+            ahead = Math.min(ahead, order().tasksAhead(tenant.member, task.route.priority()) + 1);
+        }
+        long ceiling = sizing.ceiling();
+        long spare = spareThreadsOf(tenant);
+        if (spare <= 0) {
+            ahead = Math.max(ahead, (1 - spare) * Math.max(ceiling / tenant.share.maxThreads(), 1));
+        }
+        return ahead + tasksAheadIn(key) * ceiling;
+    }
+
+    private long longestWait(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
+        long now = Parker.system.nanoTime();
+        LaneTask follower = key == null ? null : key.firstFollower();
+        return Math.max(
+                order().longestWait(tenant.member, task.route.priority(), now),
+                follower == null ? 0 : now - follower.since);
+    }
+
+    private FairQueue<Standing<LaneTask>> order() {
+        return lanes.ready.sorted.order;
+    }
+}

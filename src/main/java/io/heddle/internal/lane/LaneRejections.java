@@ -1,0 +1,79 @@
+package io.heddle.internal.lane;
+
+import io.heddle.internal.engine.BlockingHandler;
+import io.heddle.internal.engine.ExplainingPolicy;
+import io.heddle.internal.task.Stages;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a pool's rejection handler from breaking what a lane has promised. */
+@SuppressWarnings("ThreadLocalUsage") // A thread may be inside the handlers of several pools.
+final class LaneRejections {
+    private static final RejectedExecutionHandler THROWS = new ExplainingPolicy();
+
+    /** The task that a handler of the user's has on this thread, until the pool accepts it after all. */
+    private final ThreadLocal<@Nullable Runnable> refused = new ThreadLocal<>();
+
+    /** Saves looking at the thread-local for every task. */
+    private final AtomicInteger handlersRunning = new AtomicInteger();
+
+    RejectedExecutionHandler handlerFor(LaneTask task, RejectedExecutionHandler handler) {
+        Class<?> policy = handler.getClass();
+        if (handler instanceof BlockingHandler
+                || policy == ExplainingPolicy.class
+                || policy == ThreadPoolExecutor.AbortPolicy.class
+                || policy == ThreadPoolExecutor.DiscardPolicy.class) {
+            return handler;
+        }
+        if (task.keyValue != null) {
+            return THROWS;
+        }
+        if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
+            return task.route.hasDeadline() ? THROWS : handler;
+        }
+        if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
+            return task.route.tenant() != null || task.route.hasDeadline() ? THROWS : handler;
+        }
+        return (rejected, pool) -> callWithoutHanging(handler, rejected, pool);
+    }
+
+    /** A handler may run a task or give it back to the pool. If it does neither, whoever waits for the task is told. */
+    private void callWithoutHanging(RejectedExecutionHandler handler, Runnable task, ThreadPoolExecutor pool) {
+        Runnable outer = refused.get();
+        refused.set(task);
+        handlersRunning.incrementAndGet();
+        try {
+            handler.rejectedExecution(task, pool);
+            if (refused.get() == task) {
+                failIfNotStarted(task);
+            }
+        } finally {
+            handlersRunning.decrementAndGet();
+            refused.set(outer);
+        }
+    }
+
+    private static void failIfNotStarted(Runnable task) {
+        if (task instanceof LaneCall<?> call && !call.hasStarted()) {
+            call.failStage(dropped());
+        } else if (task instanceof CompletableFuture.AsynchronousCompletionTask) {
+            Stages.fail(task, dropped());
+        }
+    }
+
+    private static RejectedExecutionException dropped() {
+        return new RejectedExecutionException(
+                "The pool rejected the task, and its rejection handler neither ran it nor submitted it again");
+    }
+
+    /** Call this for each task that the pool accepts other than through a lane. */
+    void accepted(Runnable task) {
+        if (handlersRunning.get() > 0 && refused.get() == task) {
+            refused.set(null);
+        }
+    }
+}

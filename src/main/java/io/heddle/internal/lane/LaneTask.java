@@ -1,0 +1,123 @@
+package io.heddle.internal.lane;
+
+import io.heddle.internal.queue.Slot;
+import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.Chain;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task in a pool that has lanes. It runs the task, and then tells the queue, so that the next of its key or its
+ * tenant can go on.
+ *
+ * <p>The submitter sets the plain fields before the task is in the queue. From then on they belong to whoever holds the
+ * lock of the place that it is in, and last to the one thread that takes it out.
+ */
+final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
+    /** What a task reports to. */
+    interface Keeper {
+        /** {@code workerGoesOn} says that the caller is a worker, which will now look for its next task or retire. */
+        void finished(LaneTask task, boolean workerGoesOn);
+    }
+
+    /** What the pool would have queued without lanes. */
+    final Runnable body;
+
+    /** What a worker is given. */
+    final WrappedTask wrapper;
+
+    /** Whether the task was given to the pool itself, and not to a lane. */
+    final boolean isPlain;
+
+    final @Nullable Object keyValue;
+    final Route route;
+    final Slot slot = new Slot();
+
+    /** Whether to admit it however full the pool is. */
+    boolean isExempt;
+
+    @Nullable
+    Key<LaneTask> key;
+
+    /** Whether it was admitted as a follower of its key. */
+    boolean wasFollower;
+
+    SortedTasks.@Nullable Standing<LaneTask> standing;
+
+    /** Its number in the order of admission, or 0 before that. Plain tasks that were queued before sorting began are below 0. */
+    long sequence;
+
+    /** When it was admitted. Known only if {@code sampleWeight}, the number of tasks that its wait stands for, is not 0. */
+    long since;
+
+    int sampleWeight;
+
+    /** Whether its caller has its result. The task may still be running what depends on that. */
+    volatile boolean isSettled;
+
+    /** Other threads read it without a lock. They learn for certain only whether it is they that run the task. */
+    @Nullable
+    Thread thread;
+
+    /** Null unless the task was taken from the queue to be run. A rejected one may be run too, and is not counted. */
+    private @Nullable Keeper keeper;
+
+    private boolean wasTakenByWorker;
+
+    LaneTask(Runnable body, boolean isPlain, @Nullable Object keyValue, Route route) {
+        this.body = body;
+        this.isPlain = isPlain;
+        this.keyValue = keyValue;
+        this.route = route;
+        wrapper = new WrappedTask(WrappedTask.unwrap(body), this, WrappedTask.ownFutureIn(body));
+    }
+
+    /** Returns null for an entry that has not come through a lane. */
+    static @Nullable LaneTask in(@Nullable Runnable entry) {
+        return entry instanceof WrappedTask wrapped && wrapped.body() instanceof LaneTask task ? task : null;
+    }
+
+    /** Returns what the rest of the pool knows this task as. */
+    Runnable entry() {
+        return isPlain ? body : wrapper;
+    }
+
+    /** The caller has taken the task out of the queue, and must run what this returns. */
+    Runnable taken(Keeper queue, boolean byWorker) {
+        keeper = queue;
+        wasTakenByWorker = byWorker;
+        return wrapper;
+    }
+
+    /** Call this on the running task's thread, just before its future completes. */
+    void settle() {
+        if (thread == Thread.currentThread()) {
+            isSettled = true;
+            if (standing != null && standing.tenant.hasThreadLimit()) {
+                standing.tenant.settled.incrementAndGet();
+            }
+        }
+    }
+
+    @Override
+    public void run() {
+        Keeper queue = keeper;
+        if (queue == null) {
+            body.run();
+            return;
+        }
+        keeper = null;
+        thread = Thread.currentThread();
+        boolean returned = false;
+        try {
+            body.run();
+            returned = true;
+        } finally {
+            queue.finished(this, returned && wasTakenByWorker);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return body.toString();
+    }
+}

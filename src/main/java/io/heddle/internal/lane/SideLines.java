@@ -1,0 +1,22 @@
+package io.heddle.internal.lane;
+
+import io.heddle.internal.engine.BlockedSubmitters;
+import org.jspecify.annotations.Nullable;
+
+/** Where submitters wait for room when their tasks were refused and others' need not be. Each tenant has one more. */
+final class SideLines {
+    /** For tasks that would wait for their keys. */
+    final BlockedSubmitters behindKeys = new BlockedSubmitters();
+
+    /** For tasks that would wait too long. */
+    final BlockedSubmitters tooLate = new BlockedSubmitters();
+
+    /** Call this when a task has left the queue, or has ended. */
+    void signal(@Nullable Tenant<?> tenant) {
+        behindKeys.signal();
+        tooLate.signal();
+        if (tenant != null) {
+            tenant.blockedSubmitters.signal();
+        }
+    }
+}

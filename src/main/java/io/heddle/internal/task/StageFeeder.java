@@ -1,0 +1,7 @@
+package io.heddle.internal.task;
+
+/** A task whose caller holds a {@code CompletableFuture} of the pool's own in its place. */
+public interface StageFeeder {
+    /** Fails that future and interrupts the task if it is running. This runs all that depends on the future. */
+    void failStage(Throwable failure);
+}
