@@ -59,6 +59,12 @@ enum Metric {
     LARGE_IDLE_CPU("at"),
     /** From {@link FirstTask.Counters}. */
     FIRST_TASK("first task"),
+    /** From {@link FairShares.Counters}. */
+    SHARE_OF_FAIR("share of its fair share"),
+
+    /** From {@link VirtualLimit.Counters}. */
+    TASK_HEAP("retained heap"),
+
     /** From {@link PoolFootprint.Counters}. */
     POOL_HEAP("retained heap");
 
@@ -119,6 +125,8 @@ enum Metric {
             case SMALL_COST, LARGE_COST -> "ns";
             case GROWTH -> "times";
             case FIRST_TASK -> "ms";
+            case SHARE_OF_FAIR -> "% of its fair share";
+            case TASK_HEAP -> "B/task";
             case POOL_HEAP -> "B/pool";
         };
     }
@@ -136,6 +144,8 @@ enum Metric {
                 || this == GROWTH
                 || this == SMALL_IDLE_CPU
                 || this == LARGE_IDLE_CPU
+                || this == SHARE_OF_FAIR
+                || this == TASK_HEAP
                 || this == POOL_HEAP;
     }
 
@@ -176,6 +186,8 @@ enum Metric {
             case LARGE_COST, LARGE_IDLE_CPU -> counter(run, iteration, "atLarge");
             case GROWTH -> counter(run, iteration, "atLarge") / counter(run, iteration, "atSmall");
             case FIRST_TASK -> counter(run, iteration, "firstTaskNanos") / 1e6;
+            case SHARE_OF_FAIR -> 100 * counter(run, iteration, "shareOfFair");
+            case TASK_HEAP -> counter(run, iteration, "bytesPerTask");
             case POOL_HEAP -> counter(run, iteration, "bytesPerPool");
         };
     }
