@@ -416,6 +416,25 @@
       </build>
     </profile>
 
+    <!-- mvn -Pkafka: runs the Kafka recipe against a broker that the test starts. -->
+    <profile>
+      <id>kafka</id>
+      <properties>
+        <check.project>src/it/kafka</check.project>
+        <check.goal>test</check.goal>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -Pspring-boot-3 verify [-Dspring-boot.tested=another release -Dmicrometer.tested=its Micrometer] -->
     <profile>
       <id>spring-boot-3</id>

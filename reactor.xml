@@ -19,6 +19,7 @@
     <module>jcstress</module>
     <module>jmh</module>
     <module>src/it/frameworks</module>
+    <module>src/it/kafka</module>
     <module>src/it/lincheck</module>
     <module>src/it/spring</module>
   </modules>

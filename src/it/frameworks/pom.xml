@@ -94,5 +94,10 @@
       <artifactId>org.eclipse.osgi</artifactId>
       <version>3.24.300</version>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
   </dependencies>
 </project>

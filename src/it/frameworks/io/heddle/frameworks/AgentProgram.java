@@ -9,6 +9,7 @@ import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutors;
 import io.heddle.HeddleQueue;
 import io.heddle.HeddleScheduledExecutor;
+import io.heddle.Lane;
 import io.opentelemetry.context.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,6 +54,14 @@ final class AgentProgram {
     public static void main(String[] arguments) {
         everyWayIn();
         decorators();
+        check("lanes", HeddleExecutor.builder("lanes").threads(1).build(), AgentProgram::carriesThroughLanes);
+        check(
+                "decorated lanes",
+                HeddleExecutor.builder("lanes")
+                        .threads(1)
+                        .taskDecorator(task -> task::run)
+                        .build(),
+                AgentProgram::carriesThroughLanes);
         check("JDK", jdk(new LinkedBlockingQueue<>()), AgentProgram::removesAndReturns);
         check("drop-in", dropIn(new HeddleQueue<>()), AgentProgram::removesAndReturns);
         check("built", HeddleExecutor.builder("built").threads(1).build(), AgentProgram::removesAndReturns);
@@ -172,6 +181,22 @@ final class AgentProgram {
             Job job = new Job(0);
             submitter.run(() -> pool.execute(job));
             assertThat(job.seen()).isEqualTo(submitter);
+        }
+    }
+
+    private static void carriesThroughLanes(HeddleExecutor pool) throws Exception {
+        for (Lane lane : List.of(pool.lane().inOrder("key"), pool.lane().tenant("acme"))) {
+            for (Ambient submitter : List.of(ANN, BOB, Ambient.NONE)) {
+                Job job = new Job(0);
+                submitter.run(() -> lane.execute(job));
+                assertThat(job.seen()).as("execute").isEqualTo(submitter);
+
+                CompletableFuture<Void> gate = occupy(pool);
+                CompletableFuture<List<Ambient>> seen = submitter.call(
+                        () -> lane.call(Ambient::current).thenApplyAsync(first -> List.of(first, Ambient.current())));
+                gate.complete(null);
+                assertThat(seen.get(10, SECONDS)).as("call, and its stage").containsOnly(submitter);
+            }
         }
     }
 

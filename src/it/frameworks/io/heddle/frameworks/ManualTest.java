@@ -18,9 +18,11 @@ class ManualTest {
     @Test
     void everySnippetIsAnExcerptOfTheseTests() throws IOException {
         List<String> sources = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(Path.of("src", "it", "frameworks"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                sources.add(readWithoutIndentation(file));
+        for (String project : List.of("frameworks", "kafka")) {
+            try (Stream<Path> files = Files.walk(Path.of("src", "it", project))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    sources.add(readWithoutIndentation(file));
+                }
             }
         }
         List<String> snippets = SNIPPET.matcher(readWithoutIndentation(Path.of("docs", "integrations.md")))
