@@ -12,7 +12,7 @@ public final class HeddleTasks {
      * given to a rejection handler or shown in its queue. Those are often futures or wrappers.
      *
      * @param handedBack what the pool gave
-     * @return the {@code Runnable} or {@code Callable} that was submitted, or the function of a {@code CompletableFuture}
+     * @return the {@code Runnable} or {@code Callable} that was submitted, the element for {@link Lane#map}, or the function of a {@code CompletableFuture}
      *     stage that has not started; or else the argument itself, as for a future that its caller had cancelled
      */
     public static Object submitted(Runnable handedBack) {

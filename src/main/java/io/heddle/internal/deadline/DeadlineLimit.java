@@ -45,13 +45,13 @@ public final class DeadlineLimit implements WaitLimit {
     public Verdict judge(Runnable entry) {
         long ahead = sizing.tasksAhead();
         DeadlineTask oldest = ahead > 0 ? DeadlineTask.in(queue.peek()) : null;
-        return judge(entry, ahead, oldest == null ? 0 : Parker.system.nanoTime() - oldest.submitted);
+        return judge(entry, new Outlook(ahead, 0, oldest == null ? 0 : Parker.system.nanoTime() - oldest.submitted));
     }
 
     @Override
-    public Verdict judge(Runnable entry, long ahead, long oldestWaitNanos) {
+    public Verdict judge(Runnable entry, Outlook outlook) {
         DeadlineTask task = DeadlineTask.in(entry);
-        if (task == null || ahead <= 0) {
+        if (task == null || outlook.ahead() <= 0) {
             if (hasRefused && sizing.tasksInFlight() <= sizing.ceiling() / 2) {
                 hasRefused = false;
                 budget.workerWasIdleAfterRefusals(Parker.system.nanoTime());
@@ -59,10 +59,10 @@ public final class DeadlineLimit implements WaitLimit {
             return Verdict.ADMITTED;
         }
         long now = Parker.system.nanoTime();
-        double allowed = budget.allowedWaitNanos(forecast.meanRunNanos());
+        double allowed = budget.allowedWaitNanos(outlook.runNanos() > 0 ? outlook.runNanos() : forecast.meanRunNanos());
         // The oldest task shows what the forecast cannot know: that the workers have got stuck.
-        boolean isTooLate = now - task.submitted + forecast.waitNanos(ahead, now) > allowed
-                || oldestWaitNanos > STUCK_SHARE * deadlineNanos;
+        boolean isTooLate = now - task.submitted + forecast.waitNanos(outlook, now) > allowed
+                || outlook.oldestWaitNanos() > STUCK_SHARE * deadlineNanos;
         if (isTooLate && !hasRefused) {
             hasRefused = true;
         }

@@ -182,6 +182,11 @@ public final class DeadlinePatrol extends Patrol implements DeadlineTask.Keeper 
         }
     }
 
+    /** Tells whether somebody may have yet to be told of a missed deadline. */
+    public boolean hasPendingNotices() {
+        return notifiers.isBusy();
+    }
+
     @Override
     public void poolTerminated() {
         super.poolTerminated();

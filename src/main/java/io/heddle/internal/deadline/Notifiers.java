@@ -56,6 +56,10 @@ final class Notifiers {
         pending.decrementAndGet();
     }
 
+    boolean isBusy() {
+        return pending.get() > 0;
+    }
+
     /** The threads are daemons, so a program that exits once its pool has terminated would lose what they have left. */
     void awaitAll() {
         long deadline = Parker.system.deadline(PATIENCE_NANOS);

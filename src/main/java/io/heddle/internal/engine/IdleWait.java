@@ -3,6 +3,7 @@ package io.heddle.internal.engine;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * One call of {@code awaitIdle}. It polls, so that workers pay nothing for a wait that most pools never see.
@@ -21,11 +22,13 @@ public final class IdleWait {
     private final WorkQueue queue;
     private final WorkerList workerList;
     private final Lifecycle lifecycle;
+    private final BooleanSupplier hasPendingNotices;
 
-    public IdleWait(WorkQueue queue, WorkerList workerList, Lifecycle lifecycle) {
+    public IdleWait(WorkQueue queue, WorkerList workerList, Lifecycle lifecycle, BooleanSupplier hasPendingNotices) {
         this.queue = queue;
         this.workerList = workerList;
         this.lifecycle = lifecycle;
+        this.hasPendingNotices = hasPendingNotices;
     }
 
     public boolean await(long nanos) throws InterruptedException {
@@ -42,7 +45,7 @@ public final class IdleWait {
 
     private boolean isIdle() throws InterruptedException {
         TaskCounts before = workerList.counts();
-        if (before.active() > 0 || !queue.isDrained()) {
+        if (before.active() > 0 || !queue.isDrained() || hasPendingNotices.getAsBoolean()) {
             return false;
         }
         List<Worker> workers = workerList.members();
@@ -60,7 +63,7 @@ public final class IdleWait {
                 lifecycle.interruptIfIdle(worker);
             }
         }
-        return queue.isDrained() && workerList.counts().equals(before);
+        return queue.isDrained() && workerList.counts().equals(before) && !hasPendingNotices.getAsBoolean();
     }
 
     private void pause(long nanos) throws InterruptedException {

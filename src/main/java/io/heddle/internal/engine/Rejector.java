@@ -54,7 +54,10 @@ public final class Rejector {
     }
 
     public void reject(Runnable entry, Verdict verdict) {
-        RejectedExecutionHandler current = admission.handlerFor(entry, handler);
+        RejectedExecutionHandler given = handler;
+        RejectedExecutionHandler current = admission.handlerFor(entry, given);
+        String circumstance =
+                current == given ? "" : ", and its rejection handler could not keep the task's key, tenant or deadline";
         if (verdict == Verdict.NO_THREAD && mayRunTaskAtOnce(current) && !PoolTask.isDue(entry)) {
             current = new ExplainingPolicy();
         }
@@ -65,7 +68,7 @@ public final class Rejector {
         count(entry, verdict);
         Class<?> policy = current.getClass();
         if (policy == ExplainingPolicy.class) {
-            throw messages.explain(entry, verdict, "");
+            throw messages.explain(entry, verdict, circumstance);
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
             current.rejectedExecution(WrappedTask.unwrap(entry), pool);
         } else if (policy == ThreadPoolExecutor.DiscardPolicy.class) {

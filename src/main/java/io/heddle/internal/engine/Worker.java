@@ -217,6 +217,8 @@ public class Worker implements Runnable {
         blockedSubmitters.signal();
         // A spare worker acts as if its keep-alive had run out, so it retires at once unless it is needed.
         boolean timedOut = spare;
+        boolean wasInterrupted = false;
+        long firstInterrupt = 0;
         while (true) {
             if (workers.tryRetire(this, timedOut)
                     || (work.keepsWorkerAfterShutdown() && workers.tryRetire(this, timedOut))) {
@@ -232,7 +234,13 @@ public class Worker implements Runnable {
                 timedOut = true;
             } catch (InterruptedException lookAgain) {
                 emptyHandedReturns.incrementAndGet();
-                timedOut = false;
+                // The wait starts again, but repeated interrupts, as from awaitIdle, must not keep this worker for
+                // good.
+                long now = Parker.system.nanoTime();
+                timedOut = wasInterrupted
+                        && now - firstInterrupt >= sizing.limits().keepAliveNanos();
+                firstInterrupt = wasInterrupted ? firstInterrupt : now;
+                wasInterrupted = true;
             }
         }
     }

@@ -61,7 +61,16 @@ public final class FairQueue<T> {
             return maxRunning - running - ready;
         }
 
-        public boolean isAtItsLimit() {
+        /** Returns how long its tasks have lately run, or 0 if none has ended. */
+        public long expectedNanos() {
+            return Math.max(expectedNanos, 0);
+        }
+
+        private long chargeNanos() {
+            return expectedNanos < 0 ? FIRST_EXPECTED_NANOS : expectedNanos;
+        }
+
+        private boolean isAtItsLimit() {
             return running >= maxRunning;
         }
 
@@ -133,6 +142,7 @@ public final class FairQueue<T> {
                 : Long.compare(one.arrival, other.arrival));
         int entries;
         int ready;
+        long readyNanos;
         long competingWeight;
         long newcomersInARow;
 
@@ -141,6 +151,10 @@ public final class FairQueue<T> {
 
         Level(Integer priority) {
             this.priority = priority;
+        }
+
+        double tasksOf(long nanosEach) {
+            return nanosEach == 0 ? ready : (double) readyNanos / nanosEach;
         }
     }
 
@@ -189,6 +203,8 @@ public final class FairQueue<T> {
     public void makeReady(Entry<T> entry, boolean hasWaited, long now) {
         Line<T> line = entry.line;
         line.ready.addLast(entry);
+        entry.expectedNanos = line.member.chargeNanos();
+        line.level.readyNanos += entry.expectedNanos;
         count(line, 1, 0);
         if (line.ready.size() == 1) {
             visits.addLast(line.visit);
@@ -212,12 +228,12 @@ public final class FairQueue<T> {
     /** Starts a task out of turn, even beyond its tenant's limit. */
     public void start(Entry<T> entry, long now) {
         Line<T> line = entry.line;
+        takeOut(entry);
         entry.started = now;
-        entry.expectedNanos = line.member.expectedNanos < 0 ? FIRST_EXPECTED_NANOS : line.member.expectedNanos;
+        entry.expectedNanos = line.member.chargeNanos();
         line.usage.started(now, entry.expectedNanos);
         line.isNewcomer = false;
         count(line, 0, 1);
-        takeOut(entry);
         afterChange(line, now);
     }
 
@@ -267,6 +283,7 @@ public final class FairQueue<T> {
         }
         Line<T> line = entry.line;
         line.ready.remove(entry);
+        line.level.readyNanos -= entry.expectedNanos;
         count(line, -1, 0);
         if (line.ready.size() == 0) {
             visits.remove(line.visit);
@@ -372,25 +389,28 @@ public final class FairQueue<T> {
         return line;
     }
 
-    /** Estimates how many of the ready tasks would start before a new one. */
-    public long tasksAhead(Member<T> member, int priority) {
-        long ahead = 0;
+    /**
+     * Estimates how many of the ready tasks would start before a new one. Given a length, it counts their work as so many tasks
+     * of that length.
+     */
+    public long tasksAhead(Member<T> member, int priority, long nanosEach) {
+        double ahead = 0;
         int counted = 0;
         for (Level<T> higher : levels.tailMap(priority, false).values()) {
             if (++counted > MOST_LEVELS_COUNTED) {
                 return ready;
             }
-            ahead += higher.ready;
+            ahead += higher.tasksOf(nanosEach);
         }
         Level<T> level = levels.get(priority);
-        if (level == null) {
-            return ahead;
+        Line<T> line = level == null ? null : level.lines.get(member);
+        if (line != null) {
+            // A newcomer goes next. After that, the others get their shares for each task of this tenant's.
+            double own = line.ready.size();
+            double withOthers = own * Math.max(line.level.competingWeight, member.weight) / member.weight;
+            ahead += Math.max(own, Math.min(withOthers, line.level.tasksOf(nanosEach)));
         }
-        Line<T> line = level.lines.get(member);
-        int own = line == null ? 0 : line.ready.size();
-        // A newcomer goes next. After that, the others get their shares for each task of this tenant's.
-        double starts = (double) own * Math.max(level.competingWeight, member.weight) / member.weight;
-        return ahead + (long) Math.min(starts, level.ready);
+        return (long) ahead;
     }
 
     /** Returns how long the first task of a line has waited, or 0 if it has none. */

@@ -32,6 +32,9 @@ public final class BuilderRunner extends TaskRunner {
     private @Nullable ClassLoader contextClassLoader;
     private boolean hasStarted;
 
+    /** Whether the worker is counted as busy with a task that the queue's counts omit. */
+    private boolean isStillBusy;
+
     /** The number of the latest task to have been counted as finished before it ended. */
     private long latestSettledTask = -1;
 
@@ -80,6 +83,7 @@ public final class BuilderRunner extends TaskRunner {
         if (startedTheWorker) {
             // The queue's counts do not include this task: it either bypassed the queue or was withdrawn from it.
             latestSettledTask = taskNumber();
+            isStillBusy = true;
             finished.uncountedTaskStarted();
         } else if (finished.wantsToWatch()) {
             watchForeignFuture(entry);
@@ -97,12 +101,13 @@ public final class BuilderRunner extends TaskRunner {
             countFailure();
             failureHandler.report(failure, PoolTask.submittedOf(entry));
         } finally {
-            cleanUp(startedTheWorker);
+            cleanUp();
         }
     }
 
-    private void cleanUp(boolean startedTheWorker) {
-        if (startedTheWorker) {
+    private void cleanUp() {
+        if (isStillBusy) {
+            isStillBusy = false;
             finished.uncountedTaskEnded();
         } else if (latestSettledTask != taskNumber()) {
             finished.taskFinished();
@@ -146,10 +151,19 @@ public final class BuilderRunner extends TaskRunner {
      * Counts the current task as finished, since its future is about to complete. It is still running, but is no longer
      * a reason to grow the pool or to refuse a task.
      */
-    public void countAsFinished() {
+    void countAsFinished() {
         if (latestSettledTask != taskNumber()) {
             latestSettledTask = taskNumber();
             finished.taskFinished();
+        }
+    }
+
+    /** Like {@link #countAsFinished}, for a future whose dependants may keep this worker busy. The pool may grow meanwhile. */
+    public void countAsFinishedButBusy() {
+        if (latestSettledTask != taskNumber()) {
+            isStillBusy = true;
+            finished.uncountedTaskStarted();
+            countAsFinished();
         }
     }
 

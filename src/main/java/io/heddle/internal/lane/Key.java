@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It is also its own entry in the {@link KeyTable}. It keeps the hash code, and once it is closed it equals only itself.
  * So a worker can take it out of the table without calling the user's code.
  */
-@SuppressWarnings("serial") // Never serialized.
-final class Key<T extends Chain.Link<T>> extends BriefLock implements Comparable<Key<T>> {
+@SuppressWarnings({"serial", "rawtypes"
+}) // It is never serialized, and the map compares only a class that names itself raw.
+final class Key<T extends Chain.Link<T>> extends BriefLock implements Comparable<Key> {
     private final Object value;
     private final int hash;
 
@@ -68,7 +69,7 @@ final class Key<T extends Chain.Link<T>> extends BriefLock implements Comparable
 
     /** Lets the table search in logarithmic time among strings or numbers whose hash codes collide. All other keys tie. */
     @Override
-    public int compareTo(Key<T> other) {
+    public int compareTo(Key other) {
         if (value instanceof String text && other.value instanceof String otherText) {
             return text.compareTo(otherText);
         }

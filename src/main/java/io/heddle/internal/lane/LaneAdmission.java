@@ -23,7 +23,7 @@ final class LaneAdmission implements Admission {
     private final Backlog backlog;
     private final DeadlinePatrol deadlines;
     private final SideLines sideLines;
-    private final LaneRejections rejections = new LaneRejections();
+    private final LaneRejections rejections;
 
     LaneAdmission(
             LaneQueue lanes,
@@ -32,7 +32,8 @@ final class LaneAdmission implements Admission {
             GrowFirstSizing sizing,
             Backlog backlog,
             DeadlinePatrol deadlines,
-            SideLines sideLines) {
+            SideLines sideLines,
+            LaneRejections rejections) {
         this.lanes = lanes;
         this.capacity = capacity;
         this.growth = growth;
@@ -40,6 +41,7 @@ final class LaneAdmission implements Admission {
         this.backlog = backlog;
         this.deadlines = deadlines;
         this.sideLines = sideLines;
+        this.rejections = rejections;
     }
 
     private static LaneTask taskFor(Runnable entry) {

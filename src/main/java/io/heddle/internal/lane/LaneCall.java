@@ -60,14 +60,14 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
         super.run();
     }
 
-    /** A caller that gets the result and at once submits again must find the worker, the key and the tenant free. */
+    /** A caller that gets the result and at once submits again must not be refused for the sake of this task. */
     private void settle() {
         LaneTask task = queued;
         if (task != null) {
             task.settle();
         }
         if (runner != null) {
-            runner.countAsFinished();
+            runner.countAsFinishedButBusy();
         }
     }
 

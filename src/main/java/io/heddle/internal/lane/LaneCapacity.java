@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a pool that has lanes has room for a task. A task that can start at once always has room. Any other has
  * to fit in the queue's capacity, whether it waits for a worker, for its key or for its tenant.
  *
- * <p>Every task is added under the lanes' lock, which also guards this class. Meanwhile the number of tasks can only fall,
- * so the capacity is never exceeded, and room that was once counted can be used up without counting again.
+ * <p>Every task is added under the lanes' lock, which also guards this class. Meanwhile tasks can only leave, and one
+ * that moves is counted twice at worst. So racing submitters cannot exceed the capacity, and room that was once counted can
+ * be used up without counting again.
  */
 final class LaneCapacity implements LaneQueue.Judge {
     private final LaneQueue lanes;
@@ -62,7 +63,7 @@ final class LaneCapacity implements LaneQueue.Judge {
 
     private Verdict judge(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
         for (WaitLimit limit : waitLimits) {
-            Verdict verdict = limit.judge(task.body, tasksAhead(task, key, tenant), longestWait(task, key, tenant));
+            Verdict verdict = limit.judge(task.body, outlookOf(task, key, tenant));
             if (verdict != Verdict.ADMITTED) {
                 return verdict;
             }
@@ -89,7 +90,12 @@ final class LaneCapacity implements LaneQueue.Judge {
         long held = lanes.held();
         long runnable = sizing.unfinishedTasks();
         knownRoom = countedCapacity - held - runnable;
-        long free = capacity - held - (runnable <= maximum ? 0 : Math.min(runnable - maximum, queue.size()));
+        // A task whose caller has the result is about to pass its key or its tenant's thread on.
+        long aboutToStart = Math.min(held, sizing.stillBusyWorkers());
+        held -= aboutToStart;
+        runnable += aboutToStart;
+        long free =
+                capacity - held - (runnable <= maximum ? 0 : Math.min(runnable - maximum, queue.size() + aboutToStart));
         if (!isHeld) {
             free = Math.max(free, 0) + Math.max(maximum - runnable, 0);
         }
@@ -119,18 +125,23 @@ final class LaneCapacity implements LaneQueue.Judge {
         return (long) tenant.member.spareThreads() + tenant.settled.get();
     }
 
-    /** While one task of a key or a limited tenant runs, the pool as a whole finishes several. */
-    private long tasksAhead(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
+    /**
+     * Tenants' tasks differ in length, so once there are tenants the forecast goes by each one's own. While one task of a key
+     * or a limited tenant runs, the pool as a whole has time for several.
+     */
+    private WaitLimit.Outlook outlookOf(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
+        long runNanos = tenants.hasAny() ? tenant.member.expectedNanos() : 0;
         long ahead = Math.max(sizing.tasksAhead(), 0);
-        if (ahead > 1) {
-            ahead = Math.min(ahead, order().tasksAhead(tenant.member, task.route.priority()) + 1);
+        if (ahead > 0) {
+            long overtaking = order().tasksAhead(tenant.member, task.route.priority(), runNanos) + 1;
+            ahead = runNanos > 0 ? overtaking : Math.min(ahead, overtaking);
         }
         long ceiling = sizing.ceiling();
         long spare = spareThreadsOf(tenant);
         if (spare <= 0) {
             ahead = Math.max(ahead, (1 - spare) * Math.max(ceiling / tenant.share.maxThreads(), 1));
         }
-        return ahead + tasksAheadIn(key) * ceiling;
+        return new WaitLimit.Outlook(ahead + tasksAheadIn(key) * ceiling, runNanos, longestWait(task, key, tenant));
     }
 
     private long longestWait(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {

@@ -37,7 +37,8 @@ final class LaneEntries implements QueuedDeadlines {
         return entries;
     }
 
-    private List<Runnable> wrappers() {
+    /** Like {@link #snapshot}, but with each task's wrapper, which {@link #withdraw} needs no search for. */
+    List<Runnable> wrappers() {
         List<LaneTask> tasks = new ArrayList<>();
         lanes.listFollowers(tasks);
         List<Runnable> entries = new ArrayList<>();
@@ -54,7 +55,7 @@ final class LaneEntries implements QueuedDeadlines {
         return entries;
     }
 
-    private static Runnable entryFor(Runnable wrapper) {
+    static Runnable entryFor(Runnable wrapper) {
         LaneTask task = LaneTask.in(wrapper);
         return task == null ? wrapper : task.entry();
     }
@@ -65,8 +66,10 @@ final class LaneEntries implements QueuedDeadlines {
         if (first != null && first != ReadyTasks.TICKET) {
             return first;
         }
-        LaneTask sorted = lanes.ready.first();
-        return sorted != null ? sorted.entry() : snapshot().stream().findFirst().orElse(null);
+        LaneTask task = lanes.ready.first();
+        task = task != null ? task : lanes.ready.find(unqueued -> true);
+        task = task != null ? task : lanes.anyFollower();
+        return task == null ? null : task.entry();
     }
 
     /** Takes this very entry out. */
@@ -128,7 +131,7 @@ final class LaneEntries implements QueuedDeadlines {
     Runnable handOut(Runnable element) {
         if (element == ReadyTasks.TICKET) {
             lanes.ready.replaceTicket();
-            queue.wakeConsumer();
+            lanes.wakeWorker();
             LaneTask first = lanes.ready.first();
             return first != null && lanes.remove(first) ? first.entry() : null;
         }

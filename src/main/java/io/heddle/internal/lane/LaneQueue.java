@@ -1,5 +1,6 @@
 package io.heddle.internal.lane;
 
+import io.heddle.internal.engine.Lifecycle;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.Verdict;
 import io.heddle.internal.engine.WorkerSet;
@@ -36,6 +37,7 @@ final class LaneQueue implements LaneTask.Keeper {
     private final SegmentQueue<Runnable> queue;
     private final PoolState state;
     private final WorkerSet workers;
+    private final Lifecycle lifecycle;
     private final SideLines sideLines;
 
     // Two counts that only grow, so that submitters and workers do not write to one word.
@@ -51,11 +53,13 @@ final class LaneQueue implements LaneTask.Keeper {
             SegmentQueue<Runnable> queue,
             PoolState state,
             WorkerSet workers,
+            Lifecycle lifecycle,
             LaneSettings settings,
             SideLines sideLines) {
         this.queue = queue;
         this.state = state;
         this.workers = workers;
+        this.lifecycle = lifecycle;
         this.sideLines = sideLines;
         ready = new ReadyTasks(queue, settings, sideLines);
     }
@@ -89,6 +93,21 @@ final class LaneQueue implements LaneTask.Keeper {
             if (!ready.isSorted() && state.isRunning()) {
                 ready.startSorting();
             }
+        } finally {
+            ready.lock.unlock();
+            announce();
+        }
+    }
+
+    /** The entry has been accepted, so if there is no memory to sort it, it just stays where it is. */
+    void sortLate(Runnable entry) {
+        ready.lock.lock();
+        try {
+            if (ready.isSorted()) {
+                ready.sortLate(entry);
+            }
+        } catch (OutOfMemoryError heapIsFull) {
+            // It runs when a worker reaches it.
         } finally {
             ready.lock.unlock();
             announce();
@@ -154,6 +173,13 @@ final class LaneQueue implements LaneTask.Keeper {
         return task == null ? element : start(task, true);
     }
 
+    /** Returns what a worker is to run before it looks in the pool's queue, which is nothing unless memory has run out. */
+    @Nullable
+    Runnable takeUnqueued() {
+        LaneTask task = ready.hasUnqueued() ? ready.takeUnqueued() : null;
+        return task == null ? null : start(task, true);
+    }
+
     /** Takes a ready task out of turn, and returns what to run, or null if it is not ready. */
     @Nullable
     Runnable takeToRun(LaneTask task) {
@@ -174,25 +200,31 @@ final class LaneQueue implements LaneTask.Keeper {
 
     /**
      * A worker that releases one task and goes on to take one leaves no more work than it found, so it wakes nobody. If it
-     * retires instead, closing its taker does. The pool's count of tasks in flight falls only after this, unless the task
-     * was settled. Only then can a submitter have counted this worker as free.
+     * retires instead, closing its taker does. The pool counts this worker as busy until after this, so no
+     * submitter has relied on it, and the pool need not grow either.
      */
     @Override
     public void finished(LaneTask task, boolean workerGoesOn) {
         int released = ready.finish(task) + passOnKey(task);
         if (released > 1 || (released == 1 && !workerGoesOn)) {
             announce();
-        } else if (released == 1 && task.isSettled) {
-            workers.ensureForWaitingTaskQuietly();
         }
     }
 
-    private void announce() {
+    /** An idle worker looks for an unqueued task after it has become idle, so it either finds one or is interrupted here. */
+    void wakeWorker() {
+        if (ready.hasUnqueued()) {
+            lifecycle.interruptIdle();
+        }
         queue.wakeConsumer();
+    }
+
+    void announce() {
+        wakeWorker();
         workers.ensureForWaitingTaskQuietly();
     }
 
-    /** Returns how many elements this has put in the pool's queue, unannounced. */
+    /** Returns how many tasks this has made ready for workers, unannounced. */
     private int passOnKey(LaneTask holder) {
         Key<LaneTask> key = holder.key;
         if (key == null) {
@@ -286,6 +318,20 @@ final class LaneQueue implements LaneTask.Keeper {
         }
     }
 
+    /** Returns the first follower of some key. */
+    @Nullable
+    LaneTask anyFollower() {
+        for (Key<LaneTask> key : keys.all()) {
+            key.lock();
+            LaneTask task = key.firstFollower();
+            key.unlock();
+            if (task != null) {
+                return task;
+            }
+        }
+        return null;
+    }
+
     /** Adds the followers of all keys to the list. */
     void listFollowers(List<LaneTask> tasks) {
         for (Key<LaneTask> key : keys.all()) {
@@ -322,6 +368,6 @@ final class LaneQueue implements LaneTask.Keeper {
     long held() {
         long gone = followersGone.get();
         // Acquire pairs with the release in add.
-        return followersAdded.getAcquire() - gone + ready.beyondThreadLimits();
+        return followersAdded.getAcquire() - gone + ready.outsideQueue();
     }
 }

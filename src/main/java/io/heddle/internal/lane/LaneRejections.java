@@ -21,6 +21,14 @@ final class LaneRejections {
     /** Saves looking at the thread-local for every task. */
     private final AtomicInteger handlersRunning = new AtomicInteger();
 
+    private final String title;
+    private final LaneSettings settings;
+
+    LaneRejections(String title, LaneSettings settings) {
+        this.title = title;
+        this.settings = settings;
+    }
+
     RejectedExecutionHandler handlerFor(LaneTask task, RejectedExecutionHandler handler) {
         Class<?> policy = handler.getClass();
         if (handler instanceof BlockingHandler
@@ -33,7 +41,9 @@ final class LaneRejections {
             return THROWS;
         }
         if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
-            return task.route.hasDeadline() ? THROWS : handler;
+            String tenant = task.route.tenant();
+            boolean hasThreadLimit = tenant != null && settings.shareOf(tenant).maxThreads() != Integer.MAX_VALUE;
+            return task.route.hasDeadline() || hasThreadLimit ? THROWS : handler;
         }
         if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
             return task.route.tenant() != null || task.route.hasDeadline() ? THROWS : handler;
@@ -57,7 +67,7 @@ final class LaneRejections {
         }
     }
 
-    private static void failIfNotStarted(Runnable task) {
+    private void failIfNotStarted(Runnable task) {
         if (task instanceof LaneCall<?> call && !call.hasStarted()) {
             call.failStage(dropped());
         } else if (task instanceof CompletableFuture.AsynchronousCompletionTask) {
@@ -65,9 +75,9 @@ final class LaneRejections {
         }
     }
 
-    private static RejectedExecutionException dropped() {
+    private RejectedExecutionException dropped() {
         return new RejectedExecutionException(
-                "The pool rejected the task, and its rejection handler neither ran it nor submitted it again");
+                title + " rejected the task, and its rejection handler neither ran it nor submitted it again");
     }
 
     /** Call this for each task that the pool accepts other than through a lane. */

@@ -9,4 +9,8 @@ import java.util.Map;
  * @param shares the share of each tenant that the builder has named
  * @param strictPriorityNanos how long a task must have waited before it may overtake a higher priority
  */
-public record LaneSettings(Map<String, Share> shares, Share otherShare, long strictPriorityNanos) {}
+public record LaneSettings(Map<String, Share> shares, Share otherShare, long strictPriorityNanos) {
+    Share shareOf(String tenant) {
+        return shares.getOrDefault(tenant, otherShare);
+    }
+}

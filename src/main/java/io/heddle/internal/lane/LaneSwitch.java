@@ -29,12 +29,12 @@ public final class LaneSwitch extends ForwardingAdmission {
     /** Call this once. */
     public void switchTo(Lanes made, DeadlinePatrol deadlines) {
         lanes = made;
+        admission = made.admission;
         try {
             if (made.needsSortingAtOnce) {
                 made.queue.startSorting();
             }
         } finally {
-            admission = made.admission;
             deadlines.setQueuedDeadlines(made.entries);
             deadlines.lookNow();
         }
@@ -47,6 +47,12 @@ public final class LaneSwitch extends ForwardingAdmission {
 
     @Override
     public Verdict tryAdmit(Runnable entry) {
-        return delegate().tryAdmit(entry);
+        Admission used = delegate();
+        Verdict verdict = used.tryAdmit(entry);
+        // The entry is queued before this read, and sorting begins after the switch. So one of the two finds it.
+        if (used != admission && verdict == Verdict.ADMITTED) {
+            Objects.requireNonNull(lanes).queue.sortLate(entry);
+        }
+        return verdict;
     }
 }

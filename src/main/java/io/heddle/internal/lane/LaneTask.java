@@ -38,6 +38,9 @@ final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
     @Nullable
     Key<LaneTask> key;
 
+    /** Whether it is ready, but there was no memory to queue it. */
+    boolean isUnqueued;
+
     /** Whether it was admitted as a follower of its key. */
     boolean wasFollower;
 

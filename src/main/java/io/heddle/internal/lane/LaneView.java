@@ -22,6 +22,8 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
     /** Nothing announces room among the lanes to a thread that waits here, so it looks this often. */
     private static final long RECHECK_NANOS = 1_000_000;
 
+    private static final int LATE_ARRIVALS = 64;
+
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
 
@@ -150,8 +152,8 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
         }
         Lanes lanes = laneSwitch.lanes();
         int size = size();
-        if (lanes != null && maxElements >= size) {
-            List<Runnable> entries = new ArrayList<>(size);
+        if (lanes != null && maxElements == Integer.MAX_VALUE) {
+            List<Runnable> entries = new ArrayList<>(size + LATE_ARRIVALS);
             lanes.entries.drainTo(entries);
             return addAll(entries, target);
         }
@@ -217,7 +219,7 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
     public Iterator<Runnable> iterator() {
         Lanes lanes = laneSwitch.lanes();
         return new Traversal(
-                lanes == null ? queue.iterator() : lanes.entries.snapshot().iterator());
+                lanes == null ? queue.iterator() : lanes.entries.wrappers().iterator());
     }
 
     @Override
@@ -242,7 +244,7 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
         @Override
         public Runnable next() {
             latest = entries.next();
-            return latest;
+            return LaneEntries.entryFor(latest);
         }
 
         @Override
@@ -254,9 +256,14 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
                 throw new IllegalStateException("remove must follow next");
             } else if (lanes == null) {
                 entries.remove();
-            } else if (entry != ReadyTasks.TICKET) {
+            } else if (entry != ReadyTasks.TICKET && !removeIfFirstAndPlain(entry)) {
                 boolean unused = lanes.entries.withdraw(entry);
             }
+        }
+
+        /** Saves a search from the back, in the usual case that every entry is being removed. */
+        private boolean removeIfFirstAndPlain(Runnable entry) {
+            return LaneTask.in(entry) == null && queue.withdrawFirstIf(any -> true, first -> first == entry) != null;
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The queue of a builder's pool, as the engine uses it. Until there are lanes, it adds one read to taking a task. */
+/** The queue of a builder's pool, as the engine uses it. Until there are lanes, it adds two reads of one field to taking a task. */
 public final class LaneWorkQueue extends SegmentWorkQueue {
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
@@ -78,7 +78,8 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
 
     @Override
     public boolean hasDueTask() {
-        return !queue.isEmpty();
+        Lanes lanes = laneSwitch.lanes();
+        return (lanes != null && lanes.queue.ready.hasUnqueued()) || !queue.isEmpty();
     }
 
     @Override
@@ -100,6 +101,11 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
             this.elements = elements;
         }
 
+        private @Nullable Runnable takeUnqueued() {
+            Lanes lanes = laneSwitch.lanes();
+            return lanes == null ? null : lanes.queue.takeUnqueued();
+        }
+
         private @Nullable Runnable entryFor(@Nullable Runnable element) {
             Lanes lanes = laneSwitch.lanes();
             return lanes == null || element == null ? element : lanes.queue.forWorker(element);
@@ -107,7 +113,8 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
 
         @Override
         public @Nullable Runnable pollNow() {
-            return entryFor(elements.pollNow());
+            Runnable unqueued = takeUnqueued();
+            return unqueued != null ? unqueued : entryFor(elements.pollNow());
         }
 
         @Override
@@ -119,6 +126,10 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
         @Override
         public @Nullable Runnable poll(long nanos) throws InterruptedException {
             while (true) {
+                Runnable unqueued = takeUnqueued();
+                if (unqueued != null) {
+                    return unqueued;
+                }
                 Runnable element = elements.poll(nanos);
                 Runnable entry = entryFor(element);
                 if (element == null || entry != null) {
@@ -135,8 +146,9 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
         /** The worker's last task may have released another, and counted on this worker to take it. */
         @Override
         public void close() {
-            if (!queue.isEmpty()) {
-                queue.wakeConsumer();
+            Lanes lanes = laneSwitch.lanes();
+            if (lanes != null && hasDueTask()) {
+                lanes.queue.wakeWorker();
             }
         }
     }

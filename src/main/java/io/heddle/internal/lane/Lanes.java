@@ -4,6 +4,7 @@ import io.heddle.Lane;
 import io.heddle.internal.deadline.DeadlinePatrol;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.Engine;
+import io.heddle.internal.engine.Lifecycle;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.FutureOwner;
@@ -19,6 +20,7 @@ public final class Lanes {
             PoolState state,
             GrowFirstSizing sizing,
             WorkerSet workers,
+            Lifecycle lifecycle,
             Backlog backlog) {}
 
     /**
@@ -48,7 +50,7 @@ public final class Lanes {
 
     public Lanes(LaneSettings settings, Queueing pool, Submitting submitting) {
         var sideLines = new SideLines();
-        queue = new LaneQueue(pool.queue(), pool.state(), pool.workers(), settings, sideLines);
+        queue = new LaneQueue(pool.queue(), pool.state(), pool.workers(), pool.lifecycle(), settings, sideLines);
         entries = new LaneEntries(queue, pool.queue());
         admission = new LaneAdmission(
                 queue,
@@ -57,7 +59,8 @@ public final class Lanes {
                 pool.sizing(),
                 pool.backlog(),
                 submitting.deadlines(),
-                sideLines);
+                sideLines,
+                new LaneRejections(submitting.title(), settings));
         var waits = new OwnPoolWaits(
                 submitting.title(), queue, pool.state(), pool.sizing(), pool.workers(), pool.backlog());
         var submitter = new LaneSubmitter(

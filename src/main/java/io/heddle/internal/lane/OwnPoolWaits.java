@@ -9,6 +9,7 @@ import io.heddle.internal.future.TrackedFuture;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.StackRoom;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -108,6 +109,7 @@ final class OwnPoolWaits {
 
     /** Starts the task, or the one that holds its key, if no worker could. Tells whether it has started the task itself. */
     private boolean helpOnce(LaneTask task, boolean mayRunHere) {
+        StackRoom.requireDouble();
         LaneTask next = lanes.holderFor(task);
         Runnable taken = next != null && isStuck(next) ? lanes.takeToRun(next) : null;
         if (taken == null) {

@@ -1,5 +1,6 @@
 package io.heddle.internal.lane;
 
+import io.heddle.internal.sync.Parker;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.Spliterator;
@@ -28,6 +29,8 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         boolean offer(LaneCall<?> call, boolean must);
     }
 
+    private static final long SLOW_READ_NANOS = 1_000_000;
+
     private final Spliterator<T> input;
     private final int maxInFlight;
     private final Function<T, LaneCall<R>> calls;
@@ -42,6 +45,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     // Only the reader uses these.
     private int inFlight;
     private boolean inputHasEnded;
+    private boolean inputIsSlow;
 
     /** The newest call in the window, while the pool has had no room for it. */
     private @Nullable LaneCall<R> unsubmitted;
@@ -79,7 +83,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
         }
     }
 
-    /** It waits for room only if there is no result to wait for. */
+    /** It waits for room only if there is no result to wait for, and keeps no result waiting for a slow input. */
     private void fillWindow() {
         while (ending.get() == null) {
             if (unsubmitted != null) {
@@ -87,13 +91,19 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
                     return;
                 }
                 unsubmitted = null;
-            } else if (inFlight == maxInFlight || inputHasEnded) {
+            } else if (inFlight == maxInFlight || inputHasEnded || (inputIsSlow && hasResult())) {
                 return;
             } else {
+                long start = Parker.system.nanoTime();
                 inputHasEnded = !input.tryAdvance(this::addToWindow);
+                inputIsSlow = Parker.system.nanoTime() - start > SLOW_READ_NANOS;
             }
         }
         cancelWindow();
+    }
+
+    private boolean hasResult() {
+        return inFlight > 0 && window.getFirst().future.isDone();
     }
 
     private boolean offer(LaneCall<R> call) {

@@ -81,7 +81,7 @@ final class PoolLane implements Lane, LaneFuture.Host {
                 maxInFlight,
                 element -> {
                     Callable<R> task = () -> function.apply(element);
-                    return newCall(task, task);
+                    return newCall(task, element == null ? task : element);
                 },
                 (call, must) -> submitter.offer(call, key, route, must));
     }

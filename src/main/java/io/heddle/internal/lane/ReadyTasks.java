@@ -3,10 +3,13 @@ package io.heddle.internal.lane;
 import io.heddle.internal.deadline.DeadlineTask;
 import io.heddle.internal.lane.SortedTasks.Standing;
 import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.Slot;
 import io.heddle.internal.sync.BriefLock;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Chain;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +23,14 @@ import org.jspecify.annotations.Nullable;
  * workers, grows the pool and sizes it works as it does without lanes.
  *
  * <p>Each change under the lock ends with as many tickets as there are startable tasks. If one too many is already in a
- * worker's hand, that worker gets nothing for it. A task that slips into the pool's queue as the sorting begins simply
+ * worker's hand, that worker gets nothing for it. A follower that slips into the pool's queue as the sorting begins
  * runs when a worker reaches it.
+ *
+ * <p>The backlog may be what has filled the heap, so a hand-over must not wait for memory. If the pool's queue cannot grow,
+ * the task stays <em>unqueued</em> here, where workers look before they look in the queue.
  */
 final class ReadyTasks {
     static final Runnable TICKET = () -> {};
-
-    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
 
     /** The lanes' lock. Submitters take it to be admitted, and workers only once the tasks are sorted. */
     final BriefLock lock = new BriefLock();
@@ -36,12 +40,18 @@ final class ReadyTasks {
     private final SegmentQueue<Runnable> queue;
     private final SideLines sideLines;
 
+    private final MemoryShortage memory = new MemoryShortage();
+
+    /** Followers whose turn came when there was no memory. Guarded by the lock. */
+    private final Chain<LaneTask> unqueued = new Chain<>();
+
     /** In the queue, or in a worker's hand. Guarded by the lock. */
     private int tickets;
 
     // Written under the lock.
     private volatile boolean isSorted;
-    private volatile int beyondThreadLimits;
+    private volatile int outsideQueue;
+    private volatile boolean hasUnqueued;
 
     ReadyTasks(SegmentQueue<Runnable> queue, LaneSettings settings, SideLines sideLines) {
         this.queue = queue;
@@ -53,9 +63,9 @@ final class ReadyTasks {
         return isSorted;
     }
 
-    /** Returns how many sorted tasks have no ticket, because their tenants have all the threads that they may. */
-    int beyondThreadLimits() {
-        return beyondThreadLimits;
+    /** Returns how many tasks have nothing in the pool's queue, mostly because their tenants have all their threads. */
+    int outsideQueue() {
+        return outsideQueue;
     }
 
     /** Exchanges the tasks in the pool's queue for tickets. The caller holds the lock, and then wakes a worker. */
@@ -64,15 +74,28 @@ final class ReadyTasks {
         try {
             Object[] entries = queue.toArray();
             for (int index = 0; index < entries.length; index++) {
-                sort((Runnable) entries[index], index - entries.length);
+                Runnable entry = (Runnable) entries[index];
+                sort(
+                        entry,
+                        index - entries.length,
+                        () -> queue.withdrawFirstIf(any -> true, first -> first == entry) != null);
             }
         } finally {
             takeBackSpareTickets();
         }
     }
 
+    /** Sorts a plain entry whose submitter had not yet noticed the lanes. The caller holds the lock, and then wakes a worker. */
+    void sortLate(Runnable entry) {
+        try {
+            sort(entry, -1, () -> queue.withdraw(entry));
+        } finally {
+            takeBackSpareTickets();
+        }
+    }
+
     /** The ticket comes first, so that the queue is never empty, and the task stays where it is if memory runs out. */
-    private void sort(Runnable entry, int sequenceIfPlain) {
+    private void sort(Runnable entry, int sequenceIfPlain, BooleanSupplier withdrawal) {
         long now = Parker.system.nanoTime();
         LaneTask task = LaneTask.in(entry);
         if (task == null) {
@@ -86,7 +109,7 @@ final class ReadyTasks {
         Standing<LaneTask> standing = join(task, now);
         boolean isTaken = false;
         try {
-            isTaken = queue.withdrawFirstIf(any -> true, first -> first == entry) != null;
+            isTaken = withdrawal.getAsBoolean();
         } finally {
             if (isTaken) {
                 task.standing = standing;
@@ -129,34 +152,80 @@ final class ReadyTasks {
         task.standing = standing;
     }
 
-    /** Adds a follower whose turn has come. Returns how many elements that has put in the pool's queue, unannounced. */
+    /** Adds a follower whose turn has come. Returns how many tasks that has made ready for workers, unannounced. */
     int release(LaneTask task) {
-        while (true) {
-            try {
-                return isSorted ? releaseSorted(task) : releaseUnsorted(task);
-            } catch (OutOfMemoryError heapIsFull) {
-                waitForMemory();
-            }
+        if (!isSorted && tryToQueue(task.wrapper, task.slot)) {
+            return 1;
         }
-    }
-
-    private int releaseUnsorted(LaneTask task) {
-        queue.addQuietlyUntimed(task.wrapper, task.slot);
-        return 1;
-    }
-
-    private int releaseSorted(LaneTask task) {
         lock.lock();
         try {
             long now = Parker.system.nanoTime();
-            if (task.standing == null) {
-                task.standing = join(task, now);
+            Standing<LaneTask> standing = isSorted ? standingIfMemoryAllows(task, now) : null;
+            if (standing != null) {
+                sorted.makeReady(standing, true, now);
+                return balanceTickets();
             }
-            sorted.makeReady(task.standing, true, now);
-            return balanceTickets();
+            task.isUnqueued = true;
+            unqueued.addLast(task);
+            publishCounts();
+            return 1;
         } finally {
             lock.unlock();
         }
+    }
+
+    private @Nullable Standing<LaneTask> standingIfMemoryAllows(LaneTask task, long now) {
+        try {
+            if (task.standing == null && memory.isWorthAsking()) {
+                task.standing = join(task, now);
+            }
+        } catch (OutOfMemoryError heapIsFull) {
+            memory.ranOut();
+        }
+        return task.standing;
+    }
+
+    private boolean tryToQueue(Runnable element, @Nullable Slot slot) {
+        try {
+            if (memory.isWorthAsking()) {
+                queue.addQuietlyUntimed(element, slot);
+                return true;
+            }
+        } catch (OutOfMemoryError heapIsFull) {
+            memory.ranOut();
+        }
+        return false;
+    }
+
+    /** Tells whether a task could start that has nothing in the pool's queue, for want of memory. */
+    boolean hasUnqueued() {
+        return hasUnqueued;
+    }
+
+    /** Returns such a task for a worker, if there still is one. */
+    @Nullable
+    LaneTask takeUnqueued() {
+        lock.lock();
+        try {
+            LaneTask task = unqueued.first();
+            if (task != null) {
+                removeUnqueued(task);
+            } else if (tickets < sorted.order.startable()) {
+                task = sorted.startNext(Parker.system.nanoTime());
+            } else {
+                return null;
+            }
+            queue.countArrivalElsewhere();
+            publishCounts();
+            return task;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void removeUnqueued(LaneTask task) {
+        task.isUnqueued = false;
+        unqueued.remove(task);
     }
 
     /** Returns the task that a worker gets for a ticket, if there still is one. */
@@ -186,7 +255,7 @@ final class ReadyTasks {
         }
     }
 
-    /** Returns how many elements this has put in the pool's queue, unannounced. */
+    /** Returns how many tasks this has made ready for workers, unannounced. */
     int finish(LaneTask task) {
         Standing<LaneTask> standing = task.standing;
         if (standing == null) {
@@ -213,10 +282,11 @@ final class ReadyTasks {
         lock.lock();
         try {
             Standing<LaneTask> standing = task.standing;
-            if (standing == null || !standing.isReady()) {
+            if (task.isUnqueued) {
+                removeUnqueued(task);
+            } else if (standing == null || !standing.isReady()) {
                 return false;
-            }
-            if (toRun) {
+            } else if (toRun) {
                 sorted.startOutOfTurn(standing, Parker.system.nanoTime());
             } else {
                 sorted.leave(standing, Parker.system.nanoTime());
@@ -241,11 +311,16 @@ final class ReadyTasks {
         }
     }
 
-    /** Returns a sorted task that passes the test, which must not call the user's code. */
+    /** Returns a sorted or unqueued task that passes the test, which must not call the user's code. */
     @Nullable
     LaneTask find(Predicate<LaneTask> test) {
         lock.lock();
         try {
+            for (LaneTask task = unqueued.first(); task != null; task = task.next()) {
+                if (test.test(task)) {
+                    return task;
+                }
+            }
             return taskOf(sorted.order.find(standing -> test.test(standing.task)));
         } finally {
             lock.unlock();
@@ -295,6 +370,10 @@ final class ReadyTasks {
         lock.lock();
         try {
             long now = Parker.system.nanoTime();
+            for (LaneTask task = unqueued.first(); task != null; task = unqueued.first()) {
+                entries.add(task.wrapper);
+                removeUnqueued(task);
+            }
             while (sorted.order.ready() > 0) {
                 Standing<LaneTask> standing = Objects.requireNonNull(sorted.order.first());
                 entries.add(standing.task.wrapper);
@@ -318,35 +397,31 @@ final class ReadyTasks {
         tickets++;
     }
 
-    /** Returns how many it has issued. Nobody else would, so without memory it waits for some, and not under the lock. */
+    /** Returns how many more tasks workers can now take. */
     private int balanceTickets() {
-        int issued = 0;
-        while (tickets < sorted.order.startable()) {
-            try {
-                issueTicket();
-                issued++;
-            } catch (OutOfMemoryError heapIsFull) {
-                lock.unlock();
-                waitForMemory();
-                lock.lock();
-            }
+        int owed = Math.max(sorted.order.startable() - tickets, 0);
+        while (tickets < sorted.order.startable() && tryToQueue(TICKET, null)) {
+            tickets++;
         }
         takeBackSpareTickets();
-        return issued;
+        return owed;
     }
 
-    /** The count is published first, so that no task is ever missing both from it and from the pool's queue. */
+    /** The counts come first, so that no task is ever missing both from them and from the pool's queue. */
     private void takeBackSpareTickets() {
-        int startable = sorted.order.startable();
-        if (beyondThreadLimits != sorted.order.ready() - startable) {
-            beyondThreadLimits = sorted.order.ready() - startable;
-        }
-        while (tickets > startable && queue.withdraw(TICKET)) {
+        publishCounts();
+        while (tickets > sorted.order.startable() && queue.withdraw(TICKET)) {
             tickets--;
         }
     }
 
-    private void waitForMemory() {
-        Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+    private void publishCounts() {
+        int startable = sorted.order.startable();
+        int outside = sorted.order.ready() - Math.min(startable, tickets) + unqueued.size();
+        boolean isOwed = tickets < startable || unqueued.size() > 0;
+        if (outside != outsideQueue || isOwed != hasUnqueued) {
+            outsideQueue = outside;
+            hasUnqueued = isOwed;
+        }
     }
 }

@@ -11,7 +11,7 @@ final class SideLines {
     /** For tasks that would wait too long. */
     final BlockedSubmitters tooLate = new BlockedSubmitters();
 
-    /** Call this when a task has left the queue, or has ended. */
+    /** Call this when a task may have made room. For whatever else does, the first in each line retries by itself. */
     void signal(@Nullable Tenant<?> tenant) {
         behindKeys.signal();
         tooLate.signal();

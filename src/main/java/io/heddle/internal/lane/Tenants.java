@@ -54,11 +54,15 @@ final class Tenants<T> {
                 forgetOne();
             }
             Objects.requireNonNull(name);
-            tenant = new Tenant<>(++made, name, settings.shares().getOrDefault(name, settings.otherShare()));
+            tenant = new Tenant<>(++made, name, settings.shareOf(name));
             byName.put(name, tenant);
             count(tenant, 0, 0);
         }
         return tenant;
+    }
+
+    boolean hasAny() {
+        return made > 0;
     }
 
     @Nullable

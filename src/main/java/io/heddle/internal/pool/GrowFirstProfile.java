@@ -46,8 +46,9 @@ public final class GrowFirstProfile extends BuilderProfile {
     private final LaneSwitch laneSwitch;
     private final Options options;
 
-    // Set with the listeners, for the parts that are made after them.
-    private @Nullable DeadlinePatrol deadlines;
+    // Set with the listeners, for the parts that are made after them. A pool without a deadline gets its patrol with
+    // its lanes.
+    private volatile @Nullable DeadlinePatrol deadlines;
     private @Nullable EngineParts engine;
     private @Nullable PoolListeners listeners;
 
@@ -84,7 +85,7 @@ public final class GrowFirstProfile extends BuilderProfile {
 
     @Override
     public void checkHandler(RejectedExecutionHandler handler) {
-        if (deadlines != null && clashesWithDeadline(handler)) {
+        if (options.deadlineNanos() != Parker.FOREVER && clashesWithDeadline(handler)) {
             throw new IllegalStateException(describeClash(handler));
         }
     }
@@ -146,6 +147,12 @@ public final class GrowFirstProfile extends BuilderProfile {
     }
 
     @Override
+    public boolean hasPendingNotices() {
+        DeadlinePatrol patrol = deadlines;
+        return patrol != null && patrol.hasPendingNotices();
+    }
+
+    @Override
     public Lane lane(Engine entrance, FutureOwner futures) {
         Lane known = lane;
         return known != null ? known : makeLanes(entrance, futures);
@@ -161,6 +168,7 @@ public final class GrowFirstProfile extends BuilderProfile {
             if (patrol == null) {
                 patrol = newDeadlinePatrol(parts, poolListeners, null);
                 poolListeners.addLate(patrol);
+                deadlines = patrol;
             }
             TaskFactory tasks = super.newTaskFactory(futures, parts.queue());
             lanes = new Lanes(
@@ -170,6 +178,7 @@ public final class GrowFirstProfile extends BuilderProfile {
                             parts.state(),
                             (GrowFirstSizing) parts.sizing(),
                             parts.workers(),
+                            parts.lifecycle(),
                             parts.backlog()),
                     new Lanes.Submitting(
                             Text.title(name()), entrance, tasks, futures, patrol, options.deadlineNanos()));

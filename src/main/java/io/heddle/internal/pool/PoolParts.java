@@ -167,7 +167,7 @@ public final class PoolParts {
             throw new IllegalStateException(
                     "awaitIdle was called by one of the pool's own tasks, and would wait for itself");
         }
-        return new IdleWait(queue, workerList, lifecycle).await(nanos);
+        return new IdleWait(queue, workerList, lifecycle, profile::hasPendingNotices).await(nanos);
     }
 
     public Lane lane() {

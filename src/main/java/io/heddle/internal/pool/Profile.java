@@ -86,6 +86,11 @@ public interface Profile {
     /** Throws if the pool cannot keep its promises with this rejection handler. */
     default void checkHandler(RejectedExecutionHandler handler) {}
 
+    /** Tells whether a task has left the pool, and whoever waits for it has yet to be told. */
+    default boolean hasPendingNotices() {
+        return false;
+    }
+
     default boolean hasThreadPerTask() {
         return false;
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The blocking queue inside a {@code HeddleQueue}. It joins three parts: the {@link SegmentList} stores the elements,
  * {@link Consumers} is where threads wait for an element, and {@link Waiters} is where they wait for room.
  *
- * <p>No waiting thread is forgotten, because every addition is followed by {@code consumers.elementAdded()}, and every
+ * <p>No waiting thread is forgotten, because every addition is followed by {@link #wakeConsumer} or by a take, and every
  * removal by {@code producers.wakeOne()}.
  */
 public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
@@ -275,6 +275,11 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
     /** Call this before the queue is shared. Counting costs every {@code poll} an atomic write, so it is optional. */
     public void countWithdrawals() {
         countsWithdrawals = true;
+    }
+
+    /** A worker calls this if it has got a task that never was in this queue, so that it counts as one that was. */
+    public void countArrivalElsewhere() {
+        withdrawals.decrementAndGet();
     }
 
     /** Adds an element whatever the capacity. */

@@ -38,15 +38,15 @@ public final class MaxQueueWait implements WaitLimit, PoolListener {
     /** A task that would be the only one waiting is always admitted, however long the running ones may take. */
     @Override
     public Verdict judge(Runnable entry) {
-        return judge(entry, sizing.tasksAhead(), queue.longestWaitNanos());
+        return judge(entry, new Outlook(sizing.tasksAhead(), 0, queue.longestWaitNanos()));
     }
 
     @Override
-    public Verdict judge(Runnable entry, long ahead, long oldestWaitNanos) {
-        if (oldestWaitNanos > limitNanos) {
+    public Verdict judge(Runnable entry, Outlook outlook) {
+        if (outlook.oldestWaitNanos() > limitNanos) {
             return Verdict.OVERDUE;
         }
-        return ahead > 1 && forecast.waitNanos(ahead, Parker.system.nanoTime()) > limitNanos
+        return outlook.ahead() > 1 && forecast.waitNanos(outlook, Parker.system.nanoTime()) > limitNanos
                 ? Verdict.LONG_WAIT
                 : Verdict.ADMITTED;
     }

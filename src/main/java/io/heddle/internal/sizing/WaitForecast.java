@@ -64,9 +64,12 @@ public final class WaitForecast {
         return samples < LEAST_SAMPLES ? 0 : meanRunNanos;
     }
 
-    /** Returns how long it will be until so many tasks have finished, or 0 until some have been timed. */
-    public double waitNanos(long tasks, long now) {
+    /** Returns how long it will be until the tasks ahead have finished, or 0 until some have been timed. */
+    public double waitNanos(WaitLimit.Outlook outlook, long now) {
         double gap = gapNanos();
+        double tasks = outlook.runNanos() == 0
+                ? outlook.ahead()
+                : 1 + (outlook.ahead() - 1.0) * outlook.runNanos() / (meanRunNanos + 1);
         return samples < LEAST_SAMPLES ? 0 : tasks * gap - Math.min((double) (now - latestEnd), gap);
     }
 

@@ -105,4 +105,27 @@ class AwaitIdleTest extends BuilderFixture {
                 .isThrownBy(() -> pool.awaitIdle(Duration.ofNanos(-1)))
                 .withMessageContaining("timeout");
     }
+
+    @Test
+    void askingAgainAndAgainDoesNotKeepIdleThreadsAlive() throws InterruptedException {
+        var pool = pool(options -> options.threads(0, 1).keepAlive(Duration.ofMillis(200)));
+        pool.execute(NOTHING);
+
+        while (pool.getPoolSize() > 0) {
+            assertThat(pool.awaitIdle(AN_HOUR)).isTrue();
+        }
+    }
+
+    @Test
+    void itWaitsUntilTheListenerHasHeardOfAMissedDeadline() throws InterruptedException {
+        Gate listener = cleanup.gate();
+        var pool = pool(options -> options.onFailure(failure -> listener.run()));
+        pool.lane().deadline(Duration.ofMillis(1)).execute(cleanup.gate());
+        listener.awaitArrival();
+
+        assertThat(pool.awaitIdle(Duration.ofMillis(50))).isFalse();
+
+        listener.open();
+        assertThat(pool.awaitIdle(AN_HOUR)).isTrue();
+    }
 }

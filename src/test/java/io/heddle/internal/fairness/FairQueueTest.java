@@ -265,9 +265,22 @@ class FairQueueTest {
         urgent.priority = 1;
         urgent.submit(3);
 
-        assertThat(queue.tasksAhead(busy.member, 0)).isEqualTo(1_013);
-        assertThat(queue.tasksAhead(modest.member, 0)).isEqualTo(23);
-        assertThat(queue.tasksAhead(urgent.member, 0)).isEqualTo(3);
-        assertThat(queue.tasksAhead(busy.member, 2)).isZero();
+        assertThat(queue.tasksAhead(busy.member, 0, 0)).isEqualTo(1_013);
+        assertThat(queue.tasksAhead(modest.member, 0, 0)).isEqualTo(23);
+        assertThat(queue.tasksAhead(urgent.member, 0, 0)).isEqualTo(3);
+        assertThat(queue.tasksAhead(busy.member, 2, 0)).isZero();
+    }
+
+    @Test
+    void theForecastCountsOthersWorkInTasksOfTheAskersLength() {
+        Client slow = client(1, 100 * MILLISECOND).submit(3);
+        Client quick = client(1, MILLISECOND).submit(100);
+        runFor(10 * SECOND);
+
+        // The quick tenant's whole backlog is about one of the slow one's tasks.
+        assertThat(queue.tasksAhead(slow.member, 0, slow.member.expectedNanos()))
+                .isBetween(2L, 4L);
+        assertThat(queue.tasksAhead(quick.member, 0, quick.member.expectedNanos()))
+                .isBetween(190L, 200L);
     }
 }

@@ -14,6 +14,7 @@ import io.heddle.Rejections;
 import io.heddle.testing.ChildProgram;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Reachability;
+import java.lang.reflect.ParameterizedType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -300,5 +301,26 @@ class KeyOrderTest extends LaneFixture {
     void tenMillionDistinctKeysFitIn64Megabytes(@TempDir Path directory) throws Exception {
         assertThat(ChildProgram.outputOf(directory, ManyKeysProgram.class, List.of("-Xmx64m")))
                 .containsExactly("10000000 tasks ran");
+    }
+
+    @Test
+    void theTableCanOrderKeysWhoseHashCodesCollide() {
+        var first = new Key<LaneTask>("Aa", 1);
+        var second = new Key<LaneTask>("BB", 1);
+
+        // The JDK's map compares only a class that is Comparable to exactly itself.
+        var comparable = (ParameterizedType) Key.class.getGenericInterfaces()[0];
+        assertThat(comparable.getActualTypeArguments()).containsExactly(Key.class);
+        assertThat(first.compareTo(second)).isNegative();
+        assertThat(second.compareTo(new Key<LaneTask>(1L, 1))).isNegative();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key", "tenant"})
+    @Timeout(120)
+    void aBacklogThatHasFilledTheHeapStillRuns(String heldBy, @TempDir Path directory) throws Exception {
+        assertThat(ChildProgram.outputOf(
+                        directory, FullBacklogProgram.class, List.of("-Xmx16m", "-XX:+UseG1GC"), heldBy))
+                .containsExactly("every task ran in order");
     }
 }

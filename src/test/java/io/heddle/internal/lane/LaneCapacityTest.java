@@ -266,4 +266,30 @@ class LaneCapacityTest extends LaneFixture {
             assertThat(resultOf(future)).isEqualTo("ran");
         }
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCallerThatKeepsWithinTheThreadsAndTheCapacityIsNeverRefused(Mode mode) {
+        var pool = pool(options -> options.threads(1).queueCapacity(1));
+        Lane key = laneOf(pool, mode).inOrder("key");
+        CompletableFuture<Void> earlier = key.run(NOTHING);
+
+        for (int number = 0; number < 5_000; number++) {
+            CompletableFuture<Void> later = key.run(NOTHING);
+            earlier.join();
+            earlier = later;
+        }
+
+        assertThat(pool.stats().rejected()).isZero();
+    }
+
+    @Test
+    void callerRunsDoesNotTakeATenantPastItsThreads() {
+        var pool = pool(options ->
+                options.otherTenants(new Share(1, 1, 0)).whenFull(new ThreadPoolExecutor.CallerRunsPolicy()));
+        Lane acme = pool.lane().tenant("acme");
+        occupy(acme);
+
+        assertThatThrownBy(() -> acme.execute(NOTHING)).hasMessageContaining("its rejection handler could not keep");
+    }
 }

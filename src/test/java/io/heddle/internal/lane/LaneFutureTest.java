@@ -3,6 +3,7 @@ package io.heddle.internal.lane;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Tasks.failing;
 import static io.heddle.testing.Tasks.throwing;
+import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static io.heddle.testing.Waits.shutDownAndAwait;
@@ -13,6 +14,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.Lane;
+import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Reachability;
 import io.heddle.testing.builder.Garbage;
@@ -26,6 +28,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -334,5 +337,40 @@ class LaneFutureTest extends LaneFixture {
 
         assertThat(resultOf(lane.call(() -> lane.priority(1).call(() -> "child").get())))
                 .isEqualTo("child");
+    }
+
+    @Test
+    void aWorkerThatRunsAFuturesDependantsIsNotTakenToBeFree() {
+        var pool = pool(options -> options.threads(2));
+        Gate task = cleanup.gate();
+        Gate dependant = cleanup.gate();
+        pool.lane().run(task).thenRun(dependant);
+        task.open();
+        dependant.awaitArrival();
+
+        resultOf(pool.submit(NOTHING));
+    }
+
+    @Test
+    void tasksThatArriveDuringTheFirstCallOfLaneKeepTheirDeadlines() {
+        var pool = pool(options -> options.threads(1)
+                .queueCapacity(Integer.MAX_VALUE)
+                .deadline(Duration.ofMillis(500))
+                .onFailure(failure -> {}));
+        Gate stubborn = cleanup.stubbornGate();
+        pool.execute(stubborn);
+        stubborn.awaitArrival();
+        var underWay = new CountDownLatch(5_000);
+        Caller<Object> submitter =
+                cleanup.runInBackground(() -> IntStream.range(0, 20_000).forEach(number -> {
+                    catchThrowable(() -> pool.submit(NOTHING));
+                    underWay.countDown();
+                }));
+        await(underWay);
+
+        pool.lane();
+
+        submitter.result();
+        eventually("all have expired", pool.getQueue()::isEmpty);
     }
 }

@@ -22,6 +22,7 @@ import io.heddle.testing.Gate;
 import io.heddle.testing.builder.RequestContext;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -266,5 +267,23 @@ class LanesInThePoolTest extends LaneFixture {
                         () -> pool(options -> options.queue(new HeddleQueue<>()).otherTenants(Share.ofWeight(1)))));
 
         calls.forEach((message, call) -> assertThatThrownBy(call::run).hasMessageStartingWith(message));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anIteratorRemovesAndALimitedDrainKeepsToItsLimit(Mode mode) {
+        var pool = pool(options -> options.threads(1));
+        Lane lane = laneOf(pool, mode);
+        occupy(pool);
+        queueFiveTasks(pool, lane);
+
+        assertThat(pool.getQueue().drainTo(new ArrayList<>(), 2)).isEqualTo(2);
+        pool.execute(NOTHING);
+        assertThat(pool.getQueue()).hasSize(4);
+        for (Iterator<Runnable> entries = pool.getQueue().iterator(); entries.hasNext(); entries.remove()) {
+            entries.next();
+        }
+
+        assertThat(pool.getQueue().isEmpty()).isTrue();
     }
 }

@@ -1,10 +1,12 @@
 package io.heddle.internal.lane;
 
 import static io.heddle.testing.Waits.awaitParked;
+import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.heddle.HeddleTasks;
 import io.heddle.Lane;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
@@ -237,5 +240,36 @@ class MapTest extends LaneFixture {
         assertThatThrownBy(
                         lane.map(endless(), 2, number -> gate.returning(number).call())::toList)
                 .hasCauseInstanceOf(TimeoutException.class);
+    }
+
+    @Test
+    void aResultIsNotKeptWaitingForASlowInput() {
+        var pool = pool(options -> options.threads(2));
+        var read = new AtomicInteger();
+        Stream<Integer> input = endless().peek(number -> {
+            read.incrementAndGet();
+            long start = System.nanoTime();
+            eventually("time passes", () -> System.nanoTime() - start > 2_000_000);
+            awaitIdle(pool);
+        });
+
+        try (Stream<Integer> results = pool.lane().map(input, 16, number -> number)) {
+            assertThat(results.findFirst()).contains(0);
+        }
+
+        assertThat(read.get()).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void aStopHandsBackTheElements() {
+        var pool = pool(options -> options.threads(1));
+        occupy(pool);
+        Caller<List<String>> reader = cleanup.inBackground(() ->
+                pool.lane().map(Stream.of("a", "b"), 2, element -> element).toList());
+        awaitQueued(pool, 2);
+
+        assertThat(pool.shutdownNow()).map(HeddleTasks::submitted).containsExactly("a", "b");
+
+        assertThat(reader.thrown()).isInstanceOf(CancellationException.class);
     }
 }
