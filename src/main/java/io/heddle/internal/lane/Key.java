@@ -20,6 +20,9 @@ final class Key<T extends Chain.Link<T>> extends BriefLock implements Comparable
     @Nullable
     T holder;
 
+    /** Whether the holder has its result and a follower, and so counts among the hand-overs that are due. */
+    boolean isHandOverDue;
+
     /** Null until there is a follower, since most keys never have one. */
     private @Nullable Chain<T> followers;
 

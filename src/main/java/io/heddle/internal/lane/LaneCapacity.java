@@ -91,7 +91,9 @@ final class LaneCapacity implements LaneQueue.Judge {
         long runnable = sizing.unfinishedTasks();
         knownRoom = countedCapacity - held - runnable;
         // A task whose caller has the result is about to pass its key or its tenant's thread on.
-        long aboutToStart = Math.min(held, sizing.stillBusyWorkers());
+        long aboutToStart = Math.min(
+                held,
+                lanes.handOversDue() + Math.max(Math.min(tenant.settled.get(), -tenant.member.spareThreads()), 0));
         held -= aboutToStart;
         runnable += aboutToStart;
         long free =

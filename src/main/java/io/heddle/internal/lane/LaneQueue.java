@@ -11,6 +11,7 @@ import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.StackRoom;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,8 @@ final class LaneQueue implements LaneTask.Keeper {
     // Two counts that only grow, so that submitters and workers do not write to one word.
     private final PaddedLong followersAdded = new PaddedLong();
     private final AtomicLong followersGone = new AtomicLong();
+
+    private final AtomicInteger handOversDue = new AtomicInteger();
 
     // Guarded by the lanes' lock.
     private final PaddedLong admitted = new PaddedLong();
@@ -135,8 +138,9 @@ final class LaneQueue implements LaneTask.Keeper {
         } finally {
             ready.lock.unlock();
         }
-        if (followers != null) {
+        if (key != null && followers != null) {
             followers.addLast(task);
+            noteIfHandOverIsDue(key);
         } else if (key != null) {
             key.holder = task;
         }
@@ -198,6 +202,31 @@ final class LaneQueue implements LaneTask.Keeper {
         sideLines.signal(task.standing == null ? null : task.standing.tenant);
     }
 
+    @Override
+    public void settled(LaneTask task) {
+        if (task.standing != null && task.standing.tenant.hasThreadLimit()) {
+            task.standing.tenant.settled.incrementAndGet();
+        }
+        Key<LaneTask> key = task.key;
+        if (key != null) {
+            key.lock();
+            noteIfHandOverIsDue(key);
+            key.unlock();
+        }
+    }
+
+    private void noteIfHandOverIsDue(Key<LaneTask> key) {
+        if (!key.isHandOverDue && key.holder != null && key.holder.isSettled && key.followerCount() > 0) {
+            key.isHandOverDue = true;
+            handOversDue.incrementAndGet();
+        }
+    }
+
+    /** Returns how many followers wait only for a task whose caller already has the result. */
+    int handOversDue() {
+        return handOversDue.get();
+    }
+
     /**
      * A worker that releases one task and goes on to take one leaves no more work than it found, so it wakes nobody. If it
      * retires instead, closing its taker does. The pool counts this worker as busy until after this, so no
@@ -232,6 +261,10 @@ final class LaneQueue implements LaneTask.Keeper {
         }
         key.lock();
         try {
+            if (key.isHandOverDue) {
+                key.isHandOverDue = false;
+                handOversDue.decrementAndGet();
+            }
             LaneTask next = state.isStopped() ? null : key.firstFollower();
             key.holder = next;
             if (next == null) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
     /** What a task reports to. */
     interface Keeper {
+        /** The task's caller is about to get its result. */
+        void settled(LaneTask task);
         /** {@code workerGoesOn} says that the caller is a worker, which will now look for its next task or retire. */
         void finished(LaneTask task, boolean workerGoesOn);
     }
@@ -93,22 +95,19 @@ final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
 
     /** Call this on the running task's thread, just before its future completes. */
     void settle() {
-        if (thread == Thread.currentThread()) {
+        if (keeper != null && thread == Thread.currentThread()) {
             isSettled = true;
-            if (standing != null && standing.tenant.hasThreadLimit()) {
-                standing.tenant.settled.incrementAndGet();
-            }
+            keeper.settled(this);
         }
     }
 
     @Override
     public void run() {
         Keeper queue = keeper;
-        if (queue == null) {
+        if (queue == null || thread != null) {
             body.run();
             return;
         }
-        keeper = null;
         thread = Thread.currentThread();
         boolean returned = false;
         try {

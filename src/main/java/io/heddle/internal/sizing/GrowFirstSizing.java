@@ -88,11 +88,6 @@ public class GrowFirstSizing extends Sizing {
         return inFlight.unfinishedTasks();
     }
 
-    /** Returns how many workers are busy with a task that does not count as unfinished. */
-    public final int stillBusyWorkers() {
-        return inFlight.stillBusyWorkers();
-    }
-
     /** Stops counting the running tasks whose callers already have their results, and tells whether it looked. */
     public final boolean countTasksThatAreDone() {
         return inFlight.countTasksThatAreDone();

@@ -58,10 +58,6 @@ final class InFlightCount {
         return unfinishedTasks() + finished.stillBusyWorkers();
     }
 
-    int stillBusyWorkers() {
-        return finished.stillBusyWorkers();
-    }
-
     long unfinishedTasks() {
         long arrivals = queue.arrivals();
         return arrivals - finishedOrWithdrawn();
