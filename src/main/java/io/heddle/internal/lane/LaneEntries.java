@@ -5,7 +5,6 @@ import io.heddle.internal.deadline.QueuedDeadlines;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sync.Parker;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -16,12 +15,6 @@ import org.jspecify.annotations.Nullable;
  * {@code getQueue}, {@code remove}, a shutdown, and the threads that watch for deadlines and deadlocks.
  */
 final class LaneEntries implements QueuedDeadlines {
-    /** Plain tasks that were never sorted have no number, and come before the lanes' tasks. */
-    private static final Comparator<Runnable> BY_ADMISSION = Comparator.comparingLong(entry -> {
-        LaneTask task = LaneTask.in(entry);
-        return task == null ? 0 : task.sequence;
-    });
-
     private final LaneQueue lanes;
     private final SegmentQueue<Runnable> queue;
 
@@ -51,8 +44,22 @@ final class LaneEntries implements QueuedDeadlines {
             }
         }
         LaneTask unused = lanes.ready.find(task -> !tasks.add(task));
-        tasks.stream().distinct().map(task -> task.wrapper).sorted(BY_ADMISSION).forEachOrdered(entries::add);
+        tasks.stream()
+                .distinct()
+                .map(task -> task.wrapper)
+                .sorted(LaneEntries::byAdmission)
+                .forEachOrdered(entries::add);
         return entries;
+    }
+
+    private static int byAdmission(Runnable one, Runnable other) {
+        return Long.compare(sequenceOf(one), sequenceOf(other));
+    }
+
+    /** Plain tasks that were never sorted have no number, and come before the lanes' tasks. */
+    private static long sequenceOf(Runnable wrapper) {
+        LaneTask task = LaneTask.in(wrapper);
+        return task == null ? 0 : task.sequence;
     }
 
     static Runnable entryFor(Runnable wrapper) {
@@ -170,7 +177,7 @@ final class LaneEntries implements QueuedDeadlines {
     void drainTo(List<Runnable> entries) {
         try {
             lanes.drainTo(entries);
-            entries.sort(BY_ADMISSION);
+            entries.sort(LaneEntries::byAdmission);
         } finally {
             for (int index = 0; index < entries.size(); index++) {
                 entries.set(index, entryFor(entries.get(index)));

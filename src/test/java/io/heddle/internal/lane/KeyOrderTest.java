@@ -2,6 +2,8 @@ package io.heddle.internal.lane;
 
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Tasks.throwing;
+import static io.heddle.testing.Waits.await;
+import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -11,6 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.heddle.Lane;
 import io.heddle.Rejections;
+import io.heddle.Share;
 import io.heddle.testing.ChildProgram;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Reachability;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -322,5 +326,31 @@ class KeyOrderTest extends LaneFixture {
         assertThat(ChildProgram.outputOf(
                         directory, FullBacklogProgram.class, List.of("-Xmx16m", "-XX:+UseG1GC"), heldBy))
                 .containsExactly("every task ran in order");
+    }
+
+    /** A hand-over wakes nobody. Here a spare thread has made the worker surplus, so it does not take the task itself. */
+    @Test
+    void aWorkerThatRetiresAfterAHandOverWakesAnother() {
+        var pool = pool(
+                options -> options.threads(3).otherTenants(Share.ofWeight(1).withMaxThreads(1)));
+        pool.prestartAllCoreThreads();
+        Lane key = pool.lane().inOrder("key");
+        Lane limited = pool.lane().tenant("limited");
+        Gate holder = occupy(key);
+        CompletableFuture<Void> follower = key.run(NOTHING);
+        var start = new CountDownLatch(1);
+        Gate onSpare = cleanup.gate();
+        limited.run(() -> {
+            await(start);
+            limited.run(onSpare).join();
+        });
+        threads.awaitAllParked();
+        start.countDown();
+        onSpare.awaitArrival();
+        threads.awaitAllParked();
+
+        holder.open();
+
+        eventually("the follower runs", follower::isDone);
     }
 }
