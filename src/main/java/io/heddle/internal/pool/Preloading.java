@@ -10,6 +10,7 @@ import io.heddle.internal.monitor.Jfr;
 import io.heddle.internal.monitor.LostEvents;
 import io.heddle.internal.sync.PaddedLong;
 import io.heddle.internal.task.ForeignTasks;
+import io.heddle.internal.task.HandedBack;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
@@ -53,6 +54,7 @@ final class Preloading {
             TaskFuture.class,
             TaskRunner.class,
             ForeignTasks.class,
+            HandedBack.class,
             PoolTask.class,
             ThreadLocalRandom.class,
             VirtualMachineError.class
