@@ -2,6 +2,7 @@ package io.heddle.internal.lane;
 
 import io.heddle.internal.failure.UnreadFailures;
 import io.heddle.internal.future.FutureTracker;
+import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.WatchedStage;
 import io.heddle.internal.util.Arguments;
 import java.util.concurrent.CancellationException;
@@ -44,6 +45,8 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         /** Tells a listener that hears of each failed task, and returns false if there is none. */
         boolean tellListener(Throwable failure);
     }
+
+    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
 
     final FutureTracker tracker = new FutureTracker();
     private final Host host;
@@ -131,6 +134,20 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         return completed;
     }
 
+    /** Nobody else will complete the future of a stopped task, so without memory this waits until there is some. */
+    private boolean failStopped(Throwable failure) {
+        while (true) {
+            try {
+                return completeWithFailure(failure);
+            } catch (OutOfMemoryError heapIsFull) {
+                if (isStage || isDone()) {
+                    throw heapIsFull;
+                }
+                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+            }
+        }
+    }
+
     private void stopTask(boolean interrupt) {
         Source task = source;
         if (task != null && !isStage) {
@@ -143,7 +160,7 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         // Made first, so that a stopped task's future is not left incomplete for want of memory.
         var cancellation = new CancellationException();
         stopTask(mayInterruptIfRunning);
-        return completeWithFailure(cancellation) || isCancelled();
+        return failStopped(cancellation) || isCancelled();
     }
 
     @Override
@@ -157,7 +174,7 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     public boolean completeExceptionally(Throwable failure) {
         Arguments.notNull(failure, "failure");
         stopTask(true);
-        return completeWithFailure(failure);
+        return failStopped(failure);
     }
 
     @Override
