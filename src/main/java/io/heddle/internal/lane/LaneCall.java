@@ -10,6 +10,7 @@ import io.heddle.internal.task.StageFeeder;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +76,13 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     protected void set(T result) {
         settle();
         super.set(result);
-        if (!isCancelled()) {
-            future.completeByTask(result);
+        // The first completion in a JVM needs memory, to link the JDK's code.
+        while (!isCancelled() && !future.isDone()) {
+            try {
+                future.completeByTask(result);
+            } catch (OutOfMemoryError heapIsFull) {
+                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+            }
         }
     }
 
@@ -112,10 +118,21 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
         return future.cancel(mayInterruptIfRunning);
     }
 
+    /**
+     * The task has left the queue, so this must not fail. It does not go through {@link #stop}, which asks for as much
+     * stack as its caller has made sure of, and without memory it waits until there is some.
+     */
     @Override
     public void abandon() {
         queued = null;
-        future.cancel(false);
+        super.cancel(false);
+        while (!future.isDone()) {
+            try {
+                future.completeWithFailure(new CancellationException());
+            } catch (OutOfMemoryError heapIsFull) {
+                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+            }
+        }
     }
 
     @Override
