@@ -1,5 +1,6 @@
 package io.heddle.internal.pool;
 
+import io.heddle.Lane;
 import io.heddle.internal.agent.Agents;
 import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.engine.Verdict;
@@ -28,11 +29,12 @@ final class Preloading {
 
     private Preloading() {}
 
-    /** Loads the classes that only a builder's pool needs, to count and time tasks and to cancel futures. */
+    /** Loads the classes that only a builder's pool needs, to count and time tasks, cancel futures and make lanes. */
     static void ensureDoneForBuilder() {
         if (!doneForBuilder) {
             CompletionCounter.NONE.taskFinished();
             initialize(Histogram.class);
+            initialize(Lane.class);
             PoolTask.abandon(new FutureTask<>(Thread.currentThread(), null));
             doneForBuilder = true;
         }
