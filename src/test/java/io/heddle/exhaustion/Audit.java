@@ -40,7 +40,7 @@ final class Audit {
             throw new AssertionError("The call threw something other than the shortage", trial.thrown);
         }
         trial.gate.open();
-        if (trial.scenario == Scenario.SHUTDOWN_NOW && !trial.stopReturned && trial.pool.isShutdown()) {
+        if (trial.scenario.stopsThePool() && !trial.stopReturned && trial.pool.isShutdown()) {
             // A call that throws has no way to hand tasks back, so they must still be there for the next.
             trial.shutdownNow();
         }
@@ -60,6 +60,9 @@ final class Audit {
         }
         if (trial.pool instanceof ThreadPoolExecutor pool) {
             checkFinalCounts(pool);
+        }
+        if (trial.kind == Kind.LANES) {
+            LaneAudit.checkAfterTermination(trial);
         }
     }
 
@@ -81,6 +84,9 @@ final class Audit {
             }
         }
         Patience.await(() -> trial.scenario.isPlayedOut(trial), () -> "The workers never finished the scenario");
+        if (trial.kind == Kind.LANES) {
+            LaneAudit.checkThatTheLanesGoOn(trial);
+        }
         var later = new Gate();
         try {
             trial.occupy(later, null, false);

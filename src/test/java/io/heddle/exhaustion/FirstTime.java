@@ -77,7 +77,9 @@ public final class FirstTime {
     }
 
     private void rehearse(List<Scenario> scenarios) {
-        for (Trial trial : prepare(List.of(Kind.JDK, Kind.JDK_SCHEDULER), scenarios, false)) {
+        List<Scenario> rehearsed =
+                scenarios.stream().map(Scenario::withoutLanes).distinct().toList();
+        for (Trial trial : prepare(List.of(Kind.JDK, Kind.JDK_SCHEDULER), rehearsed, false)) {
             trial.act();
             Audit.check(trial);
         }
@@ -167,7 +169,7 @@ public final class FirstTime {
                 if (end > 0 && line.lastIndexOf('/', end) < 0) {
                     Class.forName(line.substring(0, end));
                 }
-            } catch (NoClassDefFoundError poisoned) {
+            } catch (LinkageError poisoned) {
                 cases.report(line.substring(0, end), new AssertionError("The class is left unusable", poisoned), null);
             } catch (ClassNotFoundException madeAtRunTime) {
                 // Such a class has no name to be found by.

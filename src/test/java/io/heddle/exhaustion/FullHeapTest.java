@@ -12,6 +12,7 @@ class FullHeapTest extends SearchFixture {
         "-Xint, FIRST_EXECUTE-CANCEL",
         "-Xint, SHUTDOWN_WHEN_IDLE-SHUTDOWN_NOW",
         "-Xint, TAKE-RETIRE_WORKER",
+        "-Xint, FIRST_LANE-HAND_OVER_SORTED",
         "-Xmixed, EXECUTE_WHEN_IDLE-SHUTDOWN_NOW",
         "-Xmixed, 'REPLACE_WORKER,FIRE_TIMERS'"
     })

@@ -2,6 +2,7 @@ package io.heddle.exhaustion;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A task, with what is known of its fate. Running it needs no memory. */
 final class Job implements Runnable {
@@ -11,7 +12,13 @@ final class Job implements Runnable {
         RETURNED
     }
 
+    private static final AtomicLong TICKS = new AtomicLong();
+
     final AtomicInteger runs = new AtomicInteger();
+
+    // These put the starts and ends of all jobs in one order.
+    volatile long startTick;
+    volatile long endTick;
 
     // Set and read by the thread that calls the pool. They are fields, since a setter might overflow the stack.
     Call call = Call.NOT_MADE;
@@ -19,6 +26,9 @@ final class Job implements Runnable {
     boolean mayBeCancelled;
     boolean isPeriodic;
     boolean isFar;
+
+    /** Null unless the job went through a lane. */
+    Address address;
 
     private final Gate gate;
     private final Error failure;
@@ -35,10 +45,12 @@ final class Job implements Runnable {
 
     @Override
     public void run() {
+        startTick = TICKS.incrementAndGet();
         runs.incrementAndGet();
         if (gate != null) {
             gate.pass();
         }
+        endTick = TICKS.incrementAndGet();
         if (failure != null) {
             throw failure;
         }

@@ -6,6 +6,7 @@ import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutors;
 import io.heddle.HeddleScheduledExecutor;
 import io.heddle.Rejections;
+import io.heddle.Share;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
@@ -22,6 +23,8 @@ enum Kind {
     LINKED(1),
     BUILDER(2),
     BLOCKING(1),
+    /** Goes through the scenarios for lanes, and no others. */
+    LANES(2),
     SCHEDULER(1),
     BUILT_SCHEDULER(2),
     /** The JDK's pools are only rehearsed on. */
@@ -49,7 +52,7 @@ enum Kind {
     }
 
     boolean isFromBuilder() {
-        return this == BUILDER || this == BLOCKING || this == BUILT_SCHEDULER;
+        return this == BUILDER || this == BLOCKING || this == LANES || this == BUILT_SCHEDULER;
     }
 
     ExecutorService create() {
@@ -68,6 +71,12 @@ enum Kind {
                         .threads(width)
                         .queueCapacity(BLOCKING_CAPACITY)
                         .whenFull(Rejections.blockFor(Duration.ofHours(1)))
+                        .build();
+            case LANES ->
+                HeddleExecutor.builder("lanes")
+                        .threads(1, width)
+                        .queueCapacity(1_000)
+                        .tenant(Address.LIMITED_TENANT, Share.ofWeight(2).withMaxThreads(1))
                         .build();
             case SCHEDULER -> HeddleExecutors.newScheduledThreadPool(width);
             case BUILT_SCHEDULER ->

@@ -231,6 +231,153 @@ enum Scenario {
         boolean isPlayedOut(Trial trial) {
             return ((ThreadPoolExecutor) trial.pool).getPoolSize() == 0;
         }
+    },
+    /** From here on the scenarios are for lanes. This one makes the first call of {@code lane()}. */
+    FIRST_LANE(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.queueBacklog();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.execute(trial.next[0], Address.KEY);
+        }
+    },
+    /** The task also needs a new worker. */
+    NEW_KEY(1) {
+        @Override
+        void prepare(Trial trial) {
+            Address.KEY.laneOf(trial.pool);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.submit(trial.next[0], Address.KEY);
+        }
+    },
+    FOLLOW_KEY(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.submit(trial.next[0], Address.KEY);
+        }
+    },
+    /** The first task with a tenant and a priority makes the pool sort those that are queued. */
+    START_SORTING(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY);
+            trial.queue(1, Address.KEY);
+            trial.queue(2, Address.OTHER_KEY);
+            trial.queueBacklog();
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.submit(trial.next[0], Address.URGENT_TENANT);
+        }
+    },
+    /** The tasks are sorted already, and the tenant and the priority are both new. */
+    NEW_TENANT(1) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY_OF_LIMITED_TENANT);
+            trial.queue(2, Address.KEY_OF_LIMITED_TENANT);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.execute(trial.next[0], Address.URGENT_TENANT);
+        }
+    },
+    CANCEL_FOLLOWER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY);
+            trial.queueTarget(Address.KEY);
+            trial.queue(2, Address.KEY);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.target.future.cancel(false);
+        }
+    },
+    /** The caller itself has to hand the key over. */
+    CANCEL_HOLDER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.queueTarget(Address.KEY);
+            trial.queue(2, Address.KEY);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.target.future.cancel(false);
+        }
+    },
+    /** The next task of the key was queued before the sorting began, so the hand-over has to sort it. */
+    CANCEL_SORTED_HOLDER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy();
+            trial.queueTarget(Address.KEY);
+            trial.queue(2, Address.KEY);
+            trial.queue(1, Address.URGENT_TENANT);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.target.future.cancel(false);
+        }
+    },
+    SHUTDOWN_NOW_WITH_FOLLOWERS(0) {
+        @Override
+        void prepare(Trial trial) {
+            loadKeys(trial, Address.KEY);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.shutdownNow();
+            trial.gate.open();
+        }
+    },
+    SHUTDOWN_NOW_WITH_SORTED_FOLLOWERS(0) {
+        @Override
+        void prepare(Trial trial) {
+            loadKeys(trial, Address.KEY_OF_LIMITED_TENANT);
+        }
+
+        @Override
+        void act(Trial trial) {
+            trial.shutdownNow();
+            trial.gate.open();
+        }
+    },
+    /** From here on it is the workers that run short again. There are enough followers for the queue's storage to grow. */
+    HAND_OVER(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY);
+            trial.queue(300, Address.KEY);
+        }
+    },
+    /** Some of the followers were queued before the sorting began. */
+    HAND_OVER_SORTED(0) {
+        @Override
+        void prepare(Trial trial) {
+            trial.occupy(Address.KEY);
+            trial.queue(2, Address.KEY);
+            trial.queue(300, Address.KEY_OF_LIMITED_TENANT);
+        }
     };
 
     private final int jobsSubmitted;
@@ -258,6 +405,14 @@ enum Scenario {
         }
     }
 
+    /** Leaves followers behind a task that is running and behind one that is queued. There are too many to sort in place. */
+    private static void loadKeys(Trial trial, Address running) {
+        trial.occupy(running);
+        trial.queue(20, Address.OTHER_KEY);
+        trial.queue(20, running);
+        trial.queueBacklog();
+    }
+
     void prepare(Trial trial) {}
 
     void act(Trial trial) {
@@ -275,10 +430,34 @@ enum Scenario {
 
     /** Tells whether the scenario is one call to the pool, which can be made at any depth of the stack. */
     boolean isOneCall() {
-        return compareTo(TAKE) < 0 && this != GROW_QUEUE;
+        return compareTo(isForLanes() ? HAND_OVER : TAKE) < 0 && this != GROW_QUEUE;
+    }
+
+    boolean stopsThePool() {
+        return this == SHUTDOWN_NOW
+                || this == SHUTDOWN_NOW_WITH_FOLLOWERS
+                || this == SHUTDOWN_NOW_WITH_SORTED_FOLLOWERS;
+    }
+
+    /** Returns the nearest scenario that the JDK's pools can go through. */
+    Scenario withoutLanes() {
+        return switch (this) {
+            case FIRST_LANE, NEW_KEY, FOLLOW_KEY, START_SORTING, NEW_TENANT -> SUBMIT_WHEN_BUSY;
+            case CANCEL_FOLLOWER, CANCEL_HOLDER, CANCEL_SORTED_HOLDER -> CANCEL;
+            case SHUTDOWN_NOW_WITH_FOLLOWERS, SHUTDOWN_NOW_WITH_SORTED_FOLLOWERS -> SHUTDOWN_NOW;
+            case HAND_OVER, HAND_OVER_SORTED -> TAKE;
+            default -> this;
+        };
+    }
+
+    private boolean isForLanes() {
+        return compareTo(FIRST_LANE) >= 0;
     }
 
     boolean appliesTo(Kind kind) {
+        if (isForLanes() || kind == Kind.LANES) {
+            return isForLanes() && kind == Kind.LANES;
+        }
         return switch (this) {
             case FIRST_SCHEDULE, FIRST_SERIES, SCHEDULE_EARLIER, CANCEL_LAST_TIMER, FIRE_TIMERS, RESCHEDULE ->
                 kind.isScheduler();

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The time limit is long enough for a child JVM to report its own faults, on a machine that is busy. */
 @Timeout(300)
 abstract class SearchFixture {
-    static final String EVERY_SCENARIO = "FIRST_EXECUTE-RETIRE_WORKER";
+    static final String EVERY_SCENARIO = "FIRST_EXECUTE-HAND_OVER_SORTED";
 
     /** The optimizing compiler would cost more than the searches do. */
     static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";

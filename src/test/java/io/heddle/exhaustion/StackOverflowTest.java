@@ -26,7 +26,12 @@ class StackOverflowTest extends SearchFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"FIRST_EXECUTE-FIRST_SERIES", "EXECUTE_WHEN_IDLE-CANCEL,SHUTDOWN_WHEN_IDLE-SHUTDOWN_NOW"})
+    @ValueSource(
+            strings = {
+                "FIRST_EXECUTE-FIRST_SERIES",
+                "EXECUTE_WHEN_IDLE-CANCEL,SHUTDOWN_WHEN_IDLE-SHUTDOWN_NOW",
+                "FIRST_LANE-HAND_OVER_SORTED"
+            })
     void theFirstCallsOfAJvmAreWholeAndPoisonNoClass(String scenarios) throws Exception {
         assertNoFault(firstTime(QUICK_COMPILER, "HEDDLE", scenarios, "stack"));
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.heddle.HeddleTasks;
 import io.heddle.exhaustion.Job.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,20 @@ final class Trial {
         job.call = Call.RETURNED;
     }
 
+    void execute(Job job, Address address) {
+        job.address = address;
+        job.call = Call.THREW;
+        address.laneOf(pool).execute(job);
+        job.call = Call.RETURNED;
+    }
+
+    void submit(Job job, Address address) {
+        job.address = address;
+        job.call = Call.THREW;
+        job.future = address.laneOf(pool).run(job);
+        job.call = Call.RETURNED;
+    }
+
     void schedule(Job job, long nanos) {
         job.call = Call.THREW;
         job.future = ((ScheduledExecutorService) pool).schedule(job, nanos, NANOSECONDS);
@@ -128,6 +143,32 @@ final class Trial {
         occupy(gate, null, false);
     }
 
+    /** Like {@link #occupy()}, but one of the tasks at the gate holds the address's key. */
+    void occupy(Address address) {
+        Job holder = add(new Job(gate, null));
+        submit(holder, address);
+        Job other = add(new Job(gate, null));
+        execute(other);
+        Patience.await(() -> holder.runs.get() > 0 && other.runs.get() > 0, () -> "A task of a lane never started");
+    }
+
+    /** Queues so many tasks, with and without futures in turn. */
+    void queue(int count, Address address) {
+        for (int index = 0; index < count; index++) {
+            if (index % 2 == 0) {
+                submit(add(new Job()), address);
+            } else {
+                execute(add(new Job()), address);
+            }
+        }
+    }
+
+    void queueTarget(Address address) {
+        target = add(new Job());
+        target.mayBeCancelled = true;
+        submit(target, address);
+    }
+
     /** Leaves the pool with all of its workers started and waiting for work. */
     void idle() {
         var warmUp = new Gate();
@@ -148,7 +189,9 @@ final class Trial {
 
     boolean wasHandedBack(Job job) {
         for (Runnable element : handedBack) {
-            if (element == job || element == job.future) {
+            if (element == job
+                    || element == job.future
+                    || (job.address != null && HeddleTasks.submitted(element) == job)) {
                 return true;
             }
         }
