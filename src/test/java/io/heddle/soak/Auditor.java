@@ -12,12 +12,17 @@ import java.util.function.BooleanSupplier;
 record Auditor(Plan plan, BooleanSupplier shutDown) {
     Fate fateOf(Task task) {
         Fate fate = task.fate();
+        require(task.mayExpire() || (fate != Fate.EXPIRED && !task.hasTimedOut()), "Timed out early", task);
+        if (fate == null && task.hasTimedOut()) {
+            return Fate.EXPIRED;
+        }
         if (fate == null) {
             require(task.isCancelled(), "Lost", task);
             require(task.wasAskedToCancel() || mayDrop(task), "Dropped with no policy to say so", task);
             return task.wasAskedToCancel() ? Fate.CANCELLED : Fate.DROPPED;
         }
         require(fate != Fate.RAN_IN_CALLER || plan.policy() == Policy.CALLER_RUNS, "Ran in the caller", task);
+        require(fate != Fate.RAN_IN_CALLER || !task.hasKey(), "Ran in the caller, past its key", task);
         if (task.future() != null) {
             checkFuture(task, fate, task.future());
         }
@@ -39,6 +44,10 @@ record Auditor(Plan plan, BooleanSupplier shutDown) {
     private void checkFuture(Task task, Fate fate, Future<?> future) {
         if (fate == Fate.SKIPPED || (fate == Fate.HANDED_BACK && plan.fromBuilder())) {
             require(future.isDone(), "The future hangs", task);
+        } else if (fate == Fate.EXPIRED) {
+            require(task.hasTimedOut(), "The future of an expired task has no timeout", task);
+        } else if (task.hasTimedOut()) {
+            require(fate.isRun(), "A task timed out after it had left the pool", task);
         } else if (future.isCancelled()) {
             require(task.wasAskedToCancel(), "The pool cancelled a future that it did not drop", task);
         } else if (fate.isRun()) {

@@ -108,7 +108,10 @@ final class Client {
     }
 
     private void submit() {
-        if (plan.kind().isScheduler() && random.nextBoolean()) {
+        LaneRoute lane = subject.lanes.nextRoute(random);
+        if (lane != null) {
+            submit(subject.lanes.taskFor(lane, body(lane)), lane);
+        } else if (plan.kind().isScheduler() && random.nextBoolean()) {
             schedule();
         } else if (plan.kind() == Kind.DELAY) {
             submit(Task.delayed(subject.faults, body(), random.nextLong(NEAR_NANOS)), Route.EXECUTE);
@@ -175,8 +178,18 @@ final class Client {
     }
 
     private Runnable body() {
+        return body(null);
+    }
+
+    /** A task of a lane dawdles more often, since only a slow one can be overlapped or overtaken. */
+    private Runnable body(LaneRoute lane) {
+        // A task that runs in its caller may get the interrupt for the caller's deadline.
+        boolean mayOverrun = (lane != null && lane.mayExpire())
+                || (isInsideTask
+                        && plan.policy() == Policy.CALLER_RUNS
+                        && plan.lanes().has(LanePlan.Option.DEADLINES));
         Client nested = happens(Hazard.NESTED_CALLS, 3) ? new Client(subject, random.split(), recent, true) : null;
-        boolean dawdles = random.nextInt(32) == 0;
+        boolean dawdles = random.nextInt(lane == null ? 32 : 4) == 0;
         boolean fails = happens(Hazard.THROWING_TASKS, 12);
         return () -> {
             if (dawdles) {
@@ -186,7 +199,7 @@ final class Client {
                 nested.call();
                 nested.call();
             }
-            if (Thread.currentThread().isInterrupted() && !subject.mayInterruptTasks()) {
+            if (Thread.currentThread().isInterrupted() && !mayOverrun && !subject.mayInterruptTasks()) {
                 subject.faults.add("The pool interrupted a running task");
             }
             if (fails) {

@@ -7,9 +7,10 @@ enum Fate {
     REJECTED("rejected"),
     NO_THREAD("refused for want of a thread"),
     REMOVED("removed"),
-    HANDED_BACK("handed back by shutdownNow"),
+    HANDED_BACK("handed back by a shutdown"),
     SKIPPED("skipped as beforeExecute threw"),
     CANCELLED("cancelled by its owner"),
+    EXPIRED("expired at its deadline"),
     DROPPED("dropped by a policy");
 
     private final String description;

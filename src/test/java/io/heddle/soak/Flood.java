@@ -34,8 +34,10 @@ record Flood(Subject subject, int size, SplittableRandom random) implements Runn
         Route route = subject.plainRoute();
         var page = new Task[length];
         for (int index = 0; index < length; index++) {
-            page[index] = Task.immediate(subject.faults, () -> {});
-            subject.send(page[index], route);
+            LaneRoute lane = subject.lanes.nextRoute(random);
+            page[index] =
+                    lane == null ? Task.immediate(subject.faults, () -> {}) : subject.lanes.taskFor(lane, () -> {});
+            subject.send(page[index], lane == null ? route : lane);
         }
         return page;
     }

@@ -25,7 +25,11 @@ final class Ledger {
 
     /** Returns the task behind an element of the queue, or null if its submitter has not been given that element. */
     Task find(Runnable element) {
-        return element instanceof Task task ? task : byFuture.get(element);
+        if (element instanceof Task task) {
+            return task;
+        }
+        Task linked = byFuture.get(element);
+        return linked != null ? linked : LaneWork.taskIn(element);
     }
 
     /** These are looked up only at the end, since their submitters may not have returned yet. */
@@ -46,13 +50,13 @@ final class Ledger {
         return tasks.stream().filter(Task::isFar).toList();
     }
 
-    /** A worker counts a cancelled future as completed if it gets to it before a purge does, hence the range. */
+    /** A worker counts a future that was cut short as completed if it gets to it first, hence the range. */
     synchronized boolean explainsCompleted(long completed) {
         long known = flooded.count(Fate.RAN);
         long possible = 0;
         for (Task task : tasks) {
             known += task.turns();
-            possible += task.isCancelled() ? 1 : 0;
+            possible += task.isCutShort() ? 1 : 0;
         }
         return known <= completed && completed <= known + possible;
     }
@@ -86,7 +90,7 @@ final class Ledger {
                 .filter(task -> hidesFutures && task.future() == null && !task.isSettled())
                 .toList();
         if (strangers.size() > hidden.size()) {
-            throw new AssertionError("Doubled: shutdownNow handed back what had another fate, among " + strangers);
+            throw new AssertionError("Doubled: a shutdown handed back what had another fate, among " + strangers);
         }
         hidden.subList(0, strangers.size()).forEach(task -> task.meet(Fate.HANDED_BACK));
     }

@@ -126,6 +126,7 @@ class LedgerTest {
                 Policy.DEFAULT,
                 form,
                 Set.of(),
+                LanePlan.NONE,
                 1,
                 floodSize,
                 quietRounds,

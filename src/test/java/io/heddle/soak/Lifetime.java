@@ -2,6 +2,8 @@ package io.heddle.soak;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.heddle.HeddlePool;
+import io.heddle.TenantStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -105,6 +107,8 @@ final class Lifetime {
             case SHUTDOWN -> raceBursts(subject::shutdown, () -> {});
             case SHUTDOWN_NOW -> raceBursts(subject::shutdownNow, () -> {});
             case BOTH -> raceBursts(subject::shutdown, subject::shutdownNow);
+            case DRAIN -> raceBursts(subject::shutdownAndDrain, () -> {});
+            case DRAIN_AND_SHUTDOWN_NOW -> raceBursts(subject::shutdownAndDrain, subject::shutdownNow);
             case ENLARGEMENT -> new Enlargement(subject).race(crew, random.nextBoolean());
         }
     }
@@ -148,6 +152,17 @@ final class Lifetime {
         }
         if (plan.has(Hazard.THROWING_HOOKS)) {
             subject.hooks.checkCalls(pool.getCompletedTaskCount());
+        }
+        if (plan.lanes().has(LanePlan.Option.TENANTS)) {
+            checkThatNoTenantHasTasks();
+        }
+    }
+
+    private void checkThatNoTenantHasTasks() {
+        for (TenantStats tenant : ((HeddlePool) pool).stats().tenants()) {
+            if (tenant.queued() != 0 || tenant.running() != 0) {
+                throw new AssertionError("After termination, a tenant still has tasks: " + tenant);
+            }
         }
     }
 

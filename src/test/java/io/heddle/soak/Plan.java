@@ -19,6 +19,7 @@ record Plan(
         Policy policy,
         Form form,
         Set<Hazard> hazards,
+        LanePlan lanes,
         int clients,
         int floodSize,
         int quietRounds,
@@ -36,6 +37,9 @@ record Plan(
         SHUTDOWN,
         SHUTDOWN_NOW,
         BOTH,
+        DRAIN,
+        /** Two threads may then be emptying the queue at once. */
+        DRAIN_AND_SHUTDOWN_NOW,
         /** See {@link Enlargement}. */
         ENLARGEMENT
     }
@@ -51,6 +55,7 @@ record Plan(
     /** A builder's pool that has no thread and is given none refuses tasks as a full one does. */
     boolean mayBeFull() {
         return kind.isBounded()
+                || lanes.has(LanePlan.Option.QUEUE_LIMITS)
                 || (fromBuilder && has(Hazard.NULL_FACTORY))
                 || (has(Hazard.RESIZES) && kind.hasHeddleQueue())
                 || (kind == Kind.CACHED && (has(Hazard.RESIZES) || factoryFails()));

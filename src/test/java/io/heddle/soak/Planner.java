@@ -1,5 +1,6 @@
 package io.heddle.soak;
 
+import io.heddle.soak.LanePlan.Option;
 import io.heddle.soak.Plan.Ending;
 import io.heddle.soak.Plan.Form;
 import java.time.Duration;
@@ -24,8 +25,9 @@ final class Planner {
         if (random.nextInt(20) == 0) {
             return enlargement();
         }
-        // The scheduler has the most code of its own.
-        Kind kind = random.nextInt(8) == 0 ? Kind.SCHEDULER : oneOf(Kind.values());
+        boolean hasLanes = random.nextInt(3) == 0;
+        // Lanes apart, the scheduler has the most code of its own.
+        Kind kind = hasLanes ? kindWithLanes() : random.nextInt(8) == 0 ? Kind.SCHEDULER : oneOf(Kind.values());
         boolean fromBuilder = isFromBuilder(kind);
         Set<Hazard> hazards = hazards(kind, fromBuilder);
         Policy policy = policy(kind);
@@ -41,21 +43,24 @@ final class Planner {
                 policy,
                 form(kind, policy),
                 hazards,
+                hasLanes ? lanes(EnumSet.allOf(Option.class), 40) : LanePlan.NONE,
                 random.nextInt(1, Crew.SIZE),
                 0,
                 oneOf(0, 1, 1, 2),
-                oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW, Ending.BOTH));
+                ending(kind));
     }
 
     Plan flood(long mostTasks) {
-        Kind kind = oneOf(Kind.values());
+        boolean hasLanes = random.nextInt(5) == 0;
+        Kind kind = hasLanes ? kindWithLanes() : oneOf(Kind.values());
         boolean fromBuilder = isFromBuilder(kind);
         Policy policy = kind.isBounded() ? oneOf(Policy.BLOCK, Policy.BLOCK, Policy.CALLER_RUNS) : Policy.DEFAULT;
         Form form = policy == Policy.CALLER_RUNS || (kind != Kind.DELAY && random.nextInt(4) == 0)
                 ? Form.SUBMIT
                 : Form.EXECUTE;
         int capacity = oneOf(64, 4_096, 65_536);
-        boolean isSlow = form == Form.SUBMIT || (kind.isBounded() && capacity == 64);
+        boolean isSlow = hasLanes || form == Form.SUBMIT || (kind.isBounded() && capacity == 64);
+        int size = (int) Math.min(isSlow ? kind.floodSize / 16 : kind.floodSize, mostTasks);
         int maximum = random.nextInt(1, 5);
         return new Plan(
                 seed,
@@ -68,8 +73,9 @@ final class Planner {
                 policy,
                 form,
                 random.nextInt(4) == 0 ? Set.of(Hazard.RESIZES) : Set.of(),
+                hasLanes ? lanes(EnumSet.range(Option.KEYS, Option.PRIORITIES), size) : LanePlan.NONE,
                 random.nextInt(1, Crew.SIZE),
-                (int) Math.min(isSlow ? kind.floodSize / 16 : kind.floodSize, mostTasks),
+                size,
                 1,
                 oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW));
     }
@@ -93,6 +99,7 @@ final class Planner {
                 Policy.DEFAULT,
                 Form.MIXED,
                 Set.of(),
+                LanePlan.NONE,
                 1,
                 0,
                 0,
@@ -112,10 +119,35 @@ final class Planner {
                 Policy.DEFAULT,
                 Form.EXECUTE,
                 Set.of(),
+                LanePlan.NONE,
                 1,
                 0,
                 0,
                 Ending.ENLARGEMENT);
+    }
+
+    private Kind kindWithLanes() {
+        return oneOf(Kind.GROW_FIRST_UNBOUNDED, Kind.GROW_FIRST_BOUNDED);
+    }
+
+    /** Keeps some of the options, or only the keys. A lifetime has about so many submissions. */
+    private LanePlan lanes(Set<Option> options, int submissions) {
+        options.removeIf(option -> random.nextInt(option == Option.KEYS ? 6 : 2) == 0);
+        if (!options.contains(Option.TENANTS)) {
+            options.remove(Option.QUEUE_LIMITS);
+        }
+        int firstInLane = oneOf(0, random.nextInt(submissions / 2 + 1));
+        return new LanePlan(
+                options.isEmpty() || random.nextInt(4) == 0 ? EnumSet.of(Option.KEYS) : options,
+                oneOf(1, 2, 5),
+                firstInLane,
+                firstInLane + oneOf(0, random.nextInt(submissions / 2 + 1)));
+    }
+
+    private Ending ending(Kind kind) {
+        return !kind.isScheduler() && random.nextInt(4) == 0
+                ? oneOf(Ending.DRAIN, Ending.DRAIN, Ending.DRAIN_AND_SHUTDOWN_NOW)
+                : oneOf(Ending.SHUTDOWN, Ending.SHUTDOWN_NOW, Ending.BOTH);
     }
 
     private boolean isFromBuilder(Kind kind) {

@@ -79,6 +79,7 @@ record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults fault
                 .keepAlive(Duration.ofNanos(plan.keepAliveNanos()));
         if (plan.kind().growsFirst()) {
             builder.queueCapacity(plan.kind().isBounded() ? plan.capacity() : Integer.MAX_VALUE);
+            plan.lanes().configure(builder);
         } else {
             builder.queue(plan.kind().newQueue(plan.capacity()));
         }
@@ -95,7 +96,9 @@ record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults fault
         if (plan.has(Hazard.DECORATOR)) {
             builder.taskDecorator(task -> () -> task.run());
         }
-        if (plan.has(Hazard.FAILURE_LISTENER)) {
+        if (plan.lanes().has(LanePlan.Option.DEADLINES)) {
+            builder.onTaskFailure(new TimeoutListener(faults));
+        } else if (plan.has(Hazard.FAILURE_LISTENER)) {
             builder.onFailure(faults::addUnlessInjected);
         }
         return plan.has(Hazard.VANISHED_GROUP) ? builder.daemon(true) : builder.threadFactory(threads);

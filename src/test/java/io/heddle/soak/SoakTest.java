@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SoakTest {
-    private static final int LIFETIMES = 1_500;
+    private static final int LIFETIMES = 2_000;
 
     @Test
     @Timeout(120) // Long enough for the soak to report a hang itself.
@@ -45,6 +46,25 @@ class SoakTest {
         assertThat(plans).extracting(Plan::policy).contains(Policy.values());
         assertThat(plans).extracting(Plan::ending).contains(Plan.Ending.values());
         assertThat(plans).flatExtracting(Plan::hazards).contains(Hazard.values());
+    }
+
+    @Test
+    void thePlansWithLanesCoverEveryChoice() {
+        List<Plan> plans = LongStream.range(0, LIFETIMES)
+                .mapToObj(seed -> new Planner(seed).shortLife())
+                .filter(plan -> plan.lanes().isUsed())
+                .toList();
+
+        assertThat(plans).extracting(Plan::policy).contains(Policy.values());
+        assertThat(plans)
+                .extracting(Plan::ending)
+                .containsAll(EnumSet.complementOf(EnumSet.of(Plan.Ending.ENLARGEMENT)));
+        assertThat(plans)
+                .extracting(Plan::lanes)
+                .anyMatch(lanes -> lanes.options().equals(EnumSet.of(LanePlan.Option.KEYS)))
+                .anyMatch(lanes -> lanes.options().equals(EnumSet.allOf(LanePlan.Option.class)))
+                .anyMatch(lanes -> lanes.firstSorted() == 0)
+                .anyMatch(lanes -> 0 < lanes.firstInLane() && lanes.firstInLane() < lanes.firstSorted());
     }
 
     @Test

@@ -1,6 +1,8 @@
 package io.heddle.soak;
 
+import io.heddle.HeddleExecutor;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -15,6 +17,7 @@ final class Subject {
     final ThrowingHooks hooks = new ThrowingHooks(ledger);
     final WorkerThreads workers;
     final Auditor auditor;
+    final LaneTraffic lanes;
     final ThreadPoolExecutor pool;
 
     private volatile boolean shutdownBegun;
@@ -37,6 +40,7 @@ final class Subject {
         faults = patience.faults();
         workers = new WorkerThreads(plan, faults, random);
         auditor = new Auditor(plan, () -> shutdownBegun);
+        lanes = new LaneTraffic(plan, faults);
         pool = maker.apply(new Pools(plan, workers, hooks, faults));
     }
 
@@ -83,9 +87,21 @@ final class Subject {
     }
 
     void remove(Task task) {
-        if (pool.remove(task.element())) {
+        if (pool.remove(elementOf(task))) {
             task.meet(Fate.REMOVED);
         }
+    }
+
+    /** A lane's future is no {@code Runnable}, so what stands for it has to be found in the queue. */
+    private Runnable elementOf(Task task) {
+        if (task.future() instanceof CompletableFuture) {
+            for (Runnable element : pool.getQueue()) {
+                if (task.equals(LaneWork.taskIn(element))) {
+                    return element;
+                }
+            }
+        }
+        return task.element();
     }
 
     void shutdown() {
@@ -97,6 +113,11 @@ final class Subject {
         shutdownBegun = true;
         stopBegun = true;
         ledger.handBack(pool.shutdownNow());
+    }
+
+    void shutdownAndDrain() {
+        shutdownBegun = true;
+        ledger.handBack(((HeddleExecutor) pool).shutdownAndDrain());
     }
 
     boolean mayInterruptTasks() {

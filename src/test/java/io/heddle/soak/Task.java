@@ -4,9 +4,11 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.heddle.soak.InjectedFailure.Source;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 
 /**
@@ -28,6 +30,9 @@ final class Task implements Runnable, Delayed {
     private volatile Fate fate;
     private volatile Future<?> future;
     private volatile boolean cancelRequested;
+
+    /** Set before the task is submitted. Null unless it goes through a lane. */
+    private LaneRoute lane;
 
     /** Set during the call that submits this task. Plain: a thread only asks whether it is itself. */
     private Thread submitter;
@@ -81,13 +86,12 @@ final class Task implements Runnable, Delayed {
     }
 
     private void recordRun() {
-        if (Thread.currentThread().equals(submitter)) {
-            meet(Fate.RAN_IN_CALLER);
-            return;
+        boolean isInCaller = Thread.currentThread().equals(submitter);
+        if (!isInCaller) {
+            runsOnWorkers++;
         }
-        runsOnWorkers++;
         if (!periodic || threw) {
-            meet(Fate.RAN);
+            meet(isInCaller ? Fate.RAN_IN_CALLER : Fate.RAN);
         }
     }
 
@@ -100,6 +104,10 @@ final class Task implements Runnable, Delayed {
 
     void setSubmitter(Thread thread) {
         submitter = thread;
+    }
+
+    void setLane(LaneRoute route) {
+        lane = route;
     }
 
     void setFuture(Future<?> accepted) {
@@ -122,11 +130,32 @@ final class Task implements Runnable, Delayed {
     /** Tells whether the pool owes this task nothing more. */
     boolean isSettled() {
         Fate current = fate;
-        return current == null ? isCancelled() : future == null || !current.completesFuture() || future.isDone();
+        return current == null ? isCutShort() : future == null || !current.completesFuture() || future.isDone();
     }
 
     boolean isCancelled() {
         return future != null && future.isCancelled();
+    }
+
+    /** Tells whether the future is done without its task, which may yet be running. */
+    boolean isCutShort() {
+        return isCancelled() || hasTimedOut();
+    }
+
+    boolean hasTimedOut() {
+        if (future instanceof CompletableFuture<?> stage && stage.isCompletedExceptionally()) {
+            return stage.handle((result, failure) -> failure instanceof TimeoutException)
+                    .join();
+        }
+        return false;
+    }
+
+    boolean mayExpire() {
+        return lane != null && lane.mayExpire();
+    }
+
+    boolean hasKey() {
+        return lane != null && lane.key() != null;
     }
 
     boolean isTimed() {
@@ -179,6 +208,7 @@ final class Task implements Runnable, Delayed {
         Future<?> current = future;
         String state = current == null ? "none" : isCancelled() ? "cancelled" : current.isDone() ? "done" : "pending";
         return "Task[fate=" + fate + ", future=" + state + ", cancelRequested=" + cancelRequested + ", timed="
-                + isTimed() + ", periodic=" + periodic + ", runs=" + runsOnWorkers + "]";
+                + isTimed() + ", periodic=" + periodic + ", runs=" + runsOnWorkers + (lane == null ? "" : ", " + lane)
+                + "]";
     }
 }

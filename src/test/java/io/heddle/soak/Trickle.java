@@ -17,8 +17,9 @@ record Trickle(Subject subject, SplittableRandom random) {
             return;
         }
         for (int sent = 0; sent < TASKS; sent++) {
-            Task task = Task.immediate(subject.faults, () -> {});
-            subject.submit(task, subject.plainRoute());
+            LaneRoute lane = subject.lanes.nextRoute(random);
+            Task task = lane == null ? Task.immediate(subject.faults, () -> {}) : subject.lanes.taskFor(lane, () -> {});
+            subject.submit(task, lane == null ? subject.plainRoute() : lane);
             subject.patience.await(task::isSettled, () -> "Stranded in a trickle: " + task);
             pause(random.nextInt(2 << random.nextInt(LONGEST_GAP_BITS)));
         }
