@@ -2,6 +2,7 @@ package io.heddle.internal.deadline;
 
 import io.heddle.internal.task.ForeignTasks;
 import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.task.StageFeeder;
 import io.heddle.internal.task.Stages;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.GuardedBy;
@@ -116,7 +117,10 @@ public final class DeadlineTask implements Runnable {
 
     boolean hasCompletedItsStage() {
         CompletableFuture<?> known = stage;
-        return known != null && ForeignTasks.wasCompletedByItsTask(known);
+        if (known != null) {
+            return ForeignTasks.wasCompletedByItsTask(known);
+        }
+        return PoolTask.innermostOf(entry) instanceof StageFeeder feeder && feeder.hasOutcome();
     }
 
     /** Tells whether the caller has cancelled the task, or has its result already. */

@@ -234,8 +234,7 @@ public class Worker implements Runnable {
                 timedOut = true;
             } catch (InterruptedException lookAgain) {
                 emptyHandedReturns.incrementAndGet();
-                // The wait starts again, but repeated interrupts, as from awaitIdle, must not keep this worker for
-                // good.
+                // The wait starts again, but awaitIdle interrupts repeatedly, and must not keep this worker alive.
                 long now = Parker.system.nanoTime();
                 timedOut = wasInterrupted
                         && now - firstInterrupt >= sizing.limits().keepAliveNanos();

@@ -246,6 +246,10 @@ public final class FairQueue<T> {
                 ? nanos
                 : member.expectedNanos + (nanos - member.expectedNanos) / TASKS_IN_EXPECTED_LENGTH;
         line.usage.ended(entry.started, entry.expectedNanos, now);
+        if (line.level.competing.first() == null) {
+            // Nobody else wanted the time, so it is not held against the tenant.
+            line.level.clock = Math.max(line.level.clock, line.usage.spent(now));
+        }
         count(line, 0, -1);
         leave(entry, now);
         return nanos;

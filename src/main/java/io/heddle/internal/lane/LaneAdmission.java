@@ -83,9 +83,8 @@ final class LaneAdmission implements Admission {
     }
 
     private void accepted(LaneTask task) {
-        if (task.isPlain) {
-            rejections.accepted(task.wrapper.original());
-        } else if (DeadlineTask.in(task.body) != null) {
+        rejections.accepted(task.wrapper);
+        if (!task.isPlain && DeadlineTask.in(task.body) != null) {
             deadlines.taskQueued(task.body);
         }
     }

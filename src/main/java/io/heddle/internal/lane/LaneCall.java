@@ -42,7 +42,7 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
         this.submitted = submitted;
         this.pool = pool;
         this.waits = waits;
-        future = new LaneFuture<>(lane, this, false);
+        future = new LaneFuture<>(lane, this);
     }
 
     void queueAs(LaneTask task) {
@@ -138,6 +138,11 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     @Override
     public void failStage(Throwable failure) {
         future.completeExceptionally(failure);
+    }
+
+    @Override
+    public boolean hasOutcome() {
+        return isDone() && !isCancelled();
     }
 
     @Override

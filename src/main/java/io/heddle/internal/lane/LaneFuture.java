@@ -13,8 +13,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A failure counts as read once a caller has got it, or once a stage depends on this one. That stage then handles the
  * failure or inherits it, so only the end of a chain reports it.
  */
-final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> implements WatchedStage {
+final class LaneFuture<T extends @Nullable Object> extends StageAwareFuture<T> implements WatchedStage {
     /** The lane, without its key. */
     interface Host {
         /** Returns an executor for a stage that the current thread is adding. */
@@ -55,16 +56,26 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     /** Cleared on completion, so that keeping a future does not keep its task in memory. */
     private volatile @Nullable Source source;
 
-    // These are about dependants that the pool or the JDK adds for its own ends. They are plain and pair with nothing:
-    // if
-    // two threads race, a failure counts as read.
+    /** The failure that the listener for tasks has been given, shared by a future and its stages. Null without such a listener. */
+    private final @Nullable AtomicReference<@Nullable Throwable> told;
+
+    // These are about dependants that the pool or the JDK adds for its own ends. They are plain and pair with nothing.
+    // If two threads race, a failure counts as read.
     private @Nullable Thread addingOwnDependant;
     private int ownDependants;
 
-    LaneFuture(Host host, @Nullable Source source, boolean isStage) {
+    LaneFuture(Host host, Source source) {
         this.host = host;
         this.source = source;
-        this.isStage = isStage;
+        isStage = false;
+        told = host.unreadFailures().handler().hearsOfTasks() ? new AtomicReference<>() : null;
+    }
+
+    private LaneFuture(LaneFuture<?> before) {
+        host = before.host;
+        source = before.source;
+        isStage = true;
+        told = before.told;
     }
 
     @Override
@@ -80,14 +91,49 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
             return new CompletableFuture<>();
         }
         markRead();
-        var stage = new LaneFuture<U>(host, source, true);
-        stage.watch((result, failure) -> stage.stageCompleted(failure));
+        return new LaneFuture<>(this);
+    }
+
+    @Override
+    <U extends @Nullable Object> CompletableFuture<U> added(CompletableFuture<U> stage) {
+        if (stage instanceof LaneFuture<U> own) {
+            own.watch((result, failure) -> own.stageCompleted(failure));
+        }
+        return stage;
+    }
+
+    /** It can complete without this future's task, so a wait for it is no deadlock. */
+    @Override
+    <U extends @Nullable Object> CompletableFuture<U> addedForEither(CompletableFuture<U> stage) {
+        if (stage instanceof LaneFuture<U> own) {
+            own.source = null;
+        }
+        return added(stage);
+    }
+
+    @Override
+    CompletableFuture<T> addWatching(
+            BiConsumer<? super T, ? super Throwable> action,
+            Function<BiConsumer<T, Throwable>, CompletableFuture<T>> adding) {
+        Arguments.notNull(action, "action");
+        var sawFailure = new AtomicBoolean();
+        CompletableFuture<T> stage = adding.apply((result, failure) -> {
+            sawFailure.set(failure != null);
+            action.accept(result, failure);
+        });
+        if (stage instanceof LaneFuture<T> own) {
+            own.watch((result, failure) -> own.stageCompleted(sawFailure.get() ? null : failure));
+        }
         return stage;
     }
 
     private void watch(BiConsumer<? super T, ? super @Nullable Throwable> action) {
         addingOwnDependant = Thread.currentThread();
-        CompletableFuture<T> unused = whenComplete(action);
+        try {
+            CompletableFuture<T> unused = whenComplete(action);
+        } finally {
+            addingOwnDependant = null;
+        }
     }
 
     @Override
@@ -97,7 +143,9 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     private void stageCompleted(@Nullable Throwable failure) {
         source = null;
-        if (failure != null && !(causeOf(failure) instanceof CancellationException)) {
+        if (failure != null
+                && !(causeOf(failure) instanceof CancellationException)
+                && (told == null || told.get() != causeOf(failure))) {
             tracker.watch(this, causeOf(failure), host.unreadFailures());
         }
     }
@@ -122,6 +170,9 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         Source task = source;
         // A dependant from allOf and the like calls no method of this class, and can only be counted.
         boolean hasReaders = getNumberOfDependents() > ownDependants;
+        if (told != null && !isStage) {
+            told.compareAndSet(null, causeOf(failure));
+        }
         boolean completed = super.completeExceptionally(failure);
         source = null;
         if (completed
@@ -262,85 +313,5 @@ final class LaneFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     public CompletionStage<T> minimalCompletionStage() {
         markRead();
         return super.minimalCompletionStage();
-    }
-
-    // The action of whenComplete sees a failure, although its stage inherits it.
-
-    private static <T extends @Nullable Object> CompletableFuture<T> asRead(CompletableFuture<T> stage) {
-        if (stage instanceof LaneFuture<T> own) {
-            own.markRead();
-        }
-        return stage;
-    }
-
-    @Override
-    public CompletableFuture<T> whenComplete(BiConsumer<? super T, ? super Throwable> action) {
-        return asRead(super.whenComplete(action));
-    }
-
-    @Override
-    public CompletableFuture<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action) {
-        return asRead(super.whenCompleteAsync(action));
-    }
-
-    @Override
-    public CompletableFuture<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-        return asRead(super.whenCompleteAsync(action, executor));
-    }
-
-    // A stage that needs either of two futures can complete without this one's task, so a wait for it is no deadlock.
-
-    private static <U extends @Nullable Object> CompletableFuture<U> withoutSource(CompletableFuture<U> stage) {
-        ((LaneFuture<U>) stage).source = null;
-        return stage;
-    }
-
-    @Override
-    public <U extends @Nullable Object> CompletableFuture<U> applyToEither(
-            CompletionStage<? extends T> other, Function<? super T, U> function) {
-        return withoutSource(super.applyToEither(other, function));
-    }
-
-    @Override
-    public <U extends @Nullable Object> CompletableFuture<U> applyToEitherAsync(
-            CompletionStage<? extends T> other, Function<? super T, U> function) {
-        return withoutSource(super.applyToEitherAsync(other, function));
-    }
-
-    @Override
-    public <U extends @Nullable Object> CompletableFuture<U> applyToEitherAsync(
-            CompletionStage<? extends T> other, Function<? super T, U> function, Executor executor) {
-        return withoutSource(super.applyToEitherAsync(other, function, executor));
-    }
-
-    @Override
-    public CompletableFuture<Void> acceptEither(CompletionStage<? extends T> other, Consumer<? super T> action) {
-        return withoutSource(super.acceptEither(other, action));
-    }
-
-    @Override
-    public CompletableFuture<Void> acceptEitherAsync(CompletionStage<? extends T> other, Consumer<? super T> action) {
-        return withoutSource(super.acceptEitherAsync(other, action));
-    }
-
-    @Override
-    public CompletableFuture<Void> acceptEitherAsync(
-            CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-        return withoutSource(super.acceptEitherAsync(other, action, executor));
-    }
-
-    @Override
-    public CompletableFuture<Void> runAfterEither(CompletionStage<?> other, Runnable action) {
-        return withoutSource(super.runAfterEither(other, action));
-    }
-
-    @Override
-    public CompletableFuture<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action) {
-        return withoutSource(super.runAfterEitherAsync(other, action));
-    }
-
-    @Override
-    public CompletableFuture<Void> runAfterEitherAsync(CompletionStage<?> other, Runnable action, Executor executor) {
-        return withoutSource(super.runAfterEitherAsync(other, action, executor));
     }
 }

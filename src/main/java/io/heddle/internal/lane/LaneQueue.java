@@ -131,8 +131,7 @@ final class LaneQueue implements LaneTask.Keeper {
             number(task);
             ready.add(task, isFollower);
             if (isFollower) {
-                // Release pairs with the acquire in held. The volatile write that unlocks orders it before what
-                // follows.
+                // Release pairs with the acquire in held. Unlocking orders it before the reads that follow.
                 followersAdded.setRelease(followersAdded.getOpaque() + 1);
             }
         } finally {
@@ -222,6 +221,13 @@ final class LaneQueue implements LaneTask.Keeper {
         }
     }
 
+    private void forgetHandOver(Key<LaneTask> key) {
+        if (key.isHandOverDue) {
+            key.isHandOverDue = false;
+            handOversDue.decrementAndGet();
+        }
+    }
+
     /** Returns how many followers wait only for a task whose caller already has the result. */
     int handOversDue() {
         return handOversDue.get();
@@ -261,10 +267,7 @@ final class LaneQueue implements LaneTask.Keeper {
         }
         key.lock();
         try {
-            if (key.isHandOverDue) {
-                key.isHandOverDue = false;
-                handOversDue.decrementAndGet();
-            }
+            forgetHandOver(key);
             LaneTask next = state.isStopped() ? null : key.firstFollower();
             key.holder = next;
             if (next == null) {
@@ -321,6 +324,9 @@ final class LaneQueue implements LaneTask.Keeper {
 
     private void dropFollower(LaneTask task, Key<LaneTask> key) {
         key.followers().remove(task);
+        if (key.followerCount() == 0) {
+            forgetHandOver(key);
+        }
         ready.dropFollower(task);
         followersGone.incrementAndGet();
     }

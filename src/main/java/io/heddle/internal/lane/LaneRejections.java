@@ -3,6 +3,7 @@ package io.heddle.internal.lane;
 import io.heddle.internal.engine.BlockingHandler;
 import io.heddle.internal.engine.ExplainingPolicy;
 import io.heddle.internal.task.Stages;
+import io.heddle.internal.task.WrappedTask;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -80,9 +81,10 @@ final class LaneRejections {
                 title + " rejected the task, and its rejection handler neither ran it nor submitted it again");
     }
 
-    /** Call this for each task that the pool accepts other than through a lane. */
-    void accepted(Runnable task) {
-        if (handlersRunning.get() > 0 && refused.get() == task) {
+    /** Call this for each task that the pool accepts. */
+    void accepted(WrappedTask entry) {
+        Runnable task = handlersRunning.get() > 0 ? refused.get() : null;
+        if (task != null && (task == entry.original() || task == entry.submitted())) {
             refused.set(null);
         }
     }

@@ -12,6 +12,7 @@ import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.StackRoom;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,14 @@ final class LaneSubmitter {
         task.isExempt = must && waits.isOnWorker();
         Verdict verdict = engine.trySubmit(task.wrapper);
         if (verdict != Verdict.ADMITTED && must) {
-            engine.submitWhenThereIsRoom(() -> newTaskFor(call, key, route).wrapper, verdict);
+            engine.submitWhenThereIsRoom(
+                    () -> {
+                        if (call.isCancelled()) {
+                            throw new CancellationException("The task was cancelled while it waited for room");
+                        }
+                        return newTaskFor(call, key, route).wrapper;
+                    },
+                    verdict);
         }
         return verdict == Verdict.ADMITTED || must;
     }

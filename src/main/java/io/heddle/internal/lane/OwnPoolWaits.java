@@ -5,9 +5,11 @@ import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.engine.WorkerSet;
+import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.future.TrackedFuture;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.util.Failures;
 import io.heddle.internal.util.StackRoom;
 import java.util.Objects;
@@ -66,12 +68,8 @@ final class OwnPoolWaits {
             return;
         }
         Tenant<?> tenant = tenantOf(task);
-        if (tenant == null || !tenant.hasThreadLimit() || tenant != callersTenant()) {
-            return;
-        }
-        if (isTimed) {
-            helpOnce(task, false);
-        } else {
+        // After a timed wait the caller would go on beside the task to which it had lent its place.
+        if (!isTimed && hasThreadLimit(tenant) && tenant == callersTenant()) {
             helpUntilStarted(task, call, awaited, false);
         }
     }
@@ -79,8 +77,10 @@ final class OwnPoolWaits {
     /** Returns once the task has started. It may run on this thread, unless it needs one of its own. */
     void help(LaneTask task, TrackedFuture<?> call, Future<?> awaited) {
         if (!failsAsDeadlock(task, call)) {
-            boolean needsOwnThread =
-                    task.key != null || DeadlineTask.in(task.body) != null || Parker.isVirtual(Thread.currentThread());
+            boolean needsOwnThread = task.key != null
+                    || hasThreadLimit(tenantOf(task))
+                    || DeadlineTask.in(task.body) != null
+                    || Parker.isVirtual(Thread.currentThread());
             helpUntilStarted(task, call, awaited, !needsOwnThread);
         }
     }
@@ -117,9 +117,28 @@ final class OwnPoolWaits {
         }
         backlog.entriesLeft();
         if (mayRunHere || !startsSpareFor(taken)) {
-            Objects.requireNonNull(TaskRunner.current(state)).runUncounted(taken);
+            runHere(taken);
         }
         return next == task;
+    }
+
+    /** The interrupt that cancels the other task must not stay with the caller, unless that has been stopped too. */
+    private void runHere(Runnable taken) {
+        BuilderRunner runner = Objects.requireNonNull(BuilderRunner.currentOf(state));
+        runner.runUncounted(taken);
+        if (hasCancelledFuture(taken) && Thread.interrupted() && isStopped(runner)) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean isStopped(BuilderRunner runner) {
+        return state.isStopped()
+                || hasCancelledFuture(runner.currentEntry())
+                || (runner.deadlineTask() instanceof DeadlineTask task && task.timeLeft(Parker.system.nanoTime()) <= 0);
+    }
+
+    private static boolean hasCancelledFuture(@Nullable Runnable entry) {
+        return entry != null && PoolTask.innermostOf(entry) instanceof Future<?> future && future.isCancelled();
     }
 
     private boolean startsSpareFor(Runnable taken) {
@@ -135,6 +154,10 @@ final class OwnPoolWaits {
         Tenant<?> tenant = tenantOf(task);
         boolean isAtItsLimit = tenant != null && tenant.running >= tenant.share.maxThreads();
         return isAtItsLimit ? tenant == callersTenant() : sizing.tasksInFlight() > sizing.ceiling();
+    }
+
+    private static boolean hasThreadLimit(@Nullable Tenant<?> tenant) {
+        return tenant != null && tenant.hasThreadLimit();
     }
 
     private @Nullable Tenant<?> callersTenant() {

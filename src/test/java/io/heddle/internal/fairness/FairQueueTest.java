@@ -283,4 +283,19 @@ class FairQueueTest {
         assertThat(queue.tasksAhead(quick.member, 0, quick.member.expectedNanos()))
                 .isBetween(190L, 200L);
     }
+
+    @Test
+    void timeThatNobodyElseWantedIsNotHeldAgainstATenant() {
+        Client early = client(1, 3 * SECOND);
+        early.resubmits = false;
+        early.submit(1);
+        runFor(10 * SECOND);
+        client(1, MILLISECOND).submit(5_000);
+        runFor(10 * MILLISECOND);
+
+        early.submit(1);
+        runFor(3 * MILLISECOND);
+
+        assertThat(early.starts).isEqualTo(2);
+    }
 }

@@ -259,6 +259,10 @@ class LaneCapacityTest extends LaneFixture {
                 (task, pool) -> {
                     ((HeddleExecutor) pool).resize(1, 1, 2);
                     pool.getQueue().add(task);
+                },
+                (task, pool) -> {
+                    ((HeddleExecutor) pool).resize(1, 1, 2);
+                    ((HeddleExecutor) pool).lane().priority(-1).run(task);
                 })) {
             Gate gate = cleanup.gate();
             CompletableFuture<String> future = fullPool(handler, gate).lane().call(() -> "ran");

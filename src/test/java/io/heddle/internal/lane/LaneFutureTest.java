@@ -18,6 +18,7 @@ import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Reachability;
 import io.heddle.testing.builder.Garbage;
+import io.heddle.testing.builder.PoolLog;
 import io.heddle.testing.builder.RequestContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -38,6 +40,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,6 +67,9 @@ class LaneFutureTest extends LaneFixture {
             resultOf(future.exceptionally(failure -> null));
         }
     }
+
+    @RegisterExtension
+    final PoolLog log = new PoolLog();
 
     private final Queue<Throwable> reported = new ConcurrentLinkedQueue<>();
 
@@ -297,14 +303,21 @@ class LaneFutureTest extends LaneFixture {
         var pool = pool(options -> options.threads(1).onFailure(reported::add));
         submitFailures(pool);
 
-        Garbage.collectUntil("the unread are reported", () -> reported.size() >= 4);
+        Garbage.collectUntil("the unread are reported", () -> reported.size() >= 7);
         Garbage.collect();
 
         shutDownAndAwait(pool);
         assertThat(reported)
                 .map(Throwable::getMessage)
-                .containsExactlyInAnyOrder("dropped", "timed", "inherited", "in a stage");
-        assertThat(pool.stats().failed()).isEqualTo(9);
+                .containsExactlyInAnyOrder(
+                        "dropped",
+                        "timed",
+                        "inherited",
+                        "in a stage",
+                        "inherited late",
+                        "in a late stage",
+                        "in an action");
+        assertThat(pool.stats().failed()).isEqualTo(10);
     }
 
     private void submitFailures(HeddleExecutor pool) {
@@ -325,8 +338,14 @@ class LaneFutureTest extends LaneFixture {
         CompletableFuture<Void> cancelled = pool.lane().run(NOTHING);
         cancelled.thenRun(NOTHING);
         cancelled.cancel(false);
+        CompletableFuture<Object> inheritedLate = fails.apply("inherited late");
+        CompletableFuture<Void> succeeded = pool.lane().run(NOTHING);
         gate.open();
         awaitIdle(pool);
+        inheritedLate.thenRun(NOTHING);
+        succeeded.thenRun(throwing(new IOException("in a late stage")));
+        succeeded.whenComplete(
+                (result, failure) -> throwing(new IOException("in an action")).run());
         Stream.of(joined, throughStage, all).forEach(LaneFixture::failureOf);
         handledLate.handle((result, failure) -> null);
     }
@@ -372,5 +391,56 @@ class LaneFutureTest extends LaneFixture {
 
         submitter.result();
         eventually("all have expired", pool.getQueue()::isEmpty);
+    }
+
+    @Test
+    void everyWayToAddAStageIsWatched() {
+        assertThat(Stream.of(CompletionStage.class.getMethods())
+                        .filter(method -> method.getReturnType() == CompletionStage.class))
+                .isNotEmpty()
+                .allSatisfy(method -> assertThat(
+                                StageAwareFuture.class.getDeclaredMethod(method.getName(), method.getParameterTypes()))
+                        .isNotNull());
+    }
+
+    @Test
+    void aStageMayComeFromAnotherFutureThatIsDone() {
+        CompletableFuture<Integer> pending =
+                pool(options -> {}).lane().call(cleanup.gate().returning(1));
+
+        assertThat(pending.applyToEither(CompletableFuture.completedFuture(2), first -> first))
+                .isCompletedWithValue(2);
+    }
+
+    @Test
+    void aDeadlineThatInterruptsAFuturesDependantsIsReported() {
+        var pool = pool(options -> options.threads(1).onFailure(reported::add));
+        Gate first = occupy(pool);
+        Gate dependant = cleanup.gate();
+        CompletableFuture<Void> future =
+                pool.lane().deadline(Duration.ofMillis(300)).run(NOTHING);
+        future.thenRun(dependant);
+
+        first.open();
+
+        dependant.awaitInterrupt();
+        eventually(() -> assertThat(reported).singleElement().asString().contains("dependants"));
+        assertThat(future).isCompletedWithValue(null);
+    }
+
+    @Test
+    void aFailureThatTheTaskListenerHasHadIsNotUnreadInItsStages() {
+        var pool = cleanup.manage(HeddleExecutor.builder(log.poolName())
+                .onTaskFailure((task, failure) -> reported.add(failure))
+                .build());
+        CompletableFuture<Void> stage =
+                pool.lane().run(throwing(new IOException("expected"))).thenRunAsync(NOTHING);
+        awaitIdle(pool);
+
+        shutDownAndAwait(pool);
+
+        assertThat(reported).hasSize(1);
+        assertThat(log.records()).isEmpty();
+        assertThat(stage).isCompletedExceptionally();
     }
 }

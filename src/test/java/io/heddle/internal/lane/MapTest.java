@@ -27,6 +27,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -269,6 +270,42 @@ class MapTest extends LaneFixture {
         awaitQueued(pool, 2);
 
         assertThat(pool.shutdownNow()).map(HeddleTasks::submitted).containsExactly("a", "b");
+
+        assertThat(reader.thrown()).isInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void theInterruptOfAnElementOnTheCallersThreadDoesNotStayWithTheCaller() {
+        var pool = pool(options -> options.threads(2));
+        Gate other = occupy(pool);
+
+        Future<Boolean> staysInterrupted = pool.submit(() -> {
+            assertThatThrownBy(pool.lane().map(Stream.of(0, 1), 2, number -> {
+                        if (number == 1) {
+                            throw new IOException("expected");
+                        }
+                        other.open();
+                        while (!Thread.currentThread().isInterrupted()) {
+                            LockSupport.park();
+                        }
+                        return number;
+                    })::toList)
+                    .hasRootCauseMessage("expected");
+            return Thread.interrupted();
+        });
+
+        assertThat(resultOf(staysInterrupted)).isFalse();
+    }
+
+    @Test
+    void closingReleasesAReaderThatWaitsForRoom() {
+        var pool = pool(options -> options.threads(1).queueCapacity(0));
+        occupy(pool);
+        Stream<Integer> results = pool.lane().map(endless(), 2, number -> number);
+        Caller<List<Integer>> reader = cleanup.inBackground(results::toList);
+        awaitParked(reader.thread());
+
+        results.close();
 
         assertThat(reader.thrown()).isInstanceOf(CancellationException.class);
     }

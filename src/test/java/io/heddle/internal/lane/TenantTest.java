@@ -4,7 +4,7 @@ import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static io.heddle.testing.Waits.shutDownAndAwait;
-import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -137,7 +139,7 @@ class TenantTest extends LaneFixture {
         Lane acme = pool.lane().tenant("acme");
 
         assertThat(resultOf(acme.call(
-                        () -> acme.call(() -> acme.call(() -> 1).get(1, HOURS)).join())))
+                        () -> acme.call(() -> acme.call(() -> 1).get()).join())))
                 .isEqualTo(1);
         assertThat(resultOf(acme.call(
                         () -> acme.map(Stream.of(1, 2), 2, number -> number).toList())))
@@ -232,5 +234,30 @@ class TenantTest extends LaneFixture {
                 .singleElement()
                 .asString()
                 .startsWith("  tenant      \"a");
+    }
+
+    @Test
+    void aTimedWaitLendsNoThread() {
+        var pool = pool(
+                options -> options.threads(4).otherTenants(Share.ofWeight(1).withMaxThreads(1)));
+        Lane acme = pool.lane().tenant("acme");
+
+        assertThat(failureOf(acme.call(() -> acme.run(NOTHING).get(20, MILLISECONDS))))
+                .isInstanceOf(TimeoutException.class);
+    }
+
+    @Test
+    void mapsOfALimitedTenantNestOnOneThread() {
+        var pool = pool(
+                options -> options.threads(1).otherTenants(Share.ofWeight(1).withMaxThreads(1)));
+        Lane acme = pool.lane().tenant("acme");
+
+        Future<List<List<Integer>>> nested = pool.submit(() -> acme.map(
+                        Stream.of(1, 2),
+                        2,
+                        outer -> acme.map(Stream.of(outer), 1, inner -> inner).toList())
+                .toList());
+
+        assertThat(resultOf(nested)).containsExactly(List.of(1), List.of(2));
     }
 }
