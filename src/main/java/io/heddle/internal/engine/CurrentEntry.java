@@ -12,31 +12,38 @@ import org.jspecify.annotations.Nullable;
 final class CurrentEntry {
     private static final int TASKS_PER_HOLDER = 1024;
 
-    private volatile AtomicReference<@Nullable Runnable> holder = new AtomicReference<>();
+    private AtomicReference<@Nullable Runnable> holder = new AtomicReference<>();
 
-    void set(Runnable entry, long taskNumber) {
-        if (taskNumber % TASKS_PER_HOLDER == TASKS_PER_HOLDER - 1) {
-            renewHolder();
-        }
+    /** The same holder, for other threads. The worker saves a volatile read by having a field to itself. */
+    private volatile AtomicReference<@Nullable Runnable> published = holder;
+
+    private long nextRenewal = TASKS_PER_HOLDER;
+
+    void set(Runnable entry) {
         // Opaque, and pairs with nothing: a reader only hands the entry on, and its submitter has published it.
         holder.setOpaque(entry);
     }
 
-    private void renewHolder() {
-        try {
-            holder = new AtomicReference<>();
-        } catch (OutOfMemoryError heapIsFull) {
-            // The old holder works as well.
+    /** Call this now and then, before {@link #set}. */
+    void renewIfOld(long taskNumber) {
+        if (taskNumber >= nextRenewal) {
+            nextRenewal = taskNumber + TASKS_PER_HOLDER;
+            try {
+                holder = new AtomicReference<>();
+                published = holder;
+            } catch (OutOfMemoryError heapIsFull) {
+                // The old holder works as well.
+            }
         }
     }
 
     void clear() {
-        // Opaque: the release write that counts the task as completed publishes it.
+        // Opaque, and pairs with nothing: a reader that misses it lists a task that has only just ended.
         holder.setOpaque(null);
     }
 
     @Nullable
     Runnable get() {
-        return holder.get();
+        return published.get();
     }
 }

@@ -80,12 +80,14 @@ public abstract class TaskRunner {
             Thread.currentThread().interrupt();
         }
         long number = taskNumber();
-        currentEntry.set(entry, number);
+
         boolean timed = clock.wantsToTime(number);
         try {
             if (timed) {
+                currentEntry.renewIfOld(number);
                 clock.start(number, entry, startedTheWorker);
             }
+            currentEntry.set(entry);
             invoke(entry, startedTheWorker);
             countFailureIn(WrappedTask.unwrap(entry));
         } catch (Throwable failure) {
@@ -97,9 +99,7 @@ public abstract class TaskRunner {
             if (timed && running != 0) {
                 clock.stop(number, entry);
             }
-            if (running == 0 || !state.isStopped()) {
-                currentEntry.clear();
-            }
+
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
             progress.setRelease(progress.getOpaque() + running);
         }
@@ -109,6 +109,7 @@ public abstract class TaskRunner {
     public final void uncountTask() {
         // Opaque, and pairs with nothing, as in countStart.
         progress.setOpaque(progress.getOpaque() & ~RUNNING);
+        currentEntry.clear();
     }
 
     protected final long taskNumber() {
@@ -145,6 +146,13 @@ public abstract class TaskRunner {
         }
     }
 
+    /** An idle worker must not keep its last task in memory. After a stop it does, for the report. */
+    final void beforeIdle() {
+        if (!state.isStopped()) {
+            currentEntry.clear();
+        }
+    }
+
     final void afterIdle() {
         clock.afterIdle();
     }
@@ -156,7 +164,7 @@ public abstract class TaskRunner {
         return (current & RUNNING) == 0 ? -1 : current >> STATE_BITS;
     }
 
-    /** Returns the entry that is running, or that was when the pool was stopped. */
+    /** Returns the entry that is running or has only just ended. In a stopped pool, that is the worker's last. */
     public final @Nullable Runnable currentEntry() {
         return currentEntry.get();
     }

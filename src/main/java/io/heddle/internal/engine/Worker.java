@@ -213,6 +213,7 @@ public class Worker implements Runnable {
     }
 
     private @Nullable Runnable awaitTask() {
+        runner.beforeIdle();
         mode.set(IDLE);
         blockedSubmitters.signal();
         // A spare worker acts as if its keep-alive had run out, so it retires at once unless it is needed.

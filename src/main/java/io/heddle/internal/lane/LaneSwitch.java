@@ -47,7 +47,7 @@ public final class LaneSwitch extends ForwardingAdmission {
 
     @Override
     public Verdict tryAdmit(Runnable entry) {
-        Admission used = delegate();
+        Admission used = Objects.requireNonNull(admission);
         Verdict verdict = used.tryAdmit(entry);
         // The entry is queued before this read, and sorting begins after the switch. So one of the two finds it.
         if (used != admission && verdict == Verdict.ADMITTED) {

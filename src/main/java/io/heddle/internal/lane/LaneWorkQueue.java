@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The queue of a builder's pool, as the engine uses it. Until there are lanes, it adds two reads of one field to taking a task. */
+/** The queue of a builder's pool, as the engine uses it.  */
 public final class LaneWorkQueue extends SegmentWorkQueue {
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
@@ -23,7 +23,7 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
 
     @Override
     public Taker newTaker() {
-        return new LaneTaker(super.newTaker());
+        return new LaneTaker();
     }
 
     @Override
@@ -94,27 +94,31 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
         return lanes == null ? List.of() : lanes.queue.ready.sorted.tenants.stats();
     }
 
-    private final class LaneTaker implements Taker {
-        private final Taker elements;
+    /** Whatever lanes put in the queue is a {@link WrappedTask}, so until it has met one, a busy worker looks for no lanes. */
+    private final class LaneTaker extends SegmentTaker {
+        private @Nullable LaneQueue known;
 
-        LaneTaker(Taker elements) {
-            this.elements = elements;
+        LaneTaker() {
+            super(queue);
         }
 
-        private @Nullable Runnable takeUnqueued() {
-            Lanes lanes = laneSwitch.lanes();
-            return lanes == null ? null : lanes.queue.takeUnqueued();
+        private @Nullable LaneQueue lanes() {
+            if (known == null) {
+                Lanes lanes = laneSwitch.lanes();
+                known = lanes == null ? null : lanes.queue;
+            }
+            return known;
         }
 
         private @Nullable Runnable entryFor(@Nullable Runnable element) {
-            Lanes lanes = laneSwitch.lanes();
-            return lanes == null || element == null ? element : lanes.queue.forWorker(element);
+            LaneQueue lanes = element instanceof WrappedTask ? lanes() : null;
+            return lanes == null || element == null ? element : lanes.forWorker(element);
         }
 
         @Override
         public @Nullable Runnable pollNow() {
-            Runnable unqueued = takeUnqueued();
-            return unqueued != null ? unqueued : entryFor(elements.pollNow());
+            Runnable unqueued = known == null ? null : known.takeUnqueued();
+            return unqueued != null ? unqueued : entryFor(super.pollNow());
         }
 
         @Override
@@ -126,21 +130,17 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
         @Override
         public @Nullable Runnable poll(long nanos) throws InterruptedException {
             while (true) {
-                Runnable unqueued = takeUnqueued();
+                LaneQueue lanes = lanes();
+                Runnable unqueued = lanes == null ? null : lanes.takeUnqueued();
                 if (unqueued != null) {
                     return unqueued;
                 }
-                Runnable element = elements.poll(nanos);
+                Runnable element = super.poll(nanos);
                 Runnable entry = entryFor(element);
                 if (element == null || entry != null) {
                     return entry;
                 }
             }
-        }
-
-        @Override
-        public boolean seldomWaitsUnderLoad() {
-            return true;
         }
 
         /** The worker's last task may have released another, and counted on this worker to take it. */

@@ -6,6 +6,7 @@ import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.Slot;
 import io.heddle.internal.sync.BriefLock;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Chain;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * the task stays <em>unqueued</em> here, where workers look before they look in the queue.
  */
 final class ReadyTasks {
-    static final Runnable TICKET = () -> {};
+    /** A wrapper, like every element of a lane, around nothing. It is never run. */
+    static final Runnable TICKET = new WrappedTask(() -> {}, () -> {}, null);
 
     /** The lanes' lock. Submitters take it to be admitted, and workers only once the tasks are sorted. */
     final BriefLock lock = new BriefLock();

@@ -66,11 +66,11 @@ public class SegmentWorkQueue extends BlockingWorkQueue {
         return segments.arrivalTimes();
     }
 
-    private static final class SegmentTaker implements Taker {
+    protected static class SegmentTaker implements Taker {
         private final SegmentQueue<Runnable> segments;
         private final SegmentList.Bookmark bookmark = new SegmentList.Bookmark();
 
-        SegmentTaker(SegmentQueue<Runnable> segments) {
+        protected SegmentTaker(SegmentQueue<Runnable> segments) {
             this.segments = segments;
         }
 
