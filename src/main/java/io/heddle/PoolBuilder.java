@@ -111,7 +111,7 @@ public abstract sealed class PoolBuilder<B extends PoolBuilder<B>>
 
     /**
      * Gets each task that fails or times out, as it was submitted, so that it can be stored or tried again. The
-     * call comes at once, whether or not a caller reads the task's future, and the failure then counts as read. It comes
+     * call comes promptly, whether or not a caller reads the task's future, and the failure then counts as read. It comes
      * on the worker, or for a timeout on another thread. Clashes with {@link #onFailure}.
      *
      * @param listener takes the {@code Runnable} or {@code Callable}, and its failure

@@ -59,7 +59,7 @@ final class AgentProgram {
                 "decorated lanes",
                 HeddleExecutor.builder("lanes")
                         .threads(1)
-                        .taskDecorator(task -> task::run)
+                        .taskDecorator(UnaryOperator.identity())
                         .build(),
                 AgentProgram::carriesThroughLanes);
         check("JDK", jdk(new LinkedBlockingQueue<>()), AgentProgram::removesAndReturns);

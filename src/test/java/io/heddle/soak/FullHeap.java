@@ -91,16 +91,18 @@ public final class FullHeap {
         }
     }
 
-    /** A worker may report that it ran out of memory, and that is no fault here. */
+    /** A pool reports on the current thread that it had no memory to start another, and that is no fault here. */
+    private void addUnlessOutOfMemory(Thread thread, Throwable failure) {
+        if (!(failure instanceof OutOfMemoryError)) {
+            faults.add(failure);
+        }
+    }
+
     private ThreadPoolExecutor create(Pools pools) {
         ThreadPoolExecutor pool = pools.create();
         pool.setThreadFactory(worker -> {
             Thread thread = pools.threads().newThread(worker);
-            thread.setUncaughtExceptionHandler((failed, failure) -> {
-                if (!(failure instanceof OutOfMemoryError)) {
-                    faults.add(failure);
-                }
-            });
+            thread.setUncaughtExceptionHandler(this::addUnlessOutOfMemory);
             return thread;
         });
         return pool;
@@ -127,7 +129,8 @@ public final class FullHeap {
         rehearsal.run();
         isFull = false;
         for (Submitter submitter : submitters) {
-            faults.watch(submitter).start();
+            submitter.setUncaughtExceptionHandler(this::addUnlessOutOfMemory);
+            submitter.start();
         }
         for (Submitter submitter : submitters) {
             patience.await(() -> submitter.made > TASKS_PER_SUBMITTER / 3, () -> "A call never returned");
@@ -147,6 +150,9 @@ public final class FullHeap {
         ballast.release();
         for (Submitter submitter : submitters) {
             patience.await(() -> !submitter.isAlive(), () -> "A call never returned");
+            if (submitter.made < TASKS_PER_SUBMITTER) {
+                throw new AssertionError("A submitter died of a failure that it did not expect");
+            }
         }
     }
 

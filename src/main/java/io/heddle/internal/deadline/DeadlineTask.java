@@ -95,7 +95,7 @@ public final class DeadlineTask implements Runnable {
     }
 
     /** Returns whether the deadline passed first. No interrupt comes after this. */
-    synchronized boolean stopInterrupts() {
+    public synchronized boolean stopInterrupts() {
         thread = null;
         return overran;
     }

@@ -40,13 +40,13 @@ final class Timeouts {
         announce(task, " interrupted a task that was still running after its deadline of ");
     }
 
-    /** The stage has its result, and the pool cannot tell which dependant is running. So only the listener can hear why. */
+    /** The task itself is over, and the pool cannot tell which dependant is running. So the timeout is reported without a task. */
     void dependantsOverran(DeadlineTask task) {
         task.interruptIfRunning();
         var timeout =
                 new TimeoutException(title + " interrupted a task that had completed its stage, but was still running"
                         + " the stage's dependants after its deadline of " + Text.duration(task.nanos));
-        notifiers.run(() -> failureHandler.report(timeout, PoolTask.submittedOf(task.entry)));
+        notifiers.run(() -> failureHandler.report(timeout));
     }
 
     /** Nobody else will settle the task, so without memory this waits until there is some. */

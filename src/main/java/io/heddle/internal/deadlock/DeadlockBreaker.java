@@ -147,7 +147,9 @@ public final class DeadlockBreaker extends Patrol {
     private boolean everyWorkerIsBlocked() {
         for (Worker worker = workerList.newest(); worker != null; worker = worker.older()) {
             Thread thread = worker.thread();
-            if (thread == null || worker.runner().runningTask() < 0 || !isBlocked(thread)) {
+            if (thread == null
+                    || worker.runner().runningTask() < 0
+                    || !(isBlocked(thread) || ((BuilderRunner) worker.runner()).isPolling())) {
                 return false;
             }
         }

@@ -31,6 +31,9 @@ final class Rescue implements Runnable {
         BuilderRunner runner = BuilderRunner.currentOf(state);
         try {
             Runnable taken = backlog.takeToRun(entry);
+            if (taken != null && runner != null) {
+                runner.standFor(taken);
+            }
             if (taken != null) {
                 taken.run();
             }

@@ -105,6 +105,11 @@ public abstract class TaskRunner {
         }
     }
 
+    /** Says that the current task is only a way to run another entry. */
+    public final void standFor(Runnable entry) {
+        currentEntry.set(entry);
+    }
+
     /** Takes back the start of the current task, which has turned out not to run. It is then neither counted nor timed. */
     public final void uncountTask() {
         // Opaque, and pairs with nothing, as in countStart.

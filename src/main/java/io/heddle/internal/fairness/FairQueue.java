@@ -316,10 +316,10 @@ public final class FairQueue<T> {
         }
     }
 
-    /** A tenant that has been idle starts level with the one that is next. One that was held back keeps a task's credit. */
+    /** A tenant that has been idle starts no lower than the one that is next. One that was held back keeps a task's credit. */
     private void compete(Line<T> line, boolean hasWaited, long now) {
         Level<T> level = line.level;
-        Line<T> next = level.competing.first();
+        Line<T> next = hasWaited ? level.competing.first() : correctedFirst(level, now);
         if (next == null) {
             level.clock = hasWaited ? level.clock : Math.max(level.clock, line.usage.spent(now));
             competingLevels.add(level);
@@ -348,6 +348,17 @@ public final class FairQueue<T> {
         }
     }
 
+    private @Nullable Line<T> correctedFirst(Level<T> level, long now) {
+        Line<T> line = level.competing.first();
+        for (int corrections = 0;
+                line != null && corrections < MOST_CORRECTIONS && line.usage.charged(now) > line.rank;
+                corrections++) {
+            rerank(line, line.usage.charged(now));
+            line = level.competing.first();
+        }
+        return line;
+    }
+
     private void rerank(Line<T> line, double rank) {
         line.level.competing.remove(line);
         line.rank = rank;
@@ -355,19 +366,14 @@ public final class FairQueue<T> {
     }
 
     private Line<T> bestLine(long now) {
-        for (int corrections = 0; ; ) {
-            Level<T> level = Objects.requireNonNull(competingLevels.first());
-            Line<T> line = Objects.requireNonNull(level.competing.first());
-            double rank = line.usage.charged(now);
-            if (line.member.isAtItsLimit()) {
-                withdraw(line);
-                line.isSetAside = true;
-                line.member.setAside.add(line);
-            } else if (rank > line.rank && corrections++ < MOST_CORRECTIONS) {
-                rerank(line, rank);
-            } else {
+        while (true) {
+            Line<T> line = Objects.requireNonNull(correctedFirst(Objects.requireNonNull(competingLevels.first()), now));
+            if (!line.member.isAtItsLimit()) {
                 return line;
             }
+            withdraw(line);
+            line.isSetAside = true;
+            line.member.setAside.add(line);
         }
     }
 

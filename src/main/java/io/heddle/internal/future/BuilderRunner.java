@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * gives failures to the pool's listener, restores the thread's class loader, and counts each task as finished just
  * before its future completes, so that a caller who submits again at once finds the worker free.
  *
- * <p>Only the worker's thread touches it, except that any thread may read the subtasks and the task that has a deadline.
+ * <p>Only the worker's thread touches it, except that any thread may read its volatile fields.
  */
 public final class BuilderRunner extends TaskRunner {
     private final FailureHandler failureHandler;
@@ -28,6 +28,9 @@ public final class BuilderRunner extends TaskRunner {
 
     /** The running task, if it has a deadline, for the thread that watches those. */
     private volatile @Nullable Runnable deadlineTask;
+
+    /** Whether the running task is in a wait that has no time limit, although it wakes now and then. */
+    private volatile boolean isPolling;
 
     private @Nullable ClassLoader contextClassLoader;
     private boolean hasStarted;
@@ -175,6 +178,14 @@ public final class BuilderRunner extends TaskRunner {
     public void addSubtask(Runnable entry, BlockingQueue<Runnable> queue) {
         Subtask earlier = subtasks;
         subtasks = Subtask.add(earlier, entry, queue);
+    }
+
+    public boolean isPolling() {
+        return isPolling;
+    }
+
+    public void setPolling(boolean polling) {
+        isPolling = polling;
     }
 
     public @Nullable Runnable deadlineTask() {

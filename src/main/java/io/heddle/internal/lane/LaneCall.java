@@ -1,5 +1,6 @@
 package io.heddle.internal.lane;
 
+import io.heddle.internal.deadline.DeadlineTask;
 import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.future.FutureOwner;
 import io.heddle.internal.future.FutureTracker;
@@ -153,6 +154,12 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     @Override
     public boolean tellListener(Throwable failure) {
         FailureHandler handler = pool.unreadFailures().handler();
+        LaneTask task = queued;
+        DeadlineTask deadline = task == null ? null : DeadlineTask.in(task.body);
+        if (deadline != null && hasOutcome()) {
+            // The listener is no part of the task, so the task's deadline must not interrupt it.
+            deadline.stopInterrupts();
+        }
         handler.futureFailed(failure, submitted);
         return handler.hearsOfTasks();
     }

@@ -38,16 +38,17 @@ final class LaneRejections {
                 || policy == ThreadPoolExecutor.DiscardPolicy.class) {
             return handler;
         }
-        if (task.keyValue != null) {
+        // Any other handler may run the task elsewhere, or give it back as a plain one.
+        String tenant = task.route.tenant();
+        boolean hasThreadLimit = tenant != null && settings.shareOf(tenant).maxThreads() != Integer.MAX_VALUE;
+        if (task.keyValue != null || task.route.hasDeadline() || hasThreadLimit) {
             return THROWS;
         }
         if (policy == ThreadPoolExecutor.CallerRunsPolicy.class) {
-            String tenant = task.route.tenant();
-            boolean hasThreadLimit = tenant != null && settings.shareOf(tenant).maxThreads() != Integer.MAX_VALUE;
-            return task.route.hasDeadline() || hasThreadLimit ? THROWS : handler;
+            return handler;
         }
         if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
-            return task.route.tenant() != null || task.route.hasDeadline() ? THROWS : handler;
+            return tenant != null ? THROWS : handler;
         }
         return (rejected, pool) -> callWithoutHanging(handler, rejected, pool);
     }

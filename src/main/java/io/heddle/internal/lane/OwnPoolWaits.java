@@ -103,7 +103,14 @@ final class OwnPoolWaits {
             if (helpOnce(task, mayRunHere)) {
                 return;
             }
-            await(call, RECHECK_NANOS);
+            // The deadlock watch takes a timed wait to end by itself, unless it is told otherwise.
+            BuilderRunner runner = Objects.requireNonNull(BuilderRunner.currentOf(state));
+            runner.setPolling(true);
+            try {
+                await(call, RECHECK_NANOS);
+            } finally {
+                runner.setPolling(false);
+            }
         }
     }
 
@@ -122,11 +129,14 @@ final class OwnPoolWaits {
         return next == task;
     }
 
-    /** The interrupt that cancels the other task must not stay with the caller, unless that has been stopped too. */
+    /** The two tasks share a thread, so afterwards its interrupt is set right: each may have got the other's. */
     private void runHere(Runnable taken) {
         BuilderRunner runner = Objects.requireNonNull(BuilderRunner.currentOf(state));
         runner.runUncounted(taken);
-        if (hasCancelledFuture(taken) && Thread.interrupted() && isStopped(runner)) {
+        if (hasCancelledFuture(taken)) {
+            Thread.interrupted();
+        }
+        if (isStopped(runner)) {
             Thread.currentThread().interrupt();
         }
     }

@@ -46,6 +46,7 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
     private int inFlight;
     private boolean inputHasEnded;
     private boolean inputIsSlow;
+    private boolean hasSeenTheEnd;
 
     /** The newest call in the window, while the pool has had no room for it. */
     private @Nullable LaneCall<R> unsubmitted;
@@ -99,7 +100,10 @@ final class ParallelMap<T extends @Nullable Object, R extends @Nullable Object> 
                 inputIsSlow = Parker.system.nanoTime() - start > SLOW_READ_NANOS;
             }
         }
-        cancelWindow();
+        if (!hasSeenTheEnd) {
+            hasSeenTheEnd = true;
+            cancelWindow();
+        }
     }
 
     private boolean hasResult() {

@@ -298,4 +298,16 @@ class FairQueueTest {
 
         assertThat(early.starts).isEqualTo(2);
     }
+
+    @Test
+    void aNewcomerDoesNotInheritTheTimeOfATaskThatIsStillRunning() {
+        client(1, 4 * SECOND).submit(2);
+        client(1, MILLISECOND).submit(100);
+        runFor(SECOND);
+        Client quiet = client(1, MILLISECOND).submit(1);
+
+        runFor(runs.element().end() - now + 3 * MILLISECOND);
+
+        assertThat(quiet.starts).isPositive();
+    }
 }

@@ -375,6 +375,7 @@ class LaneFutureTest extends LaneFixture {
         var pool = pool(options -> options.threads(1)
                 .queueCapacity(Integer.MAX_VALUE)
                 .deadline(Duration.ofMillis(500))
+                .whenFull(new ThreadPoolExecutor.DiscardPolicy())
                 .onFailure(failure -> {}));
         Gate stubborn = cleanup.stubbornGate();
         pool.execute(stubborn);
@@ -382,7 +383,7 @@ class LaneFutureTest extends LaneFixture {
         var underWay = new CountDownLatch(5_000);
         Caller<Object> submitter =
                 cleanup.runInBackground(() -> IntStream.range(0, 20_000).forEach(number -> {
-                    catchThrowable(() -> pool.submit(NOTHING));
+                    pool.submit(NOTHING);
                     underWay.countDown();
                 }));
         await(underWay);
@@ -442,5 +443,24 @@ class LaneFutureTest extends LaneFixture {
         assertThat(reported).hasSize(1);
         assertThat(log.records()).isEmpty();
         assertThat(stage).isCompletedExceptionally();
+    }
+
+    @Test
+    void aTasksDeadlineDoesNotInterruptTheListenerThatStoresIt() {
+        Gate listener = cleanup.gate();
+        var pool = pool(options -> options.threads(2).onTaskFailure((task, failure) -> {
+            if (failure instanceof IOException) {
+                listener.run();
+            }
+        }));
+        pool.prestartAllCoreThreads();
+        pool.lane().deadline(Duration.ofMillis(300)).run(throwing(new IOException("expected")));
+        listener.awaitArrival();
+
+        // By the time that this has timed out, the first task's deadline is long past.
+        failureOf(pool.lane().deadline(Duration.ofMillis(400)).run(cleanup.gate()));
+
+        assertThat(listener.wasInterrupted()).isFalse();
+        assertThat(pool.stats().overran()).isEqualTo(1);
     }
 }

@@ -1,5 +1,6 @@
 package io.heddle.internal.lane;
 
+import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitParked;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
@@ -308,5 +309,42 @@ class MapTest extends LaneFixture {
         results.close();
 
         assertThat(reader.thrown()).isInstanceOf(CancellationException.class);
+    }
+
+    @Test
+    void aWorkerThatWaitsInAMapDoesNotKeepAnothersSubtaskFromBeingRescued() {
+        var pool = pool(options -> options.threads(2));
+        Lane key = pool.lane().inOrder("key");
+        Gate gate = cleanup.gate();
+        key.run(() -> {
+            gate.run();
+            pool.lane().run(NOTHING).join();
+        });
+        gate.awaitArrival();
+        Future<List<Integer>> mapped =
+                pool.submit(() -> key.map(Stream.of(1), 1, number -> number).toList());
+        eventually(
+                "the element is queued",
+                () -> pool.getActiveCount() == 2 && pool.getQueue().size() == 1);
+
+        gate.open();
+
+        assertThat(resultOf(mapped)).containsExactly(1);
+    }
+
+    @Test
+    void cancellingTheCallerEndsAMapWhoseElementSwallowsTheInterrupt() {
+        var pool = pool(options -> options.threads(1));
+        Gate gate = cleanup.gate();
+        CompletableFuture<Void> caller = pool.lane()
+                .run(() -> pool.lane()
+                        .map(endless(), 1, number -> gate.returning(number).call())
+                        .forEach(result -> {}));
+        gate.awaitArrival();
+
+        caller.cancel(true);
+
+        awaitIdle(pool);
+        gate.awaitArrivals(1);
     }
 }

@@ -260,4 +260,17 @@ class TenantTest extends LaneFixture {
 
         assertThat(resultOf(nested)).containsExactly(List.of(1), List.of(2));
     }
+
+    @Test
+    void aRescuedTaskLendsItsTenantsThreadToo() {
+        var pool = pool(
+                options -> options.threads(1).otherTenants(Share.ofWeight(1).withMaxThreads(1)));
+        Lane acme = pool.lane().tenant("acme");
+
+        Future<List<Integer>> nested = pool.submit(() -> acme.call(
+                        () -> acme.map(Stream.of(1), 1, number -> number).toList())
+                .join());
+
+        assertThat(resultOf(nested)).containsExactly(1);
+    }
 }
