@@ -60,8 +60,12 @@ public final class PartitionProcessor<K, V> {
                 .build();
     }
 
-    /** Returns after {@link #stop}, and throws after the first record that fails. */
-    public void run() throws InterruptedException, ExecutionException {
+    /**
+     * Returns after {@link #stop}, and throws after the first failure of a record or of the consumer. Either way it first
+     * waits for the running records, so that the next start does not overlap them, and throws if they outlast {@code
+     * stopTime}. Call it once.
+     */
+    public void run(Duration stopTime) throws InterruptedException, ExecutionException {
         consumer.assign(List.of(partition));
         try {
             while (!stopping && failure.get() == null) {
@@ -76,12 +80,20 @@ public final class PartitionProcessor<K, V> {
                     consumer.pause(List.of(partition));
                 }
             }
+        } catch (RuntimeException thrown) {
+            failure.compareAndSet(null, thrown);
         } finally {
             pool.shutdownAndDrain();
         }
-        // If a handler hangs, its record is not committed, and comes again.
-        pool.awaitTermination(1, TimeUnit.MINUTES);
-        commitFinished();
+        boolean ended = pool.awaitTermination(stopTime.toMillis(), TimeUnit.MILLISECONDS);
+        try {
+            commitFinished();
+        } catch (RuntimeException thrown) {
+            failure.compareAndSet(null, thrown);
+        }
+        if (!ended) {
+            throw new ExecutionException("A handler is still running", failure.get());
+        }
         if (failure.get() != null) {
             throw new ExecutionException(failure.get());
         }

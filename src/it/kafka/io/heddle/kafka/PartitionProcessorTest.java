@@ -3,29 +3,35 @@ package io.heddle.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
@@ -44,6 +50,7 @@ class PartitionProcessorTest {
     private static final int KEYS = 10;
     private static final int THREADS = 4;
     private static final int MAX_UNCOMMITTED = 200;
+    private static final int MAX_POLL_RECORDS = 500;
 
     /** The records that would have this key have none. */
     private static final int NO_KEY = 9;
@@ -88,11 +95,17 @@ class PartitionProcessorTest {
     /** One life of a processor, on a thread of its own. It checks each commit against what has been processed. */
     private final class Run {
         final Semaphore finished = new Semaphore(0);
-        final CountDownLatch paused = new CountDownLatch(1);
+        final Semaphore polls = new Semaphore(0);
+        final AtomicInteger fetched = new AtomicInteger();
+        private final KafkaConsumer<byte[], byte[]> consumer;
         private final PartitionProcessor<byte[], byte[]> processor;
         private final FutureTask<Void> outcome;
 
         Run(PartitionProcessor.Handler<byte[], byte[]> before) {
+            this(Duration.ofMinutes(1), before);
+        }
+
+        Run(Duration stopTime, PartitionProcessor.Handler<byte[], byte[]> before) {
             Map<String, Object> settings = Map.of(
                     "bootstrap.servers",
                     broker.address,
@@ -100,9 +113,11 @@ class PartitionProcessorTest {
                     group,
                     "enable.auto.commit",
                     "false",
+                    "max.poll.records",
+                    MAX_POLL_RECORDS,
                     "auto.offset.reset",
                     "earliest");
-            var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
+            consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
                 @Override
                 public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
                     Set<Long> done = Set.copyOf(processed);
@@ -114,9 +129,11 @@ class PartitionProcessorTest {
                 }
 
                 @Override
-                public void pause(Collection<TopicPartition> partitions) {
-                    paused.countDown();
-                    super.pause(partitions);
+                public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+                    ConsumerRecords<byte[], byte[]> records = super.poll(timeout);
+                    fetched.addAndGet(records.count());
+                    polls.release();
+                    return records;
                 }
             };
             processor = new PartitionProcessor<>(consumer, PARTITION, THREADS, MAX_UNCOMMITTED, record -> {
@@ -126,7 +143,7 @@ class PartitionProcessorTest {
             });
             outcome = new FutureTask<>(() -> {
                 try (consumer) {
-                    processor.run();
+                    processor.run(stopTime);
                 }
                 return null;
             });
@@ -207,7 +224,10 @@ class PartitionProcessorTest {
 
         run.finished.acquire(unhindered);
 
-        run.paused.await();
+        // The loop goes on polling, often enough to fetch the whole partition if that were not paused.
+        run.polls.drainPermits();
+        run.polls.acquire(2 * RECORDS / MAX_POLL_RECORDS);
+        assertThat(run.fetched).hasValueLessThanOrEqualTo(slow + MAX_UNCOMMITTED + MAX_POLL_RECORDS);
         assertThat(committed()).isEqualTo(slow);
         assertThat(processed).hasSize(unhindered).allMatch(offset -> offset < slow + MAX_UNCOMMITTED);
         run.processor.stop();
@@ -215,6 +235,57 @@ class PartitionProcessorTest {
         run.stop();
         assertThat(committed()).isBetween(slow + 1L, slow + 2L * MAX_UNCOMMITTED);
         restartAndFinish();
+    }
+
+    @Test
+    void recordsWithoutAKeyDoNotWaitForEachOther() throws Exception {
+        var together = new CountDownLatch(2);
+        var run = new Run(record -> {
+            if (record.key() == null) {
+                together.countDown();
+                together.await();
+            }
+        });
+
+        run.finished.acquire(RECORDS);
+        run.stop();
+
+        assertThat(committed()).isEqualTo(RECORDS);
+    }
+
+    @Test
+    void aStopReportsAHandlerThatHangsAndLeavesTheWaitingRecords() throws Exception {
+        assertThat(endWhileAHandlerHangs(run -> run.processor.stop())).hasNoCause();
+    }
+
+    @Test
+    void aFailureOfTheConsumerAlsoWaitsForTheRunningRecords() throws Exception {
+        assertThat(endWhileAHandlerHangs(run -> run.consumer.wakeup())).hasCauseInstanceOf(WakeupException.class);
+    }
+
+    /** Returns what the processor threw, having checked that nothing is lost. */
+    private Throwable endWhileAHandlerHangs(Consumer<Run> end) throws Exception {
+        int hung = 1_000;
+        var worker = new CompletableFuture<Thread>();
+        var gate = new CountDownLatch(1);
+        var run = new Run(Duration.ofMillis(100), record -> {
+            if (record.offset() == hung) {
+                worker.complete(Thread.currentThread());
+                gate.await();
+            }
+        });
+        run.finished.acquire(hung + MAX_UNCOMMITTED - MAX_UNCOMMITTED / KEYS);
+
+        end.accept(run);
+        Throwable thrown = catchThrowable(run.outcome::get);
+        gate.countDown();
+        worker.get().join();
+
+        assertThat(thrown).cause().hasMessage("A handler is still running");
+        assertThat(committed()).isEqualTo(hung);
+        assertThat(processed).noneMatch(offset -> offset > hung && offset % KEYS == hung % KEYS);
+        restartAndFinish();
+        return thrown.getCause();
     }
 
     @Test
