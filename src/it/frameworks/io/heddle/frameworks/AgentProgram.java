@@ -185,7 +185,8 @@ final class AgentProgram {
     }
 
     private static void carriesThroughLanes(HeddleExecutor pool) throws Exception {
-        for (Lane lane : List.of(pool.lane().inOrder("key"), pool.lane().tenant("acme"))) {
+        for (Lane lane :
+                List.of(pool.lane(), pool.lane().inOrder("key"), pool.lane().tenant("acme"))) {
             for (Ambient submitter : List.of(ANN, BOB, Ambient.NONE)) {
                 Job job = new Job(0);
                 submitter.run(() -> lane.execute(job));
@@ -197,6 +198,35 @@ final class AgentProgram {
                 gate.complete(null);
                 assertThat(seen.get(10, SECONDS)).as("call, and its stage").containsOnly(submitter);
             }
+            keepsWaitingTasksApart(pool, lane);
+        }
+    }
+
+    /** The tasks wait together, so a key's next task and each stage are released from another submitter's task. */
+    private static void keepsWaitingTasksApart(HeddleExecutor pool, Lane lane) throws Exception {
+        List<Ambient> submitters = List.of(ANN, BOB, Ambient.NONE);
+        List<CompletableFuture<Ambient>> executed = new ArrayList<>();
+        List<CompletableFuture<Ambient>> called = new ArrayList<>();
+        List<CompletableFuture<Ambient>> stages = new ArrayList<>();
+        CompletableFuture<Void> gate = occupy(pool);
+        for (Ambient submitter : submitters) {
+            CompletableFuture<Ambient> seen = new CompletableFuture<>();
+            submitter.run(() -> lane.execute(() -> seen.complete(Ambient.current())));
+            executed.add(seen);
+            called.add(submitter.call(() -> lane.call(Ambient::current)));
+            stages.add(submitter.call(() -> called.get(0).thenApplyAsync(first -> Ambient.current())));
+        }
+        gate.complete(null);
+
+        for (int index = 0; index < submitters.size(); index++) {
+            Ambient submitter = submitters.get(index);
+            assertThat(executed.get(index).get(10, SECONDS))
+                    .as("a waiting execute")
+                    .isEqualTo(submitter);
+            assertThat(called.get(index).get(10, SECONDS)).as("a waiting call").isEqualTo(submitter);
+            assertThat(stages.get(index).get(10, SECONDS))
+                    .as("a stage of the first call")
+                    .isEqualTo(submitter);
         }
     }
 
