@@ -10,10 +10,14 @@ import io.heddle.Lane;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +103,111 @@ class FailsafeTest extends FrameworkFixture {
     }
 
     @Test
+    void aShutdownBetweenAttemptsFailsTheNextOne() {
+        RetryPolicy<String> retries = RetryPolicy.builder(manualsPolicy().getConfig())
+                .onRetry(event -> pool.shutdown())
+                .build();
+
+        assertThatThrownBy(asTasks(pool.lane(), retries, "a")::get)
+                .hasCauseInstanceOf(RejectedExecutionException.class);
+
+        assertThat(calls).containsExactly("a");
+    }
+
+    @Test
+    void anAttemptThatIsHandedBackCancelsTheResult() throws Exception {
+        occupyWorker(pool);
+        var submitted = new Semaphore(0);
+        CompletableFuture<String> receipt = announcingAttempts(pool.lane(), manualsPolicy(), submitted);
+        submitted.acquire();
+
+        assertThat(pool.shutdownNow()).hasSize(1);
+
+        assertThatThrownBy(receipt::get).isInstanceOf(CancellationException.class);
+        assertThat(calls).isEmpty();
+    }
+
+    @Test
+    void aFullPoolEndsTheRetries() throws Exception {
+        pool.resize(1, 1, 0);
+        occupyWorker(pool);
+
+        assertThatThrownBy(asTasks(pool.lane(), manualsPolicy(), "a")::get)
+                .hasCauseInstanceOf(RejectedExecutionException.class);
+
+        assertThat(pool.stats().rejected()).isEqualTo(1);
+    }
+
+    @Test
+    void aPolicyThatHandlesRejectionsTriesAFullPoolAgain() throws Exception {
+        pool.resize(1, 1, 0);
+        occupyWorker(pool);
+        RetryPolicy<String> retries = RetryPolicy.builder(manualsPolicy().getConfig())
+                .handle(RejectedExecutionException.class)
+                .onRetry(event -> pool.resize(2, 2, 10))
+                .build();
+
+        assertThat(asTasks(pool.lane(), retries, "a").get()).isEqualTo("receipt for a");
+
+        assertThat(pool.stats().rejected()).isEqualTo(1);
+    }
+
+    @Test
+    void aRetryKeepsTheLanesPriority() throws Exception {
+        HeddleExecutor strict = stoppedAfterwards(HeddleExecutor.builder("strict")
+                .threads(1)
+                .strictPriorityFor(Duration.ofHours(1))
+                .build());
+        failuresLeft.set(1);
+        var occupied = new CountDownLatch(1);
+        var gate = new CountDownLatch(1);
+        RetryPolicy<String> retries = RetryPolicy.builder(manualsPolicy().getConfig())
+                .onRetry(event -> {
+                    strict.submit(() -> {
+                        occupied.countDown();
+                        gate.await();
+                        return null;
+                    });
+                    occupied.await();
+                    strict.execute(() -> calls.add("queued before the retry"));
+                })
+                .build();
+        var submitted = new Semaphore(0);
+        announcingAttempts(strict.lane().priority(10), retries, submitted);
+
+        submitted.acquire(2);
+        gate.countDown();
+
+        assertThat(strict.awaitIdle(Duration.ofSeconds(10))).isTrue();
+        assertThat(calls).containsExactly("a", "a", "queued before the retry");
+    }
+
+    /** Releases a permit once each attempt is in the pool. */
+    private CompletableFuture<String> announcingAttempts(Lane lane, RetryPolicy<String> retries, Semaphore submitted) {
+        return Failsafe.with(retries).getStageAsync(() -> {
+            CompletableFuture<String> attempt = lane.call(() -> charge("a"));
+            submitted.release();
+            return attempt;
+        });
+    }
+
+    @Test
+    void givingFailsafeTheLaneAsItsExecutorLosesTheResultAndTheRetries() throws Exception {
+        BlockingQueue<Throwable> unseen = new LinkedBlockingQueue<>();
+        HeddleExecutor watched = stoppedAfterwards(
+                HeddleExecutor.builder("watched").onFailure(unseen::add).build());
+
+        assertThat(Failsafe.with(manualsPolicy())
+                        .with(watched.lane())
+                        .getAsync(() -> charge("a"))
+                        .get())
+                .isNull();
+
+        assertThat(unseen.take()).hasRootCauseMessage("try again");
+        assertThat(calls).containsExactly("a");
+    }
+
+    @Test
     void retriesInsideATaskKeepTheKeysOrder() throws Exception {
         pool.resize(4, 4);
         CompletableFuture<String> first = inOneTask(pool.lane(), manualsPolicy(), "a");
@@ -107,6 +216,29 @@ class FailsafeTest extends FrameworkFixture {
 
         assertThat(first).isCompletedWithValue("receipt for a");
         assertThat(calls).containsExactly("a", "a", "a", "b");
+    }
+
+    @Test
+    void retriesInsideATaskGoOnAfterAShutdown() throws Exception {
+        RetryPolicy<String> retries = RetryPolicy.builder(manualsPolicy().getConfig())
+                .onRetry(event -> pool.shutdown())
+                .build();
+
+        assertThat(inOneTask(pool.lane(), retries, "a").get()).isEqualTo("receipt for a");
+
+        assertThatThrownBy(() -> inOneTask(pool.lane(), retries, "b")).isInstanceOf(RejectedExecutionException.class);
+    }
+
+    @Test
+    void shutdownNowEndsABackOffInsideATask() throws Exception {
+        var scheduled = new CountDownLatch(1);
+        CompletableFuture<String> receipt = inOneTask(pool.lane(), afterAnHour(scheduled), "a");
+        scheduled.await();
+
+        pool.shutdownNow();
+
+        assertThatThrownBy(receipt::get).hasRootCauseInstanceOf(InterruptedException.class);
+        assertThat(calls).containsExactly("a");
     }
 
     @Test
