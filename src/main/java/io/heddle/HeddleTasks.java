@@ -13,7 +13,7 @@ public final class HeddleTasks {
      *
      * @param handedBack what the pool gave
      * @return the {@code Runnable} or {@code Callable} that was submitted, the element for {@link Lane#map}, or the function of a {@code CompletableFuture}
-     *     stage that has not started; or else the argument itself, as for a future that its caller had cancelled
+     *     stage that has not started; or else the argument itself, as for a future that had already been cancelled or timed out
      */
     public static Object submitted(Runnable handedBack) {
         return HandedBack.submittedOf(Arguments.notNull(handedBack, "handedBack"));
