@@ -2,11 +2,13 @@ package io.heddle;
 
 import static io.heddle.ModelChecker.tries;
 
+import io.heddle.internal.pool.Spares;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The hand-over from one task of a key to the next, and the tickets of sorted tasks. A task that is stranded is a hang. */
@@ -101,6 +103,35 @@ class LanesTest {
                         "(b)(a)");
     }
 
+    /** The rival's task may come anywhere, but the two of one submitter keep their order. */
+    @Test
+    void twoSubmittersKeepTheirOrders() {
+        tries(100)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(2, world);
+                            Lane key = keyOf(pool, false);
+                            var log = new Log();
+                            Signal twoAreIn = new Signal();
+                            world.race(
+                                    () -> {
+                                        key.execute(log.task("a"));
+                                        key.execute(log.task("b"));
+                                        twoAreIn.raise();
+                                    },
+                                    () -> {
+                                        key.execute(log.task("rival"));
+                                        twoAreIn.await();
+                                        pool.shutdown();
+                                    });
+                            return log.onceTerminated(pool);
+                        },
+                        "(rival)(a)(b)",
+                        "(a)(rival)(b)",
+                        "(a)(b)(rival)");
+    }
+
     /** The cancelled task may be a follower, ready, in the worker's hand or running. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -123,9 +154,124 @@ class LanesTest {
                         "(a)(b)(c)");
     }
 
+    /**
+     * Whoever cancels the holder passes the key on, and has to wake the worker. After a shutdown that worker must not
+     * leave while the follower is on the move.
+     */
+    @ParameterizedTest
+    @CsvSource({"false, true", "true, false"})
+    void cancellingAQueuedHolderAgainstTheWorker(boolean sorted, boolean isShutDown) {
+        tries(120)
+                .ledByEachOf(2)
+                .withLongScans()
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(1, world);
+                            Lane key = keyOf(pool, sorted);
+                            var log = new Log();
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            CompletableFuture<Void> holder = key.run(log.task("a"));
+                            key.execute(log.task("b", pool::shutdown));
+                            if (isShutDown) {
+                                pool.shutdown();
+                            }
+                            world.race(() -> holder.cancel(false), worker);
+                            return log.onceTerminated(pool);
+                        },
+                        "(b)",
+                        "(a)(b)");
+    }
+
+    /** The worker may hold a ticket for nothing. If that upsets the count, a later task gets none. */
+    @Test
+    void aTicketAgainstACancellation() {
+        tries(100)
+                .ledByEachOf(2)
+                .withLongScans()
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(1, world);
+                            Lane urgent = pool.lane().priority(1);
+                            var log = new Log();
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            CompletableFuture<Void> first = urgent.run(log.task("a"));
+                            Signal cancelled = new Signal();
+                            world.afterNextPark(sleeper -> {
+                                cancelled.await();
+                                urgent.execute(log.task("later", pool::shutdown));
+                            });
+                            world.race(worker, () -> {
+                                first.cancel(false);
+                                cancelled.raise();
+                            });
+                            return log.onceTerminated(pool);
+                        },
+                        "(later)",
+                        "(a)(later)");
+    }
+
+    /**
+     * A hand-over wakes nobody. A spare thread that stays until the follower has started makes one worker surplus. If that
+     * is the one that handed over, it has to wake the other, which is asleep or about to be.
+     */
+    @Test
+    void aWorkerThatRetiresAfterTheHandOverAgainstOneThatGoesToSleep() {
+        tries(75)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(2, world);
+                            Lane key = keyOf(pool, false);
+                            Thread first = Thread.currentThread();
+                            String[] runner = {"nobody"};
+                            Task follower = new Task(() -> {
+                                runner[0] = Thread.currentThread() == first ? "the same worker" : "the other worker";
+                                pool.shutdown();
+                            });
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party other = world.workerStartedBy(pool::prestartCoreThread);
+                            key.execute(() -> {
+                                world.raceFromHere(other);
+                                Spares.start(pool.parts(), follower::awaitStart);
+                            });
+                            key.execute(follower);
+                            world.race(worker);
+                            return follower.fateOnceTerminated(pool) + " on " + runner[0];
+                        },
+                        "ran on the same worker",
+                        "ran on the other worker");
+    }
+
+    /** The second worker may stay for a follower that it never gets, and then has to be told that there is none left. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void theHandOverAgainstAStop(boolean interrupts) {
+    void theHandOverAgainstAShutdown(boolean sorted) {
+        tries(60)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(2, world);
+                            Lane key = keyOf(pool, sorted);
+                            var log = new Log();
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party other = world.workerStartedBy(pool::prestartCoreThread);
+                            key.execute(log.task(
+                                    "a",
+                                    () -> world.raceFromHere(() -> {
+                                        pool.shutdown();
+                                        other.act();
+                                    })));
+                            key.execute(log.task("b"));
+                            world.race(worker);
+                            return log.onceTerminated(pool);
+                        },
+                        "(a)(b)");
+    }
+
+    /** Each task meets one fate, and none runs after an earlier one has been handed back. */
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false"})
+    void theHandOverAgainstAStop(boolean interrupts, boolean sorted) {
         Function<HeddleExecutor, List<Runnable>> stop =
                 interrupts ? HeddleExecutor::shutdownNow : HeddleExecutor::shutdownAndDrain;
         tries(300)
@@ -134,7 +280,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, sorted);
                             Task first = new Task();
                             Task second = new Task();
                             World.Party worker = world.workerStartedBy(() -> key.execute(first));
@@ -188,6 +334,35 @@ class LanesTest {
                         "(plain)(low)");
     }
 
+    /** A follower that slips into the pool's queue as the sorting begins may come after the ticket of a lower priority. */
+    @Test
+    void theStartOfSortingAgainstTheHandOver() {
+        tries(100)
+                .ledByEachOf(2)
+                .withLongScans()
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(1, world);
+                            Lane key = keyOf(pool, false);
+                            var log = new Log();
+                            Task follower = log.task("b");
+                            Task low = log.task("low");
+                            World.Party sorter = () -> {
+                                pool.lane().priority(-1).execute(low);
+                                follower.awaitStart();
+                                low.awaitStart();
+                                pool.shutdown();
+                            };
+                            World.Party worker = world.workerStartedBy(
+                                    () -> key.execute(log.task("a", () -> world.raceFromHere(sorter))));
+                            key.execute(follower);
+                            world.race(worker);
+                            return log.onceTerminated(pool);
+                        },
+                        "(a)(b)(low)",
+                        "(a)(low)(b)");
+    }
+
     @Test
     void aSubmitterAgainstTheEndOfATaskThatHasItsTenantsOneThread() {
         tries(200)
@@ -199,6 +374,31 @@ class LanesTest {
                             var log = new Log();
                             World.Party worker = world.workerStartedBy(() -> tenant.execute(log.task("a")));
                             world.race(() -> tenant.execute(log.task("b", pool::shutdown)), worker);
+                            return log.onceTerminated(pool);
+                        },
+                        "(a)(b)");
+    }
+
+    /** The follower waits for its key and for its tenant's one thread, and whichever comes free last has to start it. */
+    @Test
+    void theHandOverAgainstTheEndOfATaskThatHasTheFollowersTenantsOneThread() {
+        tries(75)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(2, world);
+                            Lane key = keyOf(pool, false);
+                            var log = new Log();
+                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party other = world.workerStartedBy(pool::prestartCoreThread);
+                            pool.lane().tenant("acme").execute(() -> {
+                                log.text += "(a";
+                                world.raceFromHere(other);
+                                log.text += ")";
+                            });
+                            key.execute(new Task());
+                            key.tenant("acme").execute(log.task("b", pool::shutdown));
+                            world.race(worker);
                             return log.onceTerminated(pool);
                         },
                         "(a)(b)");
