@@ -1,6 +1,12 @@
 package io.heddle.exhaustion;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.heddle.testing.ChildProgram;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,5 +39,15 @@ class FullHeapTest extends SearchFixture {
         assertCaught(
                 firstTime("-Xint", "FAULTY", "TAKE", "heap"),
                 "TAKE on FAULTY, first in a full heap: The pool cancelled an accepted task");
+    }
+
+    @Test
+    void aWarningInAFullHeapLeavesTheJvmsLoggingUsable(@TempDir Path output) throws Exception {
+        List<String> options =
+                List.of("-Xmx32m", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0", "-XX:TieredStopAtLevel=1");
+
+        assertThat(ChildProgram.outputOf(output, FirstWarningProgram.class, options))
+                .anyMatch(line -> line.endsWith("Logging still works"))
+                .noneMatch(line -> line.contains("Could not initialize"));
     }
 }

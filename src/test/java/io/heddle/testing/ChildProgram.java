@@ -30,7 +30,8 @@ public final class ChildProgram {
         return outputOf(directory, List.of("--class-path=" + locationOf(HeddlePool.class), file.toString()));
     }
 
-    private static List<String> outputOf(Path directory, List<String> arguments) throws Exception {
+    /** Likewise for whatever these arguments to {@code java} run. */
+    public static List<String> outputOf(Path directory, List<String> arguments) throws Exception {
         Path output = directory.resolve("output");
         List<String> command = new ArrayList<>(arguments);
         command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -49,7 +50,7 @@ public final class ChildProgram {
         }
     }
 
-    private static String locationOf(Class<?> type) throws Exception {
+    public static String locationOf(Class<?> type) throws Exception {
         return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
                 .toString();
     }

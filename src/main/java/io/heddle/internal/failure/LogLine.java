@@ -70,10 +70,7 @@ final class LogLine implements Runnable {
     @Override
     public void run() {
         try {
-            // The overload that takes a throwable does not treat the message as a format.
-            System.getLogger(Failures.LOGGER_NAME).log(level, message, failure);
-        } catch (Throwable brokenLogger) {
-            Failures.report(new IllegalStateException(message, failure == null ? brokenLogger : failure));
+            Failures.log(level, message, failure);
         } finally {
             synchronized (this) {
                 written = true;

@@ -5,7 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a failure goes when there is no caller to throw it to. */
 public final class Failures {
-    public static final String LOGGER_NAME = "io.heddle";
+    private static final String LOGGER_NAME = "io.heddle";
+
+    /** The first line sets up the logging and the time zones. If that ran out of memory, they would stay broken for the whole JVM. */
+    private static final int FIRST_LOG_BYTES = 2 << 20;
+
+    private static volatile boolean hasLogged;
 
     private Failures() {}
 
@@ -19,13 +24,28 @@ public final class Failures {
         }
     }
 
+    /** It never throws, since that could make the caller lose a task that it has already taken. */
     public static void log(Level level, String message, @Nullable Throwable failure) {
         try {
+            if (!hasLogged) {
+                HeapRoom.require(FIRST_LOG_BYTES);
+            }
             // The overload that takes a throwable does not treat the message as a format.
             System.getLogger(LOGGER_NAME).log(level, message, failure);
+            if (level != Level.DEBUG) {
+                hasLogged = true;
+            }
         } catch (Throwable brokenLogger) {
-            // Throwing could make the caller lose a task that it has already taken.
-            report(failure != null ? failure : brokenLogger);
+            reportUnlogged(message, failure != null ? failure : brokenLogger);
+        }
+    }
+
+    private static void reportUnlogged(String message, Throwable failure) {
+        try {
+            HeapRoom.require();
+            report(new IllegalStateException(message, failure));
+        } catch (VirtualMachineError noRoom) {
+            // Printing a stack trace now could leave that broken too.
         }
     }
 

@@ -12,8 +12,12 @@ public final class HeapRoom {
     private HeapRoom() {}
 
     /** Throws {@link OutOfMemoryError} unless 256 KB are free. */
-    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps the compiler from dropping the allocation.
     public static void require() {
-        Reference.reachabilityFence(new byte[BYTES]);
+        require(BYTES);
+    }
+
+    @SuppressWarnings("ReachabilityFenceUsage") // The fence only keeps the compiler from dropping the allocation.
+    static void require(int bytes) {
+        Reference.reachabilityFence(new byte[bytes]);
     }
 }

@@ -1,17 +1,14 @@
 package io.heddle.internal.monitor;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static io.heddle.testing.ChildProgram.locationOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.HeddlePool;
+import io.heddle.testing.ChildProgram;
 import io.heddle.testing.JavaBaseProgram;
 import io.heddle.testing.LateRecordingProgram;
 import java.io.File;
-import java.io.IOException;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,30 +26,8 @@ class OtherRuntimesTest {
     @TempDir
     private Path directory;
 
-    private static String locationOf(Class<?> type) throws URISyntaxException {
-        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
-                .toString();
-    }
-
-    private List<String> outputOf(String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(arguments));
-        Path output = directory.resolve("output.txt");
-        Process process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(25, SECONDS)).as("the JVM ends").isTrue();
-            assertThat(process.exitValue()).as(Files.readString(output)).isZero();
-            // The JVM announces the options that it takes from the environment.
-            return Files.readAllLines(output).stream()
-                    .filter(line -> !line.contains("Picked up "))
-                    .toList();
-        } finally {
-            process.destroyForcibly();
-        }
+    private List<String> outputOf(String... arguments) throws Exception {
+        return ChildProgram.outputOf(directory, List.of(arguments));
     }
 
     @Test
