@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -22,7 +21,7 @@ import org.threadly.concurrent.wrapper.KeyDistributedExecutor;
 
 /** Floods of empty tasks that must run in order by key. Each producer goes round all the keys. */
 @OperationsPerInvocation(TinyTaskProducer.TASKS)
-@Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 6, time = 1) // The compiler gets little time while the producers keep every core busy.
 public class KeyedTasks extends ExecutorBenchmark {
     /** The other two run on the JDK's fixed pool. */
     public enum Orderer implements Peer {

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The hand-over from one task of a key to the next, and the tickets of sorted tasks. A task that is stranded is a hang. */
 @Model
@@ -45,28 +45,44 @@ class LanesTest {
         }
     }
 
+    /** How the next task of a key gets to a worker. */
+    enum Way {
+        IN_ONE_TURN,
+        THROUGH_THE_QUEUE,
+        SORTED
+    }
+
+    /** The model's clock stands still, so tasks are tiny unless time has passed since the worker was made. */
+    private static World.Party workerStartedBy(World.Party action, Way way, World world) throws Exception {
+        World.Party worker = world.workerStartedBy(action);
+        if (way == Way.THROUGH_THE_QUEUE) {
+            world.clock().tick(100_000);
+        }
+        return worker;
+    }
+
     private static HeddleExecutor pool(int threads, World world) {
         return Kind.builder(threads, threads, world)
                 .otherTenants(Share.ofWeight(1).withMaxThreads(1))
                 .build();
     }
 
-    private static Lane keyOf(HeddleExecutor pool, boolean sorted) {
-        return pool.lane().priority(sorted ? 1 : 0).inOrder(KEY);
+    private static Lane keyOf(HeddleExecutor pool, Way way) {
+        return pool.lane().priority(way == Way.SORTED ? 1 : 0).inOrder(KEY);
     }
 
     /** The submitter may find the key open, closing or gone. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aSubmitterAgainstTheEndOfTheKeysLastTask(boolean sorted) {
+    @EnumSource
+    void aSubmitterAgainstTheEndOfTheKeysLastTask(Way way) {
         tries(200)
                 .ledByEachOf(2)
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, sorted);
+                            Lane key = keyOf(pool, way);
                             var log = new Log();
-                            World.Party worker = world.workerStartedBy(() -> key.execute(log.task("a")));
+                            World.Party worker = workerStartedBy(() -> key.execute(log.task("a")), way, world);
                             world.race(() -> key.execute(log.task("b", pool::shutdown)), worker);
                             return log.onceTerminated(pool);
                         },
@@ -81,7 +97,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
                             var log = new Log();
                             Signal firstIsIn = new Signal();
                             Signal bothAreIn = new Signal();
@@ -111,7 +127,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
                             var log = new Log();
                             Signal twoAreIn = new Signal();
                             world.race(
@@ -134,17 +150,17 @@ class LanesTest {
 
     /** The cancelled task may be a follower, ready, in the worker's hand or running. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aCancellationAgainstTheHandOver(boolean sorted) {
+    @EnumSource
+    void aCancellationAgainstTheHandOver(Way way) {
         tries(300)
                 .ledByEachOf(2)
                 .withLongScans()
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, sorted);
+                            Lane key = keyOf(pool, way);
                             var log = new Log();
-                            World.Party worker = world.workerStartedBy(() -> key.execute(log.task("a")));
+                            World.Party worker = workerStartedBy(() -> key.execute(log.task("a")), way, world);
                             CompletableFuture<Void> second = key.run(log.task("b"));
                             key.execute(log.task("c", pool::shutdown));
                             world.race(() -> second.cancel(false), worker);
@@ -159,17 +175,17 @@ class LanesTest {
      * leave while the follower is on the move.
      */
     @ParameterizedTest
-    @CsvSource({"false, true", "true, false"})
-    void cancellingAQueuedHolderAgainstTheWorker(boolean sorted, boolean isShutDown) {
+    @CsvSource({"THROUGH_THE_QUEUE, true", "SORTED, false"})
+    void cancellingAQueuedHolderAgainstTheWorker(Way way, boolean isShutDown) {
         tries(120)
                 .ledByEachOf(2)
                 .withLongScans()
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, sorted);
+                            Lane key = keyOf(pool, way);
                             var log = new Log();
-                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party worker = workerStartedBy(pool::prestartCoreThread, way, world);
                             CompletableFuture<Void> holder = key.run(log.task("a"));
                             key.execute(log.task("b", pool::shutdown));
                             if (isShutDown) {
@@ -221,14 +237,15 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.THROUGH_THE_QUEUE);
                             Thread first = Thread.currentThread();
                             String[] runner = {"nobody"};
                             Task follower = new Task(() -> {
                                 runner[0] = Thread.currentThread() == first ? "the same worker" : "the other worker";
                                 pool.shutdown();
                             });
-                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party worker =
+                                    workerStartedBy(pool::prestartCoreThread, Way.THROUGH_THE_QUEUE, world);
                             World.Party other = world.workerStartedBy(pool::prestartCoreThread);
                             key.execute(() -> {
                                 world.raceFromHere(other);
@@ -244,16 +261,16 @@ class LanesTest {
 
     /** The second worker may stay for a follower that it never gets, and then has to be told that there is none left. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void theHandOverAgainstAShutdown(boolean sorted) {
+    @EnumSource
+    void theHandOverAgainstAShutdown(Way way) {
         tries(60)
                 .ledByEachOf(2)
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, sorted);
+                            Lane key = keyOf(pool, way);
                             var log = new Log();
-                            World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
+                            World.Party worker = workerStartedBy(pool::prestartCoreThread, way, world);
                             World.Party other = world.workerStartedBy(pool::prestartCoreThread);
                             key.execute(log.task(
                                     "a",
@@ -270,8 +287,8 @@ class LanesTest {
 
     /** Each task meets one fate, and none runs after an earlier one has been handed back. */
     @ParameterizedTest
-    @CsvSource({"false, false", "false, true", "true, false"})
-    void theHandOverAgainstAStop(boolean interrupts, boolean sorted) {
+    @CsvSource({"false, THROUGH_THE_QUEUE", "false, SORTED", "true, THROUGH_THE_QUEUE", "true, IN_ONE_TURN"})
+    void theHandOverAgainstAStop(boolean interrupts, Way way) {
         Function<HeddleExecutor, List<Runnable>> stop =
                 interrupts ? HeddleExecutor::shutdownNow : HeddleExecutor::shutdownAndDrain;
         tries(300)
@@ -280,10 +297,10 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, sorted);
+                            Lane key = keyOf(pool, way);
                             Task first = new Task();
                             Task second = new Task();
-                            World.Party worker = world.workerStartedBy(() -> key.execute(first));
+                            World.Party worker = workerStartedBy(() -> key.execute(first), way, world);
                             key.execute(second);
                             world.race(
                                     () -> stop.apply(pool).forEach(task -> ((Task) task).meet("handed back")), worker);
@@ -303,7 +320,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
                             Task first = new Task();
                             Task second = new Task();
                             World.Party worker = world.workerStartedBy(() -> key.execute(first));
@@ -343,7 +360,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(1, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.THROUGH_THE_QUEUE);
                             var log = new Log();
                             Task follower = log.task("b");
                             Task low = log.task("low");
@@ -353,8 +370,10 @@ class LanesTest {
                                 low.awaitStart();
                                 pool.shutdown();
                             };
-                            World.Party worker = world.workerStartedBy(
-                                    () -> key.execute(log.task("a", () -> world.raceFromHere(sorter))));
+                            World.Party worker = workerStartedBy(
+                                    () -> key.execute(log.task("a", () -> world.raceFromHere(sorter))),
+                                    Way.THROUGH_THE_QUEUE,
+                                    world);
                             key.execute(follower);
                             world.race(worker);
                             return log.onceTerminated(pool);
@@ -387,7 +406,7 @@ class LanesTest {
                 .expect(
                         world -> {
                             HeddleExecutor pool = pool(2, world);
-                            Lane key = keyOf(pool, false);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
                             var log = new Log();
                             World.Party worker = world.workerStartedBy(pool::prestartCoreThread);
                             World.Party other = world.workerStartedBy(pool::prestartCoreThread);
@@ -402,5 +421,72 @@ class LanesTest {
                             return log.onceTerminated(pool);
                         },
                         "(a)(b)");
+    }
+
+    /** The worker claims followers from the front without the key's lock, so a drain has to take them from the back. */
+    @Test
+    void aTurnAgainstADrain() {
+        tries(400)
+                .ledByEachOf(2)
+                .withLongScans()
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(1, world);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
+                            Task second = new Task();
+                            Task third = new Task();
+                            World.Party drain =
+                                    () -> pool.shutdownAndDrain().forEach(task -> ((Task) task).meet("handed back"));
+                            World.Party worker =
+                                    world.workerStartedBy(() -> key.execute(() -> world.raceFromHere(drain)));
+                            key.execute(second);
+                            key.execute(third);
+                            world.race(worker);
+                            return second.fate() + ", " + third.fateOnceTerminated(pool);
+                        },
+                        "handed back, handed back",
+                        "ran, handed back",
+                        "ran, ran");
+    }
+
+    /** The follower before the newcomer may be waiting, claimed without the lock, or over. */
+    @Test
+    void aSubmitterAgainstATurn() {
+        tries(300)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleExecutor pool = pool(2, world);
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
+                            var log = new Log();
+                            World.Party submitter = () -> key.execute(log.task("c", pool::shutdown));
+                            World.Party worker = world.workerStartedBy(
+                                    () -> key.execute(log.task("a", () -> world.raceFromHere(submitter))));
+                            key.execute(log.task("b"));
+                            world.race(worker);
+                            return log.onceTerminated(pool);
+                        },
+                        "(a)(b)(c)");
+    }
+
+    /** One follower may come without the lanes' lock, while the other submitter counts the room under it. */
+    @Test
+    void aFollowerAgainstTheCountOfTheLastPlaces() {
+        tries(400)
+                .ledByEachOf(2)
+                .withLongScans()
+                .expect(
+                        world -> {
+                            HeddleExecutor pool =
+                                    Kind.builder(1, 1, world).queueCapacity(2).build();
+                            Lane key = keyOf(pool, Way.IN_ONE_TURN);
+                            World.Party unused = world.workerStartedBy(() -> key.execute(new Task()));
+                            world.race(() -> new Task().offerTo(key), () -> {
+                                new Task().offerTo(pool);
+                                new Task().offerTo(pool);
+                            });
+                            return pool.getQueue().size() + " accepted";
+                        },
+                        "3 accepted");
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Backlog {
     /** Extra room in the drained list, for tasks from submitters that have not yet noticed the shutdown. */
-    private static final int LATE_ARRIVALS = 64;
+    public static final int LATE_ARRIVALS = 64;
 
     /** The calls of {@code shutdownNow} that may have stopped the pool, and have yet to empty its queue. */
     final AtomicInteger pendingDrains = new AtomicInteger();
@@ -117,7 +117,7 @@ public final class Backlog {
 
     public boolean remove(Runnable task) {
         StackRoom.require();
-        return afterRemoval(queue.remove(task));
+        return queue.wrapsTasks() ? removeWrapped(task) : afterRemoval(queue.remove(task));
     }
 
     /** Removes a task that may be inside a {@link WrappedTask}. */

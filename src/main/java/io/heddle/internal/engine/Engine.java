@@ -57,7 +57,7 @@ public final class Engine implements Executor {
         return mustWaitItsTurn() ? Verdict.FULL : purging.tryAdmit(entry);
     }
 
-    /** Waits for room after {@link #trySubmit}, with a new entry for each attempt. Only a shutdown or an interrupt makes it throw. */
+    /** Waits for room after {@link #trySubmit}, with a new entry for each attempt. It throws after a shutdown or an interrupt, and whatever {@code entries} throws. */
     public void submitWhenThereIsRoom(Supplier<Runnable> entries, Verdict refusal) {
         rejector.awaitAdmission(entries, refusal, Parker.FOREVER, true);
     }

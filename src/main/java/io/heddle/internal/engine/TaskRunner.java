@@ -31,6 +31,9 @@ public abstract class TaskRunner {
     /** The number of the latest task to be counted as failed. Several layers may notice one failure. */
     private long latestFailedTask = -1;
 
+    /** The entry that the current task has claimed for this worker. Nobody else can reach it, so the worker must run it. */
+    private @Nullable Runnable successor;
+
     protected TaskRunner(PoolState state, PoolListener listener, TaskClock clock) {
         this.state = state;
         this.listener = listener;
@@ -103,6 +106,20 @@ public abstract class TaskRunner {
             // Release pairs with the acquire in counts: whoever sees a task counted as completed sees what it did.
             progress.setRelease(progress.getOpaque() + running);
         }
+    }
+
+    protected final void setSuccessor(Runnable entry) {
+        successor = entry;
+    }
+
+    final boolean hasSuccessor() {
+        return successor != null;
+    }
+
+    final @Nullable Runnable takeSuccessor() {
+        Runnable entry = successor;
+        successor = null;
+        return entry;
     }
 
     /** Says that the current task is only a way to run another entry. */

@@ -21,9 +21,6 @@ public class Worker implements Runnable {
     private static final int BUSY = 0;
     private static final int IDLE = 1;
     private static final int INTERRUPTING = 2;
-    /** How long a worker waits before it tries again what failed for want of memory. */
-    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
-
     /** What a worker asks of the set that it belongs to. */
     interface Supervisor {
         /**
@@ -144,7 +141,7 @@ public class Worker implements Runnable {
     /** An interrupt can be cleared here, since the worker reads the run state again before it waits or runs a task. */
     private void waitForMemory() {
         Thread.interrupted();
-        Parker.system.park(this, FULL_HEAP_PAUSE_NANOS);
+        Parker.system.waitForMemory(this);
     }
 
     /** Returns true if the worker has moved to another thread instead. */
@@ -158,7 +155,7 @@ public class Worker implements Runnable {
             } catch (Throwable failure) {
                 becomeBusy();
                 Thread.interrupted();
-                if (workers.replaceOrRetire(this, failure)) {
+                if (!runner.hasSuccessor() && workers.replaceOrRetire(this, failure)) {
                     Thread.interrupted();
                     throw failure;
                 }
@@ -188,7 +185,7 @@ public class Worker implements Runnable {
             runner.run(task, true);
             return true;
         }
-        task = nextTask();
+        task = runner.hasSuccessor() ? runner.takeSuccessor() : nextTask();
         if (task == null) {
             return false;
         }

@@ -170,6 +170,21 @@ public final class BuilderRunner extends TaskRunner {
         }
     }
 
+    /** Tells whether {@link #continueWith} may be called. It may not once the current task counts as finished. */
+    public boolean mayContinue() {
+        return latestSettledTask != taskNumber() && finished.prepareToContinue();
+    }
+
+    /**
+     * Has this worker run an entry next that has never been in the queue. It takes the current task's place among those in
+     * flight, so the worker never looks free in between.
+     */
+    public void continueWith(Runnable entry) {
+        latestSettledTask = taskNumber();
+        setSuccessor(entry);
+        finished.taskContinued();
+    }
+
     public @Nullable Subtask subtasks() {
         return subtasks;
     }

@@ -33,4 +33,12 @@ public interface CompletionCounter {
 
     /** The worker calls this once for each task that came from the queue. */
     default void taskFinished() {}
+
+    /** Tells whether the worker may call {@link #taskContinued} for its current task. */
+    default boolean prepareToContinue() {
+        return false;
+    }
+
+    /** The worker calls this instead of {@link #taskFinished} if another task takes the place of its current one. */
+    default void taskContinued() {}
 }

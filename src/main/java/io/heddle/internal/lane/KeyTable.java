@@ -1,6 +1,6 @@
 package io.heddle.internal.lane;
 
-import io.heddle.internal.util.Chain;
+import io.heddle.internal.task.LinkedTask;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentMap;
  * <p>The last task of a closed key happens-before the first of its successor: the submitter has either read that the key
  * is closed, or found it gone from the map.
  */
-final class KeyTable<T extends Chain.Link<T>> {
+final class KeyTable<T extends LinkedTask<T>> {
     private final ConcurrentMap<Key<T>, Key<T>> keys = new ConcurrentHashMap<>();
 
     /** Returns the open key for a value, locked. This is the only place that calls the value's own methods. */
@@ -47,7 +47,7 @@ final class KeyTable<T extends Chain.Link<T>> {
 
     /** Unlocks a key, and drops it if it has no task left. */
     void unlock(Key<T> key) {
-        boolean isUnused = key.holder == null && key.followerCount() == 0 && !key.isClosed;
+        boolean isUnused = key.isEmpty() && !key.isClosed;
         if (isUnused) {
             key.isClosed = true;
         }

@@ -44,15 +44,16 @@ final class LaneAdmission implements Admission {
         this.rejections = rejections;
     }
 
-    private static LaneTask taskFor(Runnable entry) {
-        LaneTask task = LaneTask.in(entry);
-        return task != null ? task : new LaneTask(entry, true, null, Route.PLAIN);
+    private static @Nullable String tenantOf(Runnable entry) {
+        return entry instanceof LaneTask task ? task.route.tenant() : null;
     }
 
     /** Somebody may take a lane's entry from the queue and submit it again. That makes a new task with the same options. */
     private static LaneTask newTaskFor(Runnable entry) {
-        LaneTask task = taskFor(entry);
-        return task.sequence == 0 ? task : new LaneTask(task.body, task.isPlain, task.keyValue, task.route);
+        if (!(entry instanceof LaneTask task)) {
+            return new LaneTask(entry, true, null, Route.PLAIN);
+        }
+        return task.sequence == 0 ? task : new LaneTask(task.body(), task.isPlain, task.keyValue, task.route);
     }
 
     @Override
@@ -83,9 +84,9 @@ final class LaneAdmission implements Admission {
     }
 
     private void accepted(LaneTask task) {
-        rejections.accepted(task.wrapper);
-        if (!task.isPlain && DeadlineTask.in(task.body) != null) {
-            deadlines.taskQueued(task.body);
+        rejections.accepted(task);
+        if (!task.isPlain && DeadlineTask.in(task.body()) != null) {
+            deadlines.taskQueued(task.body());
         }
     }
 
@@ -96,8 +97,7 @@ final class LaneAdmission implements Admission {
 
     @Override
     public String reasonFor(Runnable entry, Verdict refusal) {
-        String tenant =
-                "its tenant " + Text.quote(String.valueOf(taskFor(entry).route.tenant()));
+        String tenant = "its tenant " + Text.quote(String.valueOf(tenantOf(entry)));
         return switch (refusal) {
             case OVER_SHARE -> "it is nearly full, and " + tenant + " has more than its share of the queue";
             case TENANT_FULL -> tenant + " has as many tasks waiting as its maxQueued allows";
@@ -108,7 +108,7 @@ final class LaneAdmission implements Admission {
 
     @Override
     public long patienceFor(Runnable entry) {
-        Runnable body = taskFor(entry).body;
+        Runnable body = entry instanceof LaneTask task ? task.body() : entry;
         DeadlineTask deadline = DeadlineTask.in(body);
         long left = deadline == null ? Parker.FOREVER : Math.max(deadline.timeLeft(Parker.system.nanoTime()), 0);
         return Math.min(growth.patienceFor(body), left);
@@ -119,7 +119,7 @@ final class LaneAdmission implements Admission {
         if (refusal == Verdict.FULL || refusal == Verdict.SHUT_DOWN || refusal == Verdict.NO_THREAD) {
             return null;
         }
-        String name = taskFor(entry).route.tenant();
+        String name = tenantOf(entry);
         Tenant<?> tenant = name == null ? null : lanes.ready.sorted.tenants.find(name);
         return tenant != null
                 ? tenant.blockedSubmitters
@@ -135,7 +135,7 @@ final class LaneAdmission implements Admission {
     @Override
     @SuppressWarnings("NonAtomicVolatileUpdate") // It is under the lock.
     public void countRejection(Runnable entry) {
-        String name = taskFor(entry).route.tenant();
+        String name = tenantOf(entry);
         if (name != null) {
             lanes.ready.lock.lock();
             try {

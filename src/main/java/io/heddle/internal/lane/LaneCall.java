@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
         implements TrackedFuture<T>, StageFeeder, LaneFuture.Source {
-    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
-
     final LaneFuture<T> future;
 
     private final FutureOwner pool;
@@ -82,7 +80,7 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
             try {
                 future.completeByTask(result);
             } catch (OutOfMemoryError heapIsFull) {
-                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+                Parker.system.waitForMemory(this);
             }
         }
     }
@@ -94,13 +92,21 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
         }
         settle();
         super.setException(failure);
-        // Nobody else will complete the future, so without memory this waits until there is some.
-        while (!isCancelled() && !future.isDone()) {
+        if (!isCancelled()) {
+            failFuture(failure);
+        }
+    }
+
+    /** Null stands for a cancellation. Nobody else will complete the future, so without memory this waits until there is some. */
+    private void failFuture(@Nullable Throwable failure) {
+        while (!future.isDone()) {
             try {
                 future.completeWithFailure(
-                        failure instanceof CompletionException ? failure : new CompletionException(failure));
+                        failure == null
+                                ? new CancellationException()
+                                : failure instanceof CompletionException ? failure : new CompletionException(failure));
             } catch (OutOfMemoryError heapIsFull) {
-                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+                Parker.system.waitForMemory(this);
             }
         }
     }
@@ -127,13 +133,7 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     public void abandon() {
         queued = null;
         super.cancel(false);
-        while (!future.isDone()) {
-            try {
-                future.completeWithFailure(new CancellationException());
-            } catch (OutOfMemoryError heapIsFull) {
-                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
-            }
-        }
+        failFuture(null);
     }
 
     @Override
@@ -155,7 +155,7 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     public boolean tellListener(Throwable failure) {
         FailureHandler handler = pool.unreadFailures().handler();
         LaneTask task = queued;
-        DeadlineTask deadline = task == null ? null : DeadlineTask.in(task.body);
+        DeadlineTask deadline = task == null ? null : DeadlineTask.in(task.body());
         if (deadline != null && hasOutcome()) {
             // The listener is no part of the task, so the task's deadline must not interrupt it.
             deadline.stopInterrupts();

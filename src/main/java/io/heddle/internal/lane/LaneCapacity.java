@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a pool that has lanes has room for a task. A task that can start at once always has room. Any other has
  * to fit in the queue's capacity, whether it waits for a worker, for its key or for its tenant.
  *
- * <p>Every task is added under the lanes' lock, which also guards this class. Meanwhile tasks can only leave, and one
- * that moves is counted twice at worst. So racing submitters cannot exceed the capacity, and room that was once counted can
- * be used up without counting again.
+ * <p>It counts under the lanes' lock, which also guards this class. Meanwhile tasks can only leave, and one that moves is
+ * counted twice at worst. So racing submitters cannot exceed the capacity, and room that was once counted can be used up
+ * without counting again. Half of that room goes to the {@link FollowerCount}, for followers to use without the lock.
  */
 final class LaneCapacity implements LaneQueue.Judge {
     private final LaneQueue lanes;
+    private final FollowerCount followers;
     private final Tenants<Standing<LaneTask>> tenants;
     private final SegmentQueue<Runnable> queue;
     private final GrowFirstSizing sizing;
@@ -32,7 +33,7 @@ final class LaneCapacity implements LaneQueue.Judge {
     /** How many more tasks certainly fit, as long as the capacity is still {@code countedCapacity}. */
     private long knownRoom;
 
-    private int countedCapacity;
+    private volatile int countedCapacity;
 
     LaneCapacity(
             LaneQueue lanes,
@@ -41,6 +42,7 @@ final class LaneCapacity implements LaneQueue.Judge {
             PoolState state,
             SideLines sideLines) {
         this.lanes = lanes;
+        followers = lanes.order.followers;
         this.queue = queue;
         this.sizing = sizing;
         this.state = state;
@@ -55,34 +57,50 @@ final class LaneCapacity implements LaneQueue.Judge {
             return Verdict.SHUT_DOWN;
         }
         Verdict verdict = task.isExempt ? Verdict.ADMITTED : judge(task, key, tenants.get(task.route.tenant()));
-        if (verdict == Verdict.ADMITTED) {
-            knownRoom--;
+        if (verdict == Verdict.ADMITTED && --knownRoom < 0) {
+            followers.allowNone();
         }
         return verdict;
     }
 
+    @Override
+    public boolean leavesFollowersToTheirCount() {
+        return state.isRunning() && countedCapacity == queue.capacity() && !isReservedForOthers(sideLines.behindKeys);
+    }
+
     private Verdict judge(LaneTask task, @Nullable Key<LaneTask> key, Tenant<Standing<LaneTask>> tenant) {
-        for (WaitLimit limit : waitLimits) {
-            Verdict verdict = limit.judge(task.body, outlookOf(task, key, tenant));
-            if (verdict != Verdict.ADMITTED) {
-                return verdict;
+        if (waitLimits.length > 0) {
+            WaitLimit.Outlook outlook = outlookOf(task, key, tenant);
+            for (WaitLimit limit : waitLimits) {
+                Verdict verdict = limit.judge(task.body(), outlook);
+                if (verdict != Verdict.ADMITTED) {
+                    return verdict;
+                }
             }
         }
         if (key != null && isReservedForOthers(sideLines.behindKeys) && tasksAheadIn(key) > 0) {
             return Verdict.FULL_OF_HELD_TASKS;
         }
-        return tenant == tenants.nobody && knownRoom > 0 && countedCapacity == queue.capacity()
+        boolean needsNewLimit = key != null && !key.isEmpty() && mayAllowFollowers() && followers.isAtLimit();
+        return tenant == tenants.nobody && !needsNewLimit && knownRoom > 0 && countedCapacity == queue.capacity()
                 ? Verdict.ADMITTED
                 : countAndJudge(tasksAheadIn(key) > 0 || spareThreadsOf(tenant) <= 0, tenant);
+    }
+
+    private boolean mayAllowFollowers() {
+        return waitLimits.length == 0 && !lanes.ready.isSorted();
     }
 
     /** Judges a task that somebody puts straight into the queue. */
     Verdict judgeByQueueAlone(int capacity) {
         knownRoom = 0;
+        followers.allowNone();
         return lanes.held() + queue.size() < capacity ? Verdict.ADMITTED : Verdict.FULL;
     }
 
     private Verdict countAndJudge(boolean isHeld, Tenant<Standing<LaneTask>> tenant) {
+        followers.allowNone();
+        long followersAdded = followers.added();
         countedCapacity = queue.capacity();
         int maximum = sizing.limits().maximum();
         // A resize may be lowering one of the two while it raises the other.
@@ -90,10 +108,15 @@ final class LaneCapacity implements LaneQueue.Judge {
         long held = lanes.held();
         long runnable = sizing.unfinishedTasks();
         knownRoom = countedCapacity - held - runnable;
+        if (knownRoom > 1 && mayAllowFollowers()) {
+            followers.allow(followersAdded, knownRoom / 2);
+            knownRoom -= knownRoom / 2;
+        }
         // A task whose caller has the result is about to pass its key or its tenant's thread on.
         long aboutToStart = Math.min(
                 held,
-                lanes.handOversDue() + Math.max(Math.min(tenant.settled.get(), -tenant.member.spareThreads()), 0));
+                lanes.order.handOversDue()
+                        + Math.max(Math.min(tenant.settled.get(), -tenant.member.spareThreads()), 0));
         held -= aboutToStart;
         runnable += aboutToStart;
         long free =
@@ -120,7 +143,7 @@ final class LaneCapacity implements LaneQueue.Judge {
 
     /** A caller that gets a result and at once submits again must not find its earlier task in the way. */
     private static int tasksAheadIn(@Nullable Key<LaneTask> key) {
-        return key == null || key.holder == null ? 0 : key.followerCount() + (key.holder.isSettled ? 0 : 1);
+        return key == null || key.isEmpty() ? 0 : key.followerCount() + (key.isHolderSettled ? 0 : 1);
     }
 
     private static long spareThreadsOf(Tenant<?> tenant) {

@@ -30,10 +30,10 @@ final class LaneEntries implements QueuedDeadlines {
         return entries;
     }
 
-    /** Like {@link #snapshot}, but with each task's wrapper, which {@link #withdraw} needs no search for. */
+    /** Like {@link #snapshot}, but with each {@link LaneTask} itself, which {@link #withdraw} needs no search for. */
     List<Runnable> wrappers() {
         List<LaneTask> tasks = new ArrayList<>();
-        lanes.listFollowers(tasks);
+        lanes.order.listFollowers(tasks);
         List<Runnable> entries = new ArrayList<>();
         for (Runnable element : queue) {
             LaneTask task = LaneTask.in(element);
@@ -44,11 +44,7 @@ final class LaneEntries implements QueuedDeadlines {
             }
         }
         LaneTask unused = lanes.ready.find(task -> !tasks.add(task));
-        tasks.stream()
-                .distinct()
-                .map(task -> task.wrapper)
-                .sorted(LaneEntries::byAdmission)
-                .forEachOrdered(entries::add);
+        tasks.stream().distinct().sorted(LaneEntries::byAdmission).forEachOrdered(entries::add);
         return entries;
     }
 
@@ -75,7 +71,7 @@ final class LaneEntries implements QueuedDeadlines {
         }
         LaneTask task = lanes.ready.first();
         task = task != null ? task : lanes.ready.find(unqueued -> true);
-        task = task != null ? task : lanes.anyFollower();
+        task = task != null ? task : lanes.order.anyFollower();
         return task == null ? null : task.entry();
     }
 
@@ -98,7 +94,7 @@ final class LaneEntries implements QueuedDeadlines {
     }
 
     private @Nullable LaneTask sortedTaskOf(Runnable plainEntry) {
-        return lanes.ready.find(task -> task.isPlain && task.body == plainEntry);
+        return lanes.ready.find(task -> task.isPlain && task.body() == plainEntry);
     }
 
     @Nullable
@@ -117,8 +113,8 @@ final class LaneEntries implements QueuedDeadlines {
         if (task == null) {
             return entry;
         }
-        LaneTask holder = lanes.holderFor(task);
-        return holder == null || holder.thread != null ? null : holder.wrapper;
+        LaneTask holder = lanes.order.holderFor(task);
+        return holder == null || holder.thread != null ? null : holder;
     }
 
     /** Removes the entries that pass the test, the newest first, so that no follower is released only to be removed. */
@@ -205,6 +201,6 @@ final class LaneEntries implements QueuedDeadlines {
     }
 
     private static DeadlineTask deadlineOf(LaneTask task) {
-        return Objects.requireNonNull(DeadlineTask.in(task.body));
+        return Objects.requireNonNull(DeadlineTask.in(task.body()));
     }
 }

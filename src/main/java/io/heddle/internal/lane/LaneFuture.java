@@ -47,8 +47,6 @@ final class LaneFuture<T extends @Nullable Object> extends StageAwareFuture<T> i
         boolean tellListener(Throwable failure);
     }
 
-    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
-
     final FutureTracker tracker = new FutureTracker();
     private final Host host;
     private final boolean isStage;
@@ -194,7 +192,7 @@ final class LaneFuture<T extends @Nullable Object> extends StageAwareFuture<T> i
                 if (isStage || isDone()) {
                     throw heapIsFull;
                 }
-                Parker.system.parkKeepingInterrupt(this, FULL_HEAP_PAUSE_NANOS);
+                Parker.system.waitForMemory(this);
             }
         }
     }

@@ -52,7 +52,7 @@ final class LaneSubmitter {
         if (carriesForAgent) {
             entry = new WrappedTask(task, Agents.carry(entry), WrappedTask.ownFutureIn(entry));
         }
-        engine.submit(newTask(entry, key, route).wrapper);
+        engine.submit(newTask(entry, key, route));
     }
 
     private LaneTask newTask(Runnable entry, @Nullable Object key, Route route) {
@@ -73,7 +73,7 @@ final class LaneSubmitter {
     }
 
     void submit(LaneCall<?> call, @Nullable Object key, Route route) {
-        engine.submit(newTaskFor(call, key, route).wrapper);
+        engine.submit(newTaskFor(call, key, route));
     }
 
     /**
@@ -83,14 +83,14 @@ final class LaneSubmitter {
     boolean offer(LaneCall<?> call, @Nullable Object key, Route route, boolean must) {
         LaneTask task = newTaskFor(call, key, route);
         task.isExempt = must && waits.isOnWorker();
-        Verdict verdict = engine.trySubmit(task.wrapper);
+        Verdict verdict = engine.trySubmit(task);
         if (verdict != Verdict.ADMITTED && must) {
             engine.submitWhenThereIsRoom(
                     () -> {
                         if (call.isCancelled()) {
                             throw new CancellationException("The task was cancelled while it waited for room");
                         }
-                        return newTaskFor(call, key, route).wrapper;
+                        return newTaskFor(call, key, route);
                     },
                     verdict);
         }
@@ -122,7 +122,7 @@ final class LaneSubmitter {
                 stage.set(inner);
                 return decorated;
             });
-            engine.submit(newTask(new WrappedTask(task, body, null), null, route).wrapper);
+            engine.submit(newTask(new WrappedTask(task, body, null), null, route));
         };
     }
 }

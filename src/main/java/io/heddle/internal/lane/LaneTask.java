@@ -1,8 +1,7 @@
 package io.heddle.internal.lane;
 
 import io.heddle.internal.queue.Slot;
-import io.heddle.internal.task.WrappedTask;
-import io.heddle.internal.util.Chain;
+import io.heddle.internal.task.LinkedTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,27 +11,27 @@ import org.jspecify.annotations.Nullable;
  * <p>The submitter sets the plain fields before the task is in the queue. From then on they belong to whoever holds the
  * lock of the place that it is in, and last to the one thread that takes it out.
  */
-final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
+final class LaneTask extends LinkedTask<LaneTask> {
     /** What a task reports to. */
     interface Keeper {
         /** The task's caller is about to get its result. */
         void settled(LaneTask task);
-        /** {@code workerGoesOn} says that the caller is a worker, which will now look for its next task or retire. */
-        void finished(LaneTask task, boolean workerGoesOn);
+        /** {@code returned} is false if the task has thrown. */
+        void finished(LaneTask task, boolean returned);
     }
 
-    /** What the pool would have queued without lanes. */
-    final Runnable body;
-
-    /** What a worker is given. */
-    final WrappedTask wrapper;
+    // The first three never change. They are not final, since that costs a memory fence on ARM.
 
     /** Whether the task was given to the pool itself, and not to a lane. */
-    final boolean isPlain;
+    boolean isPlain;
 
-    final @Nullable Object keyValue;
-    final Route route;
-    final Slot slot = new Slot();
+    @Nullable
+    Object keyValue;
+
+    Route route;
+    /** Where it is in the pool's queue, if it has been there. */
+    @Nullable
+    Slot slot;
 
     /** Whether to admit it however full the pool is. */
     boolean isExempt;
@@ -40,8 +39,9 @@ final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
     @Nullable
     Key<LaneTask> key;
 
-    /** Whether it is ready, but there was no memory to queue it. */
-    boolean isUnqueued;
+    /** The next of the tasks that there was no memory to queue. */
+    @Nullable
+    LaneTask nextUnqueued;
 
     /** Whether it was admitted as a follower of its key. */
     boolean wasFollower;
@@ -66,31 +66,27 @@ final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
     /** Null unless the task was taken from the queue to be run. A rejected one may be run too, and is not counted. */
     private @Nullable Keeper keeper;
 
-    private boolean wasTakenByWorker;
-
+    /** {@code body} is what the pool would have queued without lanes. */
     LaneTask(Runnable body, boolean isPlain, @Nullable Object keyValue, Route route) {
-        this.body = body;
+        super(body);
         this.isPlain = isPlain;
         this.keyValue = keyValue;
         this.route = route;
-        wrapper = new WrappedTask(WrappedTask.unwrap(body), this, WrappedTask.ownFutureIn(body));
     }
 
     /** Returns null for an entry that has not come through a lane. */
     static @Nullable LaneTask in(@Nullable Runnable entry) {
-        return entry instanceof WrappedTask wrapped && wrapped.body() instanceof LaneTask task ? task : null;
+        return entry instanceof LaneTask task ? task : null;
     }
 
     /** Returns what the rest of the pool knows this task as. */
     Runnable entry() {
-        return isPlain ? body : wrapper;
+        return isPlain ? body() : this;
     }
 
-    /** The caller has taken the task out of the queue, and must run what this returns. */
-    Runnable taken(Keeper queue, boolean byWorker) {
-        keeper = queue;
-        wasTakenByWorker = byWorker;
-        return wrapper;
+    /** The caller has taken the task out of the queue, and must run it. */
+    void taken(Keeper taker) {
+        keeper = taker;
     }
 
     /** Call this on the running task's thread, just before its future completes. */
@@ -105,21 +101,16 @@ final class LaneTask extends Chain.Link<LaneTask> implements Runnable {
     public void run() {
         Keeper queue = keeper;
         if (queue == null || thread != null) {
-            body.run();
+            super.run();
             return;
         }
         thread = Thread.currentThread();
         boolean returned = false;
         try {
-            body.run();
+            super.run();
             returned = true;
         } finally {
-            queue.finished(this, returned && wasTakenByWorker);
+            queue.finished(this, returned);
         }
-    }
-
-    @Override
-    public String toString() {
-        return body.toString();
     }
 }

@@ -1,5 +1,6 @@
 package io.heddle.internal.lane;
 
+import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Arguments;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class LaneView extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
     /** Nothing announces room among the lanes to a thread that waits here, so it looks this often. */
     private static final long RECHECK_NANOS = 1_000_000;
-
-    private static final int LATE_ARRIVALS = 64;
 
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
@@ -153,7 +152,7 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
         Lanes lanes = laneSwitch.lanes();
         int size = size();
         if (lanes != null && maxElements == Integer.MAX_VALUE) {
-            List<Runnable> entries = new ArrayList<>(size + LATE_ARRIVALS);
+            List<Runnable> entries = new ArrayList<>(size + Backlog.LATE_ARRIVALS);
             lanes.entries.drainTo(entries);
             return addAll(entries, target);
         }

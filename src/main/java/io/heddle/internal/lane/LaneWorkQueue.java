@@ -3,13 +3,11 @@ package io.heddle.internal.lane;
 import io.heddle.internal.measure.TenantFigures;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.SegmentWorkQueue;
-import io.heddle.internal.sync.Parker;
-import io.heddle.internal.task.WrappedTask;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The queue of a builder's pool, as the engine uses it.  */
+/** The queue of a builder's pool, as the engine uses it. */
 public final class LaneWorkQueue extends SegmentWorkQueue {
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
@@ -23,7 +21,7 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
 
     @Override
     public Taker newTaker() {
-        return new LaneTaker();
+        return new LaneTaker(queue, laneSwitch);
     }
 
     @Override
@@ -55,14 +53,8 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
     }
 
     @Override
-    public boolean remove(Runnable task) {
-        Lanes lanes = laneSwitch.lanes();
-        if (lanes == null || task == null) {
-            return super.remove(task);
-        }
-        return lanes.entries.snapshot().stream()
-                .anyMatch(entry ->
-                        (entry == task || task.equals(WrappedTask.unwrap(entry))) && lanes.entries.withdraw(entry));
+    public boolean wrapsTasks() {
+        return laneSwitch.lanes() != null;
     }
 
     /** The pool is shut down, so if it has no lanes now, none of their tasks can come. */
@@ -92,64 +84,5 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
     public List<TenantFigures> tenants() {
         Lanes lanes = laneSwitch.lanes();
         return lanes == null ? List.of() : lanes.queue.ready.sorted.tenants.stats();
-    }
-
-    /** Whatever lanes put in the queue is a {@link WrappedTask}, so until it has met one, a busy worker looks for no lanes. */
-    private final class LaneTaker extends SegmentTaker {
-        private @Nullable LaneQueue known;
-
-        LaneTaker() {
-            super(queue);
-        }
-
-        private @Nullable LaneQueue lanes() {
-            if (known == null) {
-                Lanes lanes = laneSwitch.lanes();
-                known = lanes == null ? null : lanes.queue;
-            }
-            return known;
-        }
-
-        private @Nullable Runnable entryFor(@Nullable Runnable element) {
-            LaneQueue lanes = element instanceof WrappedTask ? lanes() : null;
-            return lanes == null || element == null ? element : lanes.forWorker(element);
-        }
-
-        @Override
-        public @Nullable Runnable pollNow() {
-            Runnable unqueued = known == null ? null : known.takeUnqueued();
-            return unqueued != null ? unqueued : entryFor(super.pollNow());
-        }
-
-        @Override
-        public @Nullable Runnable take() throws InterruptedException {
-            return poll(Parker.FOREVER);
-        }
-
-        /** A ticket that turns out to be spare starts the wait again, as a task would have. */
-        @Override
-        public @Nullable Runnable poll(long nanos) throws InterruptedException {
-            while (true) {
-                LaneQueue lanes = lanes();
-                Runnable unqueued = lanes == null ? null : lanes.takeUnqueued();
-                if (unqueued != null) {
-                    return unqueued;
-                }
-                Runnable element = super.poll(nanos);
-                Runnable entry = entryFor(element);
-                if (element == null || entry != null) {
-                    return entry;
-                }
-            }
-        }
-
-        /** The worker's last task may have released another, and counted on this worker to take it. */
-        @Override
-        public void close() {
-            Lanes lanes = laneSwitch.lanes();
-            if (lanes != null && hasDueTask()) {
-                lanes.queue.wakeWorker();
-            }
-        }
     }
 }

@@ -50,7 +50,14 @@ public final class Lanes {
 
     public Lanes(LaneSettings settings, Queueing pool, Submitting submitting) {
         var sideLines = new SideLines();
-        queue = new LaneQueue(pool.queue(), pool.state(), pool.workers(), pool.lifecycle(), settings, sideLines);
+        queue = new LaneQueue(
+                pool.queue(),
+                pool.state(),
+                pool.workers(),
+                pool.lifecycle(),
+                new FollowerCount(pool.sizing()),
+                settings,
+                sideLines);
         entries = new LaneEntries(queue, pool.queue());
         admission = new LaneAdmission(
                 queue,

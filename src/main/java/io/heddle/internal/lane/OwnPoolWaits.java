@@ -79,14 +79,14 @@ final class OwnPoolWaits {
         if (!failsAsDeadlock(task, call)) {
             boolean needsOwnThread = task.key != null
                     || hasThreadLimit(tenantOf(task))
-                    || DeadlineTask.in(task.body) != null
+                    || DeadlineTask.in(task.body()) != null
                     || Parker.isVirtual(Thread.currentThread());
             helpUntilStarted(task, call, awaited, !needsOwnThread);
         }
     }
 
     private boolean failsAsDeadlock(LaneTask task, TrackedFuture<?> call) {
-        LaneTask holder = lanes.holderFor(task);
+        LaneTask holder = lanes.order.holderFor(task);
         boolean isDeadlock = holder != null && holder != task && holder.thread == Thread.currentThread();
         if (isDeadlock) {
             call.fail(new IllegalStateException(title + " is in a deadlock: a task waits for this later task of its own"
@@ -117,7 +117,7 @@ final class OwnPoolWaits {
     /** Starts the task, or the one that holds its key, if no worker could. Tells whether it has started the task itself. */
     private boolean helpOnce(LaneTask task, boolean mayRunHere) {
         StackRoom.requireDouble();
-        LaneTask next = lanes.holderFor(task);
+        LaneTask next = lanes.order.holderFor(task);
         Runnable taken = next != null && isStuck(next) ? lanes.takeToRun(next) : null;
         if (taken == null) {
             return false;

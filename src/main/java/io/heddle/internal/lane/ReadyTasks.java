@@ -7,7 +7,6 @@ import io.heddle.internal.queue.Slot;
 import io.heddle.internal.sync.BriefLock;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.WrappedTask;
-import io.heddle.internal.util.Chain;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -44,8 +43,7 @@ final class ReadyTasks {
 
     private final MemoryShortage memory = new MemoryShortage();
 
-    /** Followers whose turn came when there was no memory. Guarded by the lock. */
-    private final Chain<LaneTask> unqueued = new Chain<>();
+    private final UnqueuedTasks unqueued = new UnqueuedTasks();
 
     /** In the queue, or in a worker's hand. Guarded by the lock. */
     private int tickets;
@@ -123,7 +121,7 @@ final class ReadyTasks {
     }
 
     private Standing<LaneTask> join(LaneTask task, long now) {
-        return sorted.join(task, task.route, DeadlineTask.in(task.body), task.sampleWeight > 0 ? task.since : now);
+        return sorted.join(task, task.route, DeadlineTask.in(task.body()), task.sampleWeight > 0 ? task.since : now);
     }
 
     /** Adds a new task, or throws and changes nothing. The caller holds the lock, and then wakes a worker. */
@@ -131,9 +129,9 @@ final class ReadyTasks {
         if (isSorted) {
             addSorted(task, isFollower);
         } else if (task.isPlain) {
-            queue.addQuietly(task.body);
+            queue.addQuietly(task.body());
         } else if (!isFollower) {
-            queue.addQuietlyUntimed(task.wrapper, task.slot);
+            enqueue(task);
         }
     }
 
@@ -156,7 +154,7 @@ final class ReadyTasks {
 
     /** Adds a follower whose turn has come. Returns how many tasks that has made ready for workers, unannounced. */
     int release(LaneTask task) {
-        if (!isSorted && tryToQueue(task.wrapper, task.slot)) {
+        if (!isSorted && tryToQueue(task)) {
             return 1;
         }
         lock.lock();
@@ -167,8 +165,7 @@ final class ReadyTasks {
                 sorted.makeReady(standing, true, now);
                 return balanceTickets();
             }
-            task.isUnqueued = true;
-            unqueued.addLast(task);
+            unqueued.add(task);
             publishCounts();
             return 1;
         } finally {
@@ -187,10 +184,20 @@ final class ReadyTasks {
         return task.standing;
     }
 
-    private boolean tryToQueue(Runnable element, @Nullable Slot slot) {
+    private void enqueue(LaneTask task) {
+        task.slot = new Slot();
+        queue.addQuietlyUntimed(task, task.slot);
+    }
+
+    /** Queues the task, or a ticket if there is none, and tells whether there was memory for that. */
+    private boolean tryToQueue(@Nullable LaneTask task) {
         try {
             if (memory.isWorthAsking()) {
-                queue.addQuietlyUntimed(element, slot);
+                if (task == null) {
+                    issueTicket();
+                } else {
+                    enqueue(task);
+                }
                 return true;
             }
         } catch (OutOfMemoryError heapIsFull) {
@@ -211,7 +218,7 @@ final class ReadyTasks {
         try {
             LaneTask task = unqueued.first();
             if (task != null) {
-                removeUnqueued(task);
+                unqueued.remove(task);
             } else if (tickets < sorted.order.startable()) {
                 task = sorted.startNext(Parker.system.nanoTime());
             } else {
@@ -223,11 +230,6 @@ final class ReadyTasks {
         } finally {
             lock.unlock();
         }
-    }
-
-    private void removeUnqueued(LaneTask task) {
-        task.isUnqueued = false;
-        unqueued.remove(task);
     }
 
     /** Returns the task that a worker gets for a ticket, if there still is one. */
@@ -278,17 +280,21 @@ final class ReadyTasks {
 
     /** Takes out a task that is ready, to run it or to drop it, and tells whether it was there. */
     boolean remove(LaneTask task, boolean toRun) {
-        if (queue.withdraw(task.wrapper, task.slot)) {
+        Slot slot = task.slot;
+        if (slot != null && queue.withdraw(task, slot)) {
             return true;
         }
         lock.lock();
         try {
             Standing<LaneTask> standing = task.standing;
-            if (task.isUnqueued) {
-                removeUnqueued(task);
-            } else if (standing == null || !standing.isReady()) {
+            if (unqueued.remove(task)) {
+                publishCounts();
+                return true;
+            }
+            if (standing == null || !standing.isReady()) {
                 return false;
-            } else if (toRun) {
+            }
+            if (toRun) {
                 sorted.startOutOfTurn(standing, Parker.system.nanoTime());
             } else {
                 sorted.leave(standing, Parker.system.nanoTime());
@@ -318,12 +324,8 @@ final class ReadyTasks {
     LaneTask find(Predicate<LaneTask> test) {
         lock.lock();
         try {
-            for (LaneTask task = unqueued.first(); task != null; task = task.next()) {
-                if (test.test(task)) {
-                    return task;
-                }
-            }
-            return taskOf(sorted.order.find(standing -> test.test(standing.task)));
+            LaneTask task = unqueued.find(test);
+            return task != null ? task : taskOf(sorted.order.find(standing -> test.test(standing.task)));
         } finally {
             lock.unlock();
         }
@@ -367,18 +369,18 @@ final class ReadyTasks {
         }
     }
 
-    /** Moves every task to the list, as its wrapper if it has one. The list must have room for them. */
+    /** Moves every task to the list, as a {@link LaneTask} if it has one. The list must have room for them. */
     void drainTo(List<Runnable> entries) {
         lock.lock();
         try {
             long now = Parker.system.nanoTime();
             for (LaneTask task = unqueued.first(); task != null; task = unqueued.first()) {
-                entries.add(task.wrapper);
-                removeUnqueued(task);
+                entries.add(task);
+                unqueued.remove(task);
             }
             while (sorted.order.ready() > 0) {
                 Standing<LaneTask> standing = Objects.requireNonNull(sorted.order.first());
-                entries.add(standing.task.wrapper);
+                entries.add(standing.task);
                 sorted.leave(standing, now);
             }
             for (Runnable element = queue.poll(); element != null; element = queue.poll()) {
@@ -402,8 +404,9 @@ final class ReadyTasks {
     /** Returns how many more tasks workers can now take. */
     private int balanceTickets() {
         int owed = Math.max(sorted.order.startable() - tickets, 0);
-        while (tickets < sorted.order.startable() && tryToQueue(TICKET, null)) {
-            tickets++;
+        boolean hasMemory = true;
+        while (hasMemory && tickets < sorted.order.startable()) {
+            hasMemory = tryToQueue(null);
         }
         takeBackSpareTickets();
         return owed;

@@ -1,5 +1,7 @@
 package io.heddle.internal.measure;
 
+import java.util.concurrent.ThreadLocalRandom;
+
 /**
  * Decides how many events to skip between timings. Reading the clock costs about as much as a tiny task, so samples are
  * rate-limited as by a token bucket: one per 100 microseconds, with about a thousand saved up. Ordinary loads and
@@ -46,5 +48,10 @@ public final class Sampler {
         if (next != shift) {
             shift = next;
         }
+    }
+
+    /** Returns how many events from now to take the next sample. That is random, so as not to fall in step with the load. */
+    public static int gapFor(int stride) {
+        return stride == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * stride);
     }
 }

@@ -6,13 +6,12 @@ import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
 import java.util.concurrent.Delayed;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times a sample of one worker's tasks. The gaps between samples are random, so as not to fall in step with a pattern
- * in the load. It runs even while timing is off, since the start of a long task is worth knowing in any pool.
+ * Times a sample of one worker's tasks. It runs even while timing is off, since the start
+ * of a long task is worth knowing in any pool.
  *
  * <p>Only the worker touches it, except that anyone may call {@link #startOf}.
  */
@@ -92,8 +91,7 @@ public final class Stopwatch implements TaskClock {
             listener.taskTimed(now - startTime);
             sampler.sampled(now);
             weight = 1 << sampler.shift();
-            nextTask =
-                    taskNumber + (weight == 1 ? 1 : ThreadLocalRandom.current().nextInt(1, 2 * weight));
+            nextTask = taskNumber + Sampler.gapFor(weight);
             if (event != null) {
                 JfrEvents.endTask(event, jfr.label(), task);
             }

@@ -12,6 +12,7 @@ import io.heddle.internal.monitor.LostEvents;
 import io.heddle.internal.sync.PaddedLong;
 import io.heddle.internal.task.ForeignTasks;
 import io.heddle.internal.task.HandedBack;
+import io.heddle.internal.task.LinkedTask;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
@@ -35,6 +36,7 @@ final class Preloading {
             CompletionCounter.NONE.taskFinished();
             initialize(Histogram.class);
             initialize(Lane.class);
+            initialize(LinkedTask.class);
             PoolTask.abandon(new FutureTask<>(Thread.currentThread(), null));
             doneForBuilder = true;
         }
@@ -53,6 +55,7 @@ final class Preloading {
             LostEvents.class,
             PaddedLong.class,
             StackRoom.class,
+            System.Logger.Level.class,
             TaskFuture.class,
             TaskRunner.class,
             ForeignTasks.class,

@@ -66,7 +66,8 @@ public class SegmentWorkQueue extends BlockingWorkQueue {
         return segments.arrivalTimes();
     }
 
-    protected static class SegmentTaker implements Taker {
+    /** Takes from the queue as it is. */
+    public static class SegmentTaker implements Taker {
         private final SegmentQueue<Runnable> segments;
         private final SegmentList.Bookmark bookmark = new SegmentList.Bookmark();
 

@@ -109,4 +109,9 @@ public interface WorkQueue {
 
     /** Tells whether the queue compares its entries, so that a future has to compare as its task does. */
     boolean comparesEntries();
+
+    /** Tells whether the queue may hold entries that wrap their tasks, whatever the pool's own options. */
+    default boolean wrapsTasks() {
+        return false;
+    }
 }

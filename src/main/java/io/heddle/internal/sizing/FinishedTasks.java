@@ -23,12 +23,13 @@ final class FinishedTasks {
 
     private final SegmentQueue<Runnable> queue;
     private final AtomicLong shared = new AtomicLong();
+    private final AtomicLong sharedContinued = new AtomicLong();
 
     /** Workers that are not free, although their task already counts as finished or withdrawn. */
     private final AtomicInteger stillBusy = new AtomicInteger();
 
     /** Replaced under the monitor. */
-    private volatile PaddedLong[] cells = new PaddedLong[0];
+    private volatile Cell[] cells = new Cell[0];
 
     /** One bit for each cell. */
     @GuardedBy("this")
@@ -36,6 +37,14 @@ final class FinishedTasks {
 
     /** The counters of the running workers, linked so that joining and leaving need no memory. Written under the monitor. */
     private volatile @Nullable Counter newest;
+
+    /** The counts that only one worker writes. */
+    private static final class Cell {
+        final PaddedLong finished = new PaddedLong();
+
+        /** Null until it is needed, which in most pools is never. */
+        volatile @Nullable PaddedLong continued;
+    }
 
     FinishedTasks(SegmentQueue<Runnable> queue) {
         this.queue = queue;
@@ -91,28 +100,38 @@ final class FinishedTasks {
 
     long total() {
         long total = shared.get();
-        for (PaddedLong cell : cells) {
+        for (Cell cell : cells) {
             // Opaque, and pairs with nothing: an old value errs on the side of too few finished.
-            total += cell.getOpaque();
+            total += cell.finished.getOpaque();
         }
         return total;
     }
 
-    private synchronized @Nullable PaddedLong takeCell() {
+    /** Returns how many tasks have left their places in flight to others. They are not in the {@link #total}. */
+    long continued() {
+        long total = sharedContinued.get();
+        for (Cell cell : cells) {
+            PaddedLong continued = cell.continued;
+            total += continued == null ? 0 : continued.get();
+        }
+        return total;
+    }
+
+    private synchronized @Nullable Cell takeCell() {
         int index = Integer.numberOfTrailingZeros(~cellsInUse);
         if (index == MAX_CELLS) {
             return null;
         }
         if (index == cells.length) {
-            PaddedLong[] more = Arrays.copyOf(cells, index + 1);
-            more[index] = new PaddedLong();
+            Cell[] more = Arrays.copyOf(cells, index + 1);
+            more[index] = new Cell();
             cells = more;
         }
         cellsInUse |= 1 << index;
         return cells[index];
     }
 
-    private synchronized void giveBack(@Nullable PaddedLong cell) {
+    private synchronized void giveBack(@Nullable Cell cell) {
         for (int index = 0; index < cells.length; index++) {
             if (cells[index] == cell) {
                 cellsInUse &= ~(1 << index);
@@ -129,7 +148,7 @@ final class FinishedTasks {
     final class Counter implements CompletionCounter {
         private volatile @Nullable Counter older;
         private @Nullable Counter newer;
-        private @Nullable PaddedLong cell;
+        private @Nullable Cell cell;
         private boolean watching;
 
         /** Whoever clears this, under the counter's monitor, counts the task. */
@@ -172,7 +191,30 @@ final class FinishedTasks {
             } else {
                 // Opaque: only this thread writes it. A submitter that has the task's result sees the new count,
                 // because the volatile write that completes the future comes after this.
-                cell.setOpaque(cell.getOpaque() + 1);
+                cell.finished.setOpaque(cell.finished.getOpaque() + 1);
+            }
+        }
+
+        @Override
+        public boolean prepareToContinue() {
+            try {
+                if (cell != null && cell.continued == null) {
+                    cell.continued = new PaddedLong();
+                }
+                return !watching;
+            } catch (OutOfMemoryError heapIsFull) {
+                return false;
+            }
+        }
+
+        @Override
+        public void taskContinued() {
+            PaddedLong continued = cell == null ? null : cell.continued;
+            if (continued == null) {
+                sharedContinued.incrementAndGet();
+            } else {
+                // Opaque, and pairs with nothing: an old value errs on the side of too many tasks waiting.
+                continued.setOpaque(continued.getOpaque() + 1);
             }
         }
 

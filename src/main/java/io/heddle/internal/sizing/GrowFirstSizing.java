@@ -73,6 +73,11 @@ public class GrowFirstSizing extends Sizing {
         return inFlight.finishedTasks();
     }
 
+    /** Returns how many tasks have started in the place of another on the same worker, without passing through the queue. */
+    public final long continuedTasks() {
+        return inFlight.continuedTasks();
+    }
+
     /** Returns how many tasks must finish before a new one starts. It is 0 or less if a worker is free or can start. */
     public final long tasksAhead() {
         int soonAvailable = ceilingForBurst();

@@ -87,6 +87,10 @@ final class InFlightCount {
     }
 
     long finishedTasks() {
-        return finished.total();
+        return finished.total() + finished.continued();
+    }
+
+    long continuedTasks() {
+        return finished.continued();
     }
 }

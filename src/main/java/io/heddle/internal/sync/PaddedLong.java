@@ -19,6 +19,7 @@ public final class PaddedLong extends PaddedWord {
         PaddedLong trial = new PaddedLong();
         trial.setOpaque(trial.getOpaque());
         trial.setRelease(trial.getAcquire());
+        trial.setOpaque(trial.get() + trial.incrementAndGet());
     }
 }
 
@@ -28,12 +29,20 @@ abstract class PaddingBefore {
     private long before9, before10, before11, before12, before13, before14;
 }
 
-/** The value itself. Its accesses are weaker than volatile, so each caller says what its access pairs with. */
+/** The value itself. A caller of an access that is weaker than volatile says what that pairs with. */
 abstract class PaddedWord extends PaddingBefore {
     private static final VarHandle VALUE = Handles.field(MethodHandles.lookup(), "value", long.class);
 
     @SuppressWarnings("unused") // Reached through the handle.
     private long value;
+
+    public final long get() {
+        return (long) VALUE.getVolatile(this);
+    }
+
+    public final long incrementAndGet() {
+        return (long) VALUE.getAndAdd(this, 1L) + 1;
+    }
 
     public final long getOpaque() {
         return (long) VALUE.getOpaque(this);

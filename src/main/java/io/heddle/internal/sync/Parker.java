@@ -7,6 +7,7 @@ public class Parker {
     /** A wait of this many nanoseconds has no time limit. */
     public static final long FOREVER = Long.MAX_VALUE;
 
+    private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
     private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
 
     /** The instance that pools use. Only the model checker may replace it, and only before it makes any pool. */
@@ -63,5 +64,10 @@ public class Parker {
     public static boolean isVirtual(Thread thread) {
         Class<?> type = thread.getClass();
         return type.getName().endsWith("VirtualThread") && type.getModule() == Thread.class.getModule();
+    }
+
+    /** Call this after an {@code OutOfMemoryError} in a step that nobody else would finish, and then try it again. */
+    public final void waitForMemory(Object blocker) {
+        parkKeepingInterrupt(blocker, FULL_HEAP_PAUSE_NANOS);
     }
 }

@@ -8,13 +8,37 @@ import org.jspecify.annotations.Nullable;
  * Wraps a task that was given to {@code execute}, when the pool needs more than the task itself: its decorated form,
  * the future inside it, or a way to compare it with futures. Methods such as {@code remove} and {@code shutdownNow}
  * unwrap it, so callers still see the original.
- *
- * @param original what the caller holds
- * @param body what runs: the original, decorated if need be
- * @param inner the pool's own future, if the original is one, or is a completion service's wrapper around one
  */
-public record WrappedTask(
-        Runnable original, Runnable body, @Nullable Runnable inner) implements PoolTask, ComparableTask {
+public class WrappedTask implements PoolTask, ComparableTask {
+    private final Runnable original;
+    private final Runnable body;
+    private final @Nullable Runnable inner;
+
+    /**
+     * Wraps a task.
+     *
+     * @param original what the caller holds
+     * @param body what runs: the original, decorated if need be
+     * @param inner the pool's own future, if the original is one, or is a completion service's wrapper around one
+     */
+    public WrappedTask(Runnable original, Runnable body, @Nullable Runnable inner) {
+        this.original = original;
+        this.body = body;
+        this.inner = inner;
+    }
+
+    public final Runnable original() {
+        return original;
+    }
+
+    public final Runnable body() {
+        return body;
+    }
+
+    public final @Nullable Runnable inner() {
+        return inner;
+    }
+
     /** Returns what the caller holds for any entry of a queue. */
     public static Runnable unwrap(Runnable entry) {
         return entry instanceof WrappedTask wrapped ? wrapped.original : entry;
