@@ -25,8 +25,8 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @Fork(
         value = 3,
-        jvmArgs = {"-Xms3g", "-Xmx3g"})
-@Warmup(iterations = 2, time = 1)
+        jvmArgs = {"-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch"})
+@Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 3, time = 1)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 public class VirtualLimit extends ExecutorBenchmark {
