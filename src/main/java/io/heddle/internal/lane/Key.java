@@ -83,12 +83,7 @@ final class Key<T extends LinkedTask<T>> extends BriefLock implements Comparable
         return length - holders;
     }
 
-    /** Takes out the last task, if that is a follower. */
-    @Nullable
-    T removeLastFollower() {
-        T task = last;
-        return task != null && removeFollower(task) ? task : null;
-    }
+    @Nullable T lastFollower() { T task = last; return task != null && task.isWaiting() ? task : null; }
 
     boolean removeFollower(T task) {
         boolean isClaimed = task.claim();

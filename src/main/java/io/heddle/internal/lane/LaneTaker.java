@@ -54,7 +54,7 @@ final class LaneTaker extends SegmentWorkQueue.SegmentTaker implements LaneTask.
 
     /** A ticket that turns out to be spare starts the wait again, as a task would have. */
     @Override
-    public @Nullable Runnable poll(long nanos) throws InterruptedException {
+    public @Nullable Runnable poll(long nanos) throws InterruptedException { turn.readClockNextTime();
         while (true) {
             LaneQueue lanes = lanes();
             Runnable unqueued = lanes == null ? null : lanes.takeUnqueued(this);
@@ -93,7 +93,8 @@ final class LaneTaker extends SegmentWorkQueue.SegmentTaker implements LaneTask.
             turn.letSubmitterGetAhead();
             next = task.next;
         }
-        if (next == null || task.isSettled || !lanes.runsInArrivalOrder() || !turn.allowsAnother()) {
+        // A follower that is seen to wait, and was sorted when it came, makes the sorting seen too.
+if (next == null || !next.isWaiting() || task.isSettled || !lanes.runsInArrivalOrder() || !turn.allowsAnother()) {
             return false;
         }
         if (runner == null) {

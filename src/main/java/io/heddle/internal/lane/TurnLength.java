@@ -29,7 +29,10 @@ final class TurnLength {
         return areTiny && tasksInTurn++ < MOST_TASKS;
     }
 
-    void end() {
+    /** After a wait for work, the next tasks may be of another kind. */
+void readClockNextTime() { tasksUntilReading = 0; }
+
+void end() {
         tasksInTurn = 1;
     }
 
@@ -38,7 +41,7 @@ final class TurnLength {
      * up in the middle of a turn, and has nothing else to do, spins for a moment without looking.
      */
     void letSubmitterGetAhead() {
-        if (Parker.system.maySpin()) {
+        if (Parker.system.maySpinIfKnown()) {
             long start = Parker.system.nanoTime();
             while (Parker.system.nanoTime() - start < HEAD_START_NANOS) {
                 Thread.onSpinWait();

@@ -31,7 +31,7 @@ public class BriefLock extends AtomicInteger {
     }
 
     private void lockContended() {
-        int spins = maySpin() ? SPINS : 0;
+        int spins = Parker.system.maySpinIfKnown() ? SPINS : 0;
         boolean interrupted = false;
         while (get() == HELD || !compareAndSet(FREE, HELD)) {
             if (spins > 0) {
@@ -48,13 +48,7 @@ public class BriefLock extends AtomicInteger {
         }
     }
 
-    private static boolean maySpin() {
-        try {
-            return Parker.system.maySpin();
-        } catch (VirtualMachineError heapIsFull) {
-            return false;
-        }
-    }
+    
 
     public final void unlock() {
         set(FREE);
