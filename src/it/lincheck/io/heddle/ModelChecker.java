@@ -3,6 +3,7 @@ package io.heddle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import io.heddle.internal.diagnosis.PoolRegistry;
 import io.heddle.internal.engine.PoolListeners;
 import io.heddle.internal.future.FutureTracker;
 import io.heddle.internal.monitor.PoolMonitor;
@@ -51,6 +52,8 @@ final class ModelChecker {
             ArrivalTimes.class,
             PoolListeners.class,
             PoolMonitor.class,
+            PoolRegistry.class,
+            PoolRegistry.Member.class,
             StackRoom.class,
             Stopwatch.class,
             Text.class,

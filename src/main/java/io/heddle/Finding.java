@@ -22,10 +22,28 @@ public record Finding(Kind kind, String problem, String evidence, String advice)
         WAITING_ON_ITSELF,
         /** A periodic task threw, and will not run again. */
         PERIODIC_TASK_DIED,
-        /** Tasks wait while the threads are mostly blocked. */
+        /** Tasks wait, and more threads would serve them. */
         TOO_FEW_THREADS,
         /** Far more threads compute than there are processors. */
-        TOO_MANY_THREADS
+        TOO_MANY_THREADS,
+        /** Tasks are being refused, or are missing their deadlines. */
+        REJECTING,
+        /** Tasks wait, and none has finished for a long time. */
+        STALLED,
+        /** Most tasks throw. */
+        FAILING,
+        /** Tasks wait because the processors are busy, so more threads would not help. */
+        CPU_SATURATED,
+        /** The workers wait for one lock or shared resource, so more threads would not help. */
+        LOCK_CONTENTION,
+        /** The workers of several pools wait for each other's queued tasks. */
+        WAITING_ON_EACH_OTHER,
+        /** A scheduler's timers run late. */
+        LATE_TIMERS,
+        /** A pool without a useful maximum keeps starting threads, which block. */
+        THREAD_EXPLOSION,
+        /** The place that created this pool has created many that are idle and not shut down. */
+        ABANDONED_POOLS
     }
 
     /** {@return the problem, the evidence and the advice, each beginning a line} */

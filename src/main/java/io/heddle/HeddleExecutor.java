@@ -1,6 +1,7 @@
 package io.heddle;
 
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.diagnosis.PoolRegistry;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PoolHooks;
 import io.heddle.internal.engine.PoolState;
@@ -161,7 +162,8 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
         super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), NoThreads.FACTORY);
         this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
         Arguments.notNull(handler, "handler");
-        var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY, Parker.system.nanoTime());
+        var member = new PoolRegistry.Member(this);
+        var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY, Parker.system.nanoTime(), member);
         deferred = new Deferred<>() {
             @Override
             protected PoolParts make() {
@@ -169,6 +171,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
             }
         };
         deferred.makeIfFirstOfItsKind(profile, queue.getClass());
+        member.register();
     }
 
     static WorkQueue adapt(BlockingQueue<Runnable> queue) {
@@ -291,7 +294,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void resize(int core, int max) {
-        parts().resizer.resize(core, max);
+        parts().toConfigure().resizer.resize(core, max);
     }
 
     /**
@@ -305,7 +308,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
      * @throws UnsupportedOperationException if the queue is not a {@link HeddleQueue}
      */
     public void resize(int core, int max, int capacity) {
-        parts().resizer.resize(core, max, capacity);
+        parts().toConfigure().resizer.resize(core, max, capacity);
     }
 
     @Override
@@ -374,6 +377,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
+        parts().toConfigure();
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
@@ -384,7 +388,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts().setHandler(handler);
+        parts().toConfigure().setHandler(handler);
     }
 
     @Override
@@ -394,7 +398,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        parts().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
@@ -404,7 +408,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        parts().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
@@ -414,7 +418,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        parts().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
@@ -424,7 +428,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        parts().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override

@@ -1,8 +1,12 @@
 package io.heddle;
 
+import io.heddle.internal.engine.Limits;
+import io.heddle.internal.pool.DropInProfile;
+import io.heddle.internal.pool.SchedulerParts;
 import io.heddle.internal.pool.ShutdownWhenUnreachable;
 import io.heddle.internal.queue.HandOffQueue;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.timer.Scheduler;
 import io.heddle.internal.util.Arguments;
 import java.lang.ref.Cleaner;
 import java.security.PrivilegedAction;
@@ -13,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +128,7 @@ public final class HeddleExecutors {
      * @return the scheduler
      */
     public static ScheduledExecutorService newSingleThreadScheduledExecutor() {
-        return unconfigurableScheduledExecutorService(newScheduledThreadPool(1));
+        return newSingleThreadScheduledExecutor(defaultThreadFactory());
     }
 
     /**
@@ -133,7 +138,11 @@ public final class HeddleExecutors {
      * @return the scheduler
      */
     public static ScheduledExecutorService newSingleThreadScheduledExecutor(ThreadFactory threadFactory) {
-        return unconfigurableScheduledExecutorService(newScheduledThreadPool(1, threadFactory));
+        return unconfigurableScheduledExecutorService(new HeddleScheduledExecutor(
+                Scheduler.limitsFor(1),
+                threadFactory,
+                new ThreadPoolExecutor.AbortPolicy(),
+                SchedulerParts.Settings.dropIn(DropInProfile.UNCONFIGURABLE, Parker.system)));
     }
 
     /**
@@ -235,7 +244,12 @@ public final class HeddleExecutors {
         private volatile Cleaner.@Nullable Cleanable registration;
 
         SingleThreadPool(ThreadFactory threadFactory) {
-            super(1, 1, 0, TimeUnit.MILLISECONDS, new HeddleQueue<>(), threadFactory);
+            super(
+                    Limits.of(1, 1, 0, TimeUnit.MILLISECONDS),
+                    adapt(new HeddleQueue<>()),
+                    threadFactory,
+                    new AbortPolicy(),
+                    DropInProfile.UNCONFIGURABLE);
         }
 
         ExecutorService wrap() {

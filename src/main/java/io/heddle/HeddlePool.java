@@ -24,16 +24,16 @@ public sealed interface HeddlePool extends ExecutorService permits HeddleExecuto
 
     /**
      * Looks for what is wrong with the pool now. If tasks are waiting, it watches the pool for about 200 ms first. A
-     * task counts as stuck after the builder's {@link PoolBuilder#onStuckTask threshold}, or else after 30 seconds.
+     * task counts as stuck, and a pool as stalled, after the builder's {@link PoolBuilder#onStuckTask threshold}, or else after 30 seconds.
      *
-     * @return the findings, the gravest first; none for a healthy pool
+     * @return the findings, causes before their symptoms; none for a healthy pool
      */
     List<Finding> diagnose();
 
     /**
-     * Like {@link #diagnose()}, with your own idea of a stuck task.
+     * Like {@link #diagnose()}, with your own idea of a stuck task and a stalled pool.
      *
-     * @param stuckAfter how long a task may run, which must be positive
+     * @param stuckAfter how long a task may run, and tasks may wait with none finishing; it must be positive
      * @return the findings
      */
     List<Finding> diagnose(Duration stuckAfter);

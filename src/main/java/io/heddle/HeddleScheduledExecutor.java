@@ -1,6 +1,7 @@
 package io.heddle;
 
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.diagnosis.PoolRegistry;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PoolHooks;
 import io.heddle.internal.future.InvokeAll;
@@ -102,7 +103,8 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
         this.threadFactory = Agents.threadFactory(Arguments.notNull(threadFactory, "threadFactory"));
         Arguments.notNull(handler, "handler");
         var hooks = new Hooks();
-        var host = new PoolParts.Host(this, hooks, PoolStats.FACTORY, Parker.system.nanoTime());
+        var member = new PoolRegistry.Member(this);
+        var host = new PoolParts.Host(this, hooks, PoolStats.FACTORY, Parker.system.nanoTime(), member);
         boolean isSubclassed = getClass() != HeddleScheduledExecutor.class;
         deferred = new Deferred<>() {
             @Override
@@ -111,6 +113,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
             }
         };
         deferred.makeIfFirstOfItsKind(settings.profile(), TimerWorkQueue.class);
+        member.register();
     }
 
     /**
@@ -226,7 +229,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void resize(int core, int max) {
-        parts().resizer.resize(core, max);
+        parts().toConfigure().resizer.resize(core, max);
     }
 
     @Override
@@ -271,6 +274,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
+        parts().toConfigure();
         this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
@@ -281,7 +285,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
-        parts().setHandler(handler);
+        parts().toConfigure().setHandler(handler);
     }
 
     @Override
@@ -291,7 +295,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setCorePoolSize(int corePoolSize) {
-        parts().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withSizes(corePoolSize, limits.maximum()));
     }
 
     @Override
@@ -301,7 +305,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setMaximumPoolSize(int maximumPoolSize) {
-        parts().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withSizes(limits.core(), maximumPoolSize));
     }
 
     @Override
@@ -311,7 +315,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        parts().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withKeepAlive(time, unit));
     }
 
     @Override
@@ -321,7 +325,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        parts().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
+        parts().toConfigure().resizer.changeLimits(limits -> limits.withCoreTimeOut(value));
     }
 
     @Override
@@ -386,6 +390,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setContinueExistingPeriodicTasksAfterShutdownPolicy(boolean value) {
+        parts().toConfigure();
         deferred.get().scheduler.setKeepsPeriodicTasks(value);
     }
 
@@ -396,6 +401,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setExecuteExistingDelayedTasksAfterShutdownPolicy(boolean value) {
+        parts().toConfigure();
         deferred.get().scheduler.setKeepsDelayedTasks(value);
     }
 
@@ -406,6 +412,7 @@ public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecu
 
     @Override
     public void setRemoveOnCancelPolicy(boolean value) {
+        parts().toConfigure();
         deferred.get().scheduler.setRemovesOnCancel(value);
     }
 

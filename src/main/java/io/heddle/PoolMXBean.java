@@ -29,6 +29,10 @@ public interface PoolMXBean {
     /** {@return how many tasks the queue can hold} */
     int getQueueCapacity();
 
+    /** {@return how long the oldest queued task has waited, in milliseconds} */
+    @Nullable
+    Double getOldestWaitMillis();
+
     /** {@return how many tasks have completed} */
     long getCompleted();
 

@@ -38,9 +38,9 @@ public final class PoolStats {
         this.isInterval = isInterval;
     }
 
-    /** {@return the pool's name, if it came from a builder} */
+    /** {@return the name that the pool's builder was given, or else the place that created it} It is never absent. */
     public Optional<String> name() {
-        return Optional.ofNullable(figures.name());
+        return Optional.of(figures.name());
     }
 
     /** {@return how many threads the pool has} */
@@ -87,6 +87,16 @@ public final class PoolStats {
     /** {@return how many tasks the queue can hold, or <code>Integer.MAX_VALUE</code> if it has no bound} */
     public int queueCapacity() {
         return figures.levels().queueCapacity();
+    }
+
+    /**
+     * {@return how long the oldest queued task has waited; for a scheduler, how late the first timer is} Unlike {@link
+     * #queueWait} it keeps rising while a pool hangs, and needs no timing. It is absent if no task waits, and if the queue
+     * is not Heddle's. Just after a flood of tiny tasks, it may be too short.
+     */
+    public Optional<Duration> oldestWait() {
+        long nanos = figures.levels().oldestWaitNanos();
+        return nanos < 0 ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
     }
 
     /** {@return how many tasks workers have finished with, including those that failed or had been cancelled} */
@@ -183,7 +193,7 @@ public final class PoolStats {
     public String toString() {
         return String.join(
                 System.lineSeparator(),
-                name().map(Text::title).orElse("Pool") + ", covering " + Text.duration(elapsed()),
+                Text.title(figures.name()) + ", covering " + Text.duration(elapsed()),
                 row(
                                 "threads",
                                 threads() + " (" + activeThreads() + " active, largest " + largestThreads() + ", core "
@@ -192,7 +202,10 @@ public final class PoolStats {
                 row(
                         "queue",
                         queueSize()
-                                + (queueCapacity() == Integer.MAX_VALUE ? " (no bound)" : " of " + queueCapacity())),
+                                + (queueCapacity() == Integer.MAX_VALUE ? " (no bound)" : " of " + queueCapacity())
+                                + oldestWait()
+                                        .map(wait -> ", the oldest for " + Text.duration(wait))
+                                        .orElse("")),
                 row(
                         "tasks",
                         completed() + " completed, " + failed() + " failed, " + rejected() + " rejected"

@@ -27,7 +27,7 @@ public record StuckTask(Thread thread, Duration runningFor, List<StackTraceEleme
     /** {@return the thread's name, the time and the stack, over several lines} */
     @Override
     public String toString() {
-        return "Thread \"" + thread.getName() + "\" has been running one task for " + Text.duration(runningFor)
+        return "Thread " + Text.quote(thread.getName()) + " has been running one task for " + Text.duration(runningFor)
                 + stack.stream()
                         .map(frame -> System.lineSeparator() + "    at " + frame)
                         .collect(Collectors.joining());

@@ -29,6 +29,7 @@ class LayersTest {
             PUBLIC,
             "internal.pool",
             "internal.monitor",
+            "internal.diagnosis",
             "internal.lane",
             "internal.fairness",
             "internal.selfsizing",

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A snapshot as a person reads it. */
 class StatsTableTest {
     private static PoolStats stats(String name, int max, int capacity, long[] waits, long[] runs) {
-        var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity, null);
+        var levels = new PoolFigures.Levels(2, max, 4, 3, 5, 17, capacity, -1, null);
         var counts = new PoolFigures.Counts(SECONDS.toNanos(90), 1200, 7, 9, 0, 0);
         return PoolStats.FACTORY.apply(
                 new PoolFigures(new Object(), name, levels, counts, waits, runs, true, List.of()));
@@ -50,11 +50,11 @@ class StatsTableTest {
 
     @Test
     void whatIsUnboundedOrUnknownIsSaidInWords() {
-        PoolStats stats = stats(null, Integer.MAX_VALUE, Integer.MAX_VALUE, new long[0], new long[0]);
+        PoolStats stats = stats("open", Integer.MAX_VALUE, Integer.MAX_VALUE, new long[0], new long[0]);
 
         assertThat(stats.toString().lines())
                 .contains(
-                        "Pool, covering 90 s",
+                        "Pool \"open\", covering 90 s",
                         "  threads     4 (3 active, largest 5, core 2)",
                         "  queue       17 (no bound)",
                         "  queue wait  not known",

@@ -368,7 +368,7 @@ final class AgentProgram {
         assertThat(ANN.call(() -> pool.submit(() -> {}))).isCancelled();
         assertThatThrownBy(() -> ANN.call(() -> pool.invokeAny(List.of(() -> 1), 10, SECONDS)))
                 .isInstanceOf(ExecutionException.class);
-        if (((HeddleExecutor) pool).stats().name().isPresent()) {
+        if (((HeddleExecutor) pool).stats().name().orElseThrow().equals("built")) {
             assertThat(ANN.call(() -> new ExecutorCompletionService<Integer>(pool).submit(() -> 1)))
                     .isCancelled();
         }

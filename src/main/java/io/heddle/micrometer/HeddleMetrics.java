@@ -36,6 +36,7 @@ import io.micrometer.core.instrument.binder.MeterBinder;
  *   <tr><td>{@code heddle.executor.expired}<td>counter<td>Tasks whose deadline passed while they were queued
  *   <tr><td>{@code heddle.executor.overran}<td>counter<td>Tasks whose deadline passed while they were running
  *   <tr><td>{@code heddle.executor.pool.chosen}<td>gauge<td>The {@linkplain PoolStats#chosenThreads chosen size}, or NaN
+ *   <tr><td>{@code heddle.executor.oldest.wait}<td>time gauge<td>The {@linkplain PoolStats#oldestWait oldest wait}, or 0
  *   <tr><td>{@code heddle.executor}<td>timer<td>Count and total of {@linkplain PoolStats#runTime run times}
  *   <tr><td>{@code heddle.executor.idle}<td>timer<td>Count and total of {@linkplain PoolStats#queueWait waits}
  *   <tr><td>{@code heddle.executor.percentile}<td>time gauge<td>Recent run times
@@ -61,17 +62,17 @@ public final class HeddleMetrics implements MeterBinder {
     private final Tags tags;
 
     /**
-     * Makes a binder for a pool from a builder, under the name that the builder was given.
+     * Makes a binder for a pool under {@linkplain PoolStats#name its own name}.
      *
      * @param pool the pool
-     * @throws IllegalArgumentException if the pool has no name
+     *
      */
     public HeddleMetrics(HeddlePool pool) {
-        this(pool, nameOf(pool));
+        this(pool, requireNonNull(pool, "pool must not be null").stats().name().orElseThrow());
     }
 
     /**
-     * Makes a binder for any pool.
+     * Makes a binder for a pool under another name.
      *
      * @param pool the pool
      * @param name the value of the tag {@code name}
@@ -95,14 +96,6 @@ public final class HeddleMetrics implements MeterBinder {
             throw new IllegalArgumentException("name must not be blank, but is \"" + name + "\"");
         }
         this.tags = Tags.of(requireNonNull(tags, "tags must not be null")).and("name", name);
-    }
-
-    private static String nameOf(HeddlePool pool) {
-        return requireNonNull(pool, "pool must not be null")
-                .stats()
-                .name()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "pool has no name, since it is not from a builder: use new HeddleMetrics(pool, name)"));
     }
 
     /**

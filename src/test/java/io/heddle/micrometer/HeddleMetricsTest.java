@@ -164,9 +164,6 @@ class HeddleMetricsTest {
         HeddleExecutor pool = cleanup.manage(new HeddleExecutor(1, 1, 0, SECONDS, new HeddleQueue<>()));
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new HeddleMetrics(pool))
-                .withMessageContainingAll("no name", "new HeddleMetrics(pool, name)");
-        assertThatIllegalArgumentException()
                 .isThrownBy(() -> new HeddleMetrics(pool, " "))
                 .withMessageContaining("blank");
         assertThatNullPointerException()

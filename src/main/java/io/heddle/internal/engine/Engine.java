@@ -5,6 +5,7 @@ import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 
 /**
@@ -37,6 +38,9 @@ public final class Engine implements Executor {
     @Override
     public void execute(Runnable task) {
         StackRoom.require();
+        if (task instanceof ForkJoinTask) {
+            TaskRunner.noteStageFor(state);
+        }
         submit(tasks.entryFor(Arguments.notNull(task, "task")));
     }
 

@@ -16,8 +16,14 @@ public interface PoolListener {
 
     default void taskRejected(Runnable task, Verdict reason) {}
 
+    /** A rejected task is lost: its submitter has got an exception, or the handler has dropped a task. */
+    default void taskRefused(Verdict reason) {}
+
+    /** A rejection handler of the user's has kept its submitter busy, probably by waiting for room or running the task. */
+    default void submitterHeldBack() {}
+
     /** A task that a worker ran has thrown, inside a future or not. */
-    default void taskFailed() {}
+    default void taskFailed(Throwable failure) {}
 
     /** A worker has timed a task. In a flood of tiny tasks, only a sample are timed. */
     default void taskTimed(long runNanos) {}

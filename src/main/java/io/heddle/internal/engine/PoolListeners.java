@@ -45,9 +45,23 @@ public final class PoolListeners implements PoolListener {
     }
 
     @Override
-    public void taskFailed() {
+    public void taskRefused(Verdict reason) {
         for (PoolListener listener : all) {
-            listener.taskFailed();
+            listener.taskRefused(reason);
+        }
+    }
+
+    @Override
+    public void submitterHeldBack() {
+        for (PoolListener listener : all) {
+            listener.submitterHeldBack();
+        }
+    }
+
+    @Override
+    public void taskFailed(Throwable failure) {
+        for (PoolListener listener : all) {
+            listener.taskFailed(failure);
         }
     }
 

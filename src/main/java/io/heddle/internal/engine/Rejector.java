@@ -1,5 +1,6 @@
 package io.heddle.internal.engine;
 
+import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Arguments;
@@ -14,6 +15,8 @@ import java.util.function.Supplier;
  * tasks and leave their futures hanging, so for exactly those classes the policy is carried out here.
  */
 public final class Rejector {
+    private static final long HOLDING_BACK_NANOS = 100_000;
+
     private final ThreadPoolExecutor pool;
     private final PoolState state;
     private final Admission admission;
@@ -67,6 +70,9 @@ public final class Rejector {
         }
         count(entry, verdict);
         Class<?> policy = current.getClass();
+        if (alwaysLosesATask(policy) || (policy == ThreadPoolExecutor.CallerRunsPolicy.class && !state.isRunning())) {
+            listener.taskRefused(verdict);
+        }
         if (policy == ExplainingPolicy.class) {
             throw messages.explain(entry, verdict, circumstance);
         } else if (policy == ThreadPoolExecutor.AbortPolicy.class) {
@@ -78,8 +84,37 @@ public final class Rejector {
         } else if (policy == ThreadPoolExecutor.DiscardOldestPolicy.class) {
             discardOldestFor(entry);
         } else {
-            customHandlers.call(current, entry);
+            callUsersHandler(current, entry, verdict);
         }
+    }
+
+    private static boolean alwaysLosesATask(Class<?> policy) {
+        return policy == ExplainingPolicy.class
+                || policy == ThreadPoolExecutor.AbortPolicy.class
+                || policy == ThreadPoolExecutor.DiscardPolicy.class
+                || policy == ThreadPoolExecutor.DiscardOldestPolicy.class;
+    }
+
+    /** What such a handler does with the task cannot be seen. One that throws or returns at once is taken to have dropped it. */
+    private void callUsersHandler(RejectedExecutionHandler usersHandler, Runnable entry, Verdict verdict) {
+        long start = Parker.system.nanoTime();
+        boolean heldBack = false;
+        try {
+            customHandlers.call(usersHandler, entry);
+            heldBack = Parker.system.nanoTime() - start >= HOLDING_BACK_NANOS;
+        } finally {
+            if (heldBack) {
+                listener.submitterHeldBack();
+            } else {
+                listener.taskRefused(verdict);
+            }
+        }
+    }
+
+    /** Tells whether the handler is known to slow submitters down, and not to refuse their tasks. */
+    public boolean holdsSubmittersBack() {
+        RejectedExecutionHandler current = handler;
+        return current instanceof BlockingHandler || current.getClass() == ThreadPoolExecutor.CallerRunsPolicy.class;
     }
 
     /** These run the task in the caller or as a new thread's first, either of which would fire a timer early. */
@@ -115,6 +150,7 @@ public final class Rejector {
         }
         if (countsRejection) {
             count(wait.entry(), wait.verdict());
+            listener.taskRefused(wait.verdict());
         }
         throw messages.explain(wait.entry(), wait.verdict(), circumstance);
     }

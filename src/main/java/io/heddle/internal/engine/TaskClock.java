@@ -1,10 +1,15 @@
 package io.heddle.internal.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Times some of one worker's tasks, which are known by their numbers. It is separate from {@link PoolListener} because
- * it is asked about every task. Only that worker calls it, except for {@link #startOf}.
+ * it is asked about every task. Only that worker calls it, except for {@link #startOf} and {@link #latestTiming}.
  */
 public interface TaskClock {
+    /** When a task ended, and how long it had run. */
+    record Timing(long end, long nanos) {}
+
     boolean wantsToTime(long taskNumber);
 
     /** Starts timing a task. One that started its worker was never queued, so it has no wait to record. */
@@ -20,4 +25,8 @@ public interface TaskClock {
      * must check afterwards that the same task is still running.
      */
     long startOf(long taskNumber, long fallback);
+
+    /** Returns the latest timed task that has ended, if one has. */
+    @Nullable
+    Timing latestTiming();
 }

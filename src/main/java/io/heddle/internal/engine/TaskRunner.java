@@ -34,6 +34,11 @@ public abstract class TaskRunner {
     /** The entry that the current task has claimed for this worker. Nobody else can reach it, so the worker must run it. */
     private @Nullable Runnable successor;
 
+    /** The pool that a task last gave a stage to, and that task's number. Plain, and pairs with nothing: it is a hint. */
+    private @Nullable PoolState stagePool;
+
+    private long stageTask;
+
     protected TaskRunner(PoolState state, PoolListener listener, TaskClock clock) {
         this.state = state;
         this.listener = listener;
@@ -94,7 +99,7 @@ public abstract class TaskRunner {
             invoke(entry, startedTheWorker);
             countFailureIn(WrappedTask.unwrap(entry));
         } catch (Throwable failure) {
-            countFailure();
+            countFailure(failure);
             throw failure;
         } finally {
             // Opaque: only this thread writes it.
@@ -140,10 +145,10 @@ public abstract class TaskRunner {
     }
 
     /** Counts the current task as failed, once. */
-    public final void countFailure() {
+    public final void countFailure(Throwable failure) {
         if (latestFailedTask != taskNumber()) {
             latestFailedTask = taskNumber();
-            listener.taskFailed();
+            listener.taskFailed(failure);
         }
     }
 
@@ -152,8 +157,9 @@ public abstract class TaskRunner {
      * task as failed if it holds a failure.
      */
     public final void countFailureIn(Runnable task) {
-        if (!(task instanceof PoolFuture) && ForeignTasks.holdsFailure(task, mayAskUsersFutures())) {
-            countFailure();
+        Throwable failure = task instanceof PoolFuture ? null : ForeignTasks.failureIn(task, mayAskUsersFutures());
+        if (failure != null) {
+            countFailure(failure);
         }
     }
 
@@ -189,6 +195,28 @@ public abstract class TaskRunner {
     /** Returns the entry that is running or has only just ended. In a stopped pool, that is the worker's last. */
     public final @Nullable Runnable currentEntry() {
         return currentEntry.get();
+    }
+
+    /**
+     * Call this when a pool is given the task of a {@code CompletableFuture}. A worker that goes on to wait for one does not show
+     * which, so this is how diagnosis knows what pool it waits for.
+     */
+    public static void noteStageFor(PoolState pool) {
+        TaskRunner runner = CURRENT.get();
+        if (runner != null) {
+            runner.stagePool = pool;
+            runner.stageTask = runner.taskNumber();
+        }
+    }
+
+    /** Returns the pool that the running task last gave a stage to. */
+    public final @Nullable PoolState stagePool() {
+        return stageTask == runningTask() ? stagePool : null;
+    }
+
+    /** See {@link TaskClock#latestTiming}. */
+    public final TaskClock.@Nullable Timing latestTiming() {
+        return clock.latestTiming();
     }
 
     /** See {@link TaskClock#startOf}. */

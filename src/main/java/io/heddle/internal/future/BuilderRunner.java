@@ -101,7 +101,7 @@ public final class BuilderRunner extends TaskRunner {
             if (!failureHandler.hasListener() && !failureHandler.hearsOfTasks()) {
                 throw failure;
             }
-            countFailure();
+            countFailure(failure);
             failureHandler.report(failure, PoolTask.submittedOf(entry));
         } finally {
             cleanUp();

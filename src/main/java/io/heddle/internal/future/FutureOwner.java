@@ -51,10 +51,10 @@ public final class FutureOwner {
      * Counts the current task as failed, unless this thread is not the pool's worker, as when a caller runs a rejected
      * task.
      */
-    public void countFailure() {
+    public void countFailure(Throwable failure) {
         TaskRunner runner = currentRunner();
         if (runner != null) {
-            runner.countFailure();
+            runner.countFailure(failure);
         }
     }
 

@@ -107,7 +107,7 @@ public class TaskFuture<V extends @Nullable Object> extends PoolFuture<V> {
     protected void setException(Throwable failure) {
         FutureOwner owner = pool;
         if (owner != null && !isCancelled()) {
-            owner.countFailure();
+            owner.countFailure(failure);
         }
         super.setException(failure);
     }

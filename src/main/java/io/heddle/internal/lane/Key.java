@@ -83,7 +83,11 @@ final class Key<T extends LinkedTask<T>> extends BriefLock implements Comparable
         return length - holders;
     }
 
-    @Nullable T lastFollower() { T task = last; return task != null && task.isWaiting() ? task : null; }
+    @Nullable
+    T lastFollower() {
+        T task = last;
+        return task != null && task.isWaiting() ? task : null;
+    }
 
     boolean removeFollower(T task) {
         boolean isClaimed = task.claim();

@@ -116,16 +116,22 @@ final class KeyOrder {
     }
 
     /** A task is in the list before it is claimed, since the list may have to grow after all. */
-private void drain(Key<LaneTask> key, List<Runnable> entries) {
- int start = entries.size();
- for (LaneTask task = key.lastFollower(); task != null; task = key.lastFollower()) {
-   entries.add(task);
-   if (key.removeFollower(task)) { forget(task, key); } else { entries.remove(entries.size() - 1); }
- }
- for (int front = start, back = entries.size() - 1; front < back; front++, back--) { entries.set(front, entries.set(back, entries.get(front))); }
-}
+    private void drain(Key<LaneTask> key, List<Runnable> entries) {
+        int start = entries.size();
+        for (LaneTask task = key.lastFollower(); task != null; task = key.lastFollower()) {
+            entries.add(task);
+            if (key.removeFollower(task)) {
+                forget(task, key);
+            } else {
+                entries.remove(entries.size() - 1);
+            }
+        }
+        for (int front = start, back = entries.size() - 1; front < back; front++, back--) {
+            entries.set(front, entries.set(back, entries.get(front)));
+        }
+    }
 
-/** Returns the first follower of some key. */
+    /** Returns the first follower of some key. */
     @Nullable
     LaneTask anyFollower() {
         for (Key<LaneTask> key : keys.all()) {

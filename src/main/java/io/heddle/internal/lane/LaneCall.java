@@ -88,7 +88,7 @@ final class LaneCall<T extends @Nullable Object> extends PoolFuture<T>
     @Override
     protected void setException(Throwable failure) {
         if (!isCancelled()) {
-            pool.countFailure();
+            pool.countFailure(failure);
         }
         settle();
         super.setException(failure);

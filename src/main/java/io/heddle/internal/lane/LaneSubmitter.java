@@ -3,6 +3,7 @@ package io.heddle.internal.lane;
 import io.heddle.internal.agent.Agents;
 import io.heddle.internal.deadline.DeadlinePatrol;
 import io.heddle.internal.engine.Engine;
+import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.engine.Verdict;
 import io.heddle.internal.future.DecoratedFuture;
 import io.heddle.internal.future.FutureOwner;
@@ -67,6 +68,7 @@ final class LaneSubmitter {
 
     private LaneTask newTaskFor(LaneCall<?> call, @Nullable Object key, Route route) {
         StackRoom.requireDouble();
+        TaskRunner.noteStageFor(futures.state());
         LaneTask task = newTask(call, key, route);
         call.queueAs(task);
         return task;

@@ -54,7 +54,8 @@ final class LaneTaker extends SegmentWorkQueue.SegmentTaker implements LaneTask.
 
     /** A ticket that turns out to be spare starts the wait again, as a task would have. */
     @Override
-    public @Nullable Runnable poll(long nanos) throws InterruptedException { turn.readClockNextTime();
+    public @Nullable Runnable poll(long nanos) throws InterruptedException {
+        turn.readClockNextTime();
         while (true) {
             LaneQueue lanes = lanes();
             Runnable unqueued = lanes == null ? null : lanes.takeUnqueued(this);
@@ -94,7 +95,11 @@ final class LaneTaker extends SegmentWorkQueue.SegmentTaker implements LaneTask.
             next = task.next;
         }
         // A follower that is seen to wait, and was sorted when it came, makes the sorting seen too.
-if (next == null || !next.isWaiting() || task.isSettled || !lanes.runsInArrivalOrder() || !turn.allowsAnother()) {
+        if (next == null
+                || !next.isWaiting()
+                || task.isSettled
+                || !lanes.runsInArrivalOrder()
+                || !turn.allowsAnother()) {
             return false;
         }
         if (runner == null) {

@@ -1,8 +1,10 @@
 package io.heddle.internal.lane;
 
+import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.measure.TenantFigures;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.SegmentWorkQueue;
+import io.heddle.internal.sync.Parker;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +80,32 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
     public int sizeWithoutLocking() {
         Lanes lanes = laneSwitch.lanes();
         return (int) Math.min((lanes == null ? 0 : lanes.queue.held()) + super.sizeWithoutLocking(), Integer.MAX_VALUE);
+    }
+
+    @Override
+    public long oldestWaitNanos() {
+        Lanes lanes = laneSwitch.lanes();
+        return lanes != null && lanes.queue.ready.isSorted()
+                ? lanes.queue.ready.sorted.oldestWaitNanos()
+                : queue.oldestWaitNanos(LaneWorkQueue::waitOf);
+    }
+
+    /** The links are read without the key's lock, and pair with nothing. At worst this misses a follower that is on the move. */
+    @Override
+    public long oldestWaitBehind(Runnable running) {
+        LaneTask follower = running instanceof LaneTask task ? task.next : null;
+        long wait = follower == null ? -1 : 0;
+        for (int seen = 0; follower != null && wait == 0 && seen < 2 << Sampler.MOST_SHIFT; seen++) {
+            wait = Math.max(waitOf(follower), 0);
+            follower = follower.next;
+        }
+        return wait;
+    }
+
+    private static long waitOf(Runnable entry) {
+        return entry instanceof LaneTask task && task.sampleWeight > 0 && task.since != 0
+                ? Parker.system.nanoTime() - task.since
+                : -1;
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.heddle.internal.lane;
 
 import io.heddle.internal.deadline.DeadlineTask;
 import io.heddle.internal.fairness.FairQueue;
+import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.Chain;
 import io.heddle.internal.util.Heap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ final class SortedTasks<T> {
         final T task;
         final Tenant<Standing<T>> tenant;
         final @Nullable DeadlineTask deadline;
-        private final long since;
+        private final Arrival arrival;
         private final FairQueue.Entry<Standing<T>> entry;
 
         private Standing(
@@ -29,7 +31,7 @@ final class SortedTasks<T> {
             this.task = task;
             this.tenant = tenant;
             this.deadline = deadline;
-            this.since = since;
+            arrival = new Arrival(since);
             entry = order.join(this, tenant.member, priority, since);
         }
 
@@ -42,10 +44,21 @@ final class SortedTasks<T> {
         }
     }
 
+    private static final class Arrival extends Chain.Link<Arrival> {
+        final long since;
+
+        Arrival(long since) {
+            this.since = since;
+        }
+    }
+
     final FairQueue<Standing<T>> order;
     final Tenants<Standing<T>> tenants;
     private final Heap<Standing<T>> deadlines =
             new Heap<>((one, other) -> Long.signum(one.dueTime() - other.dueTime()));
+
+    /** The waiting tasks, in the order in which they joined. */
+    private final Chain<Arrival> arrivals = new Chain<>();
 
     SortedTasks(LaneSettings settings) {
         order = new FairQueue<>(settings.strictPriorityNanos());
@@ -55,6 +68,7 @@ final class SortedTasks<T> {
     Standing<T> join(T task, Route route, @Nullable DeadlineTask deadline, long since) {
         var standing = new Standing<>(task, tenants.get(route.tenant()), deadline, since, route.priority(), order);
         tenants.count(standing.tenant, 1, 0);
+        arrivals.addLast(standing.arrival);
         if (deadline != null) {
             deadlines.add(standing);
         }
@@ -77,10 +91,10 @@ final class SortedTasks<T> {
     }
 
     private void countStart(Standing<T> standing, long now) {
-        dropDeadline(standing);
+        stopWaiting(standing);
         tenants.count(standing.tenant, -1, 1);
         if (standing.tenant != tenants.nobody) {
-            standing.tenant.waitNanos += now - standing.since;
+            standing.tenant.waitNanos += now - standing.arrival.since;
         }
     }
 
@@ -95,15 +109,22 @@ final class SortedTasks<T> {
 
     /** Removes a task that has not started. */
     void leave(Standing<T> standing, long now) {
-        dropDeadline(standing);
+        stopWaiting(standing);
         order.leave(standing.entry, now);
         tenants.count(standing.tenant, -1, 0);
     }
 
-    private void dropDeadline(Standing<T> standing) {
+    private void stopWaiting(Standing<T> standing) {
+        arrivals.remove(standing.arrival);
         if (deadlines.contains(standing)) {
             deadlines.remove(standing);
         }
+    }
+
+    /** Returns -1 if no task waits. It needs no lock: the plain read pairs with nothing, and at worst gives a task that has just left. */
+    long oldestWaitNanos() {
+        Arrival first = arrivals.first();
+        return first == null ? -1 : Math.max(Parker.system.nanoTime() - first.since, 0);
     }
 
     /** Returns the task, ready or not, that has the earliest deadline. */

@@ -30,9 +30,11 @@ final class TurnLength {
     }
 
     /** After a wait for work, the next tasks may be of another kind. */
-void readClockNextTime() { tasksUntilReading = 0; }
+    void readClockNextTime() {
+        tasksUntilReading = 0;
+    }
 
-void end() {
+    void end() {
         tasksInTurn = 1;
     }
 

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Each array is a fresh copy, and readings are never compared.
 public record PoolFigures(
         Object source,
-        @Nullable String name,
+        String name,
         Levels levels,
         Counts counts,
         long[] waits,
         long[] runs,
         boolean timed,
         List<TenantFigures> tenants) {
-    /** What the pool is like at one moment. */
+    /** What the pool is like at one moment. {@code oldestWaitNanos} is negative if no task is known to wait. */
     public record Levels(
             int core,
             int maximum,
@@ -32,6 +32,7 @@ public record PoolFigures(
             int largest,
             int queueSize,
             int queueCapacity,
+            long oldestWaitNanos,
             @Nullable SizeChoice choice) {}
 
     /** What has accumulated over some time. */

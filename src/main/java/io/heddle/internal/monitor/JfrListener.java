@@ -7,28 +7,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one pool's events into those of the Flight Recorder, while that is running. */
 public final class JfrListener implements PoolListener, JfrStatistics.Source {
-    private final @Nullable String name;
-    private final Object pool;
+    private final String name;
     private final Statistics statistics;
     private volatile @Nullable PoolStats lastEmitted;
 
-    public JfrListener(@Nullable String name, Object pool, Statistics statistics) {
+    public JfrListener(String name, Statistics statistics) {
         this.name = name;
-        this.pool = pool;
+
         this.statistics = statistics;
     }
 
     /** Returns what the events call the pool. */
     String label() {
-        return name != null
-                ? name
-                : pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+        return name;
     }
 
     @Override
     public void emitStatistics() {
         PoolStats previous = lastEmitted;
-        PoolStats now = statistics.snapshot();
+        PoolStats now = statistics.get();
         lastEmitted = now;
         JfrEvents.statistics(label(), now, previous == null ? now : now.minus(previous));
     }

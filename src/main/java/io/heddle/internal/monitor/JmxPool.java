@@ -12,13 +12,14 @@ import java.util.Optional;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
-import javax.management.MBeanRegistration;
-import javax.management.MBeanServer;
+import javax.management.MBeanOperationInfo;
+import javax.management.MBeanParameterInfo;
 import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's MXBean. Nothing else refers to JMX, so the library runs without it. */
-final class JmxPool implements PoolMXBean, MBeanRegistration {
+final class JmxPool extends StandardMBean implements PoolMXBean {
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final PoolMonitor pool;
@@ -28,6 +29,7 @@ final class JmxPool implements PoolMXBean, MBeanRegistration {
     private volatile boolean unregistered;
 
     private JmxPool(PoolMonitor pool, Resizer resizer) {
+        super(PoolMXBean.class, true);
         this.pool = pool;
         this.resizer = resizer;
     }
@@ -63,19 +65,21 @@ final class JmxPool implements PoolMXBean, MBeanRegistration {
         }
     }
 
+    /** Only the two forms of {@code resize} have parameters. */
     @Override
-    public ObjectName preRegister(MBeanServer server, ObjectName name) {
-        return name;
+    protected String getParameterName(MBeanOperationInfo operation, MBeanParameterInfo parameter, int position) {
+        return List.of("core", "max", "capacity").get(position);
     }
 
     @Override
-    public void postRegister(Boolean succeeded) {}
-
-    @Override
-    public void preDeregister() {}
+    protected String getDescription(MBeanOperationInfo operation, MBeanParameterInfo parameter, int position) {
+        return List.of("The new core size", "The new maximum size", "The new capacity of the queue")
+                .get(position);
+    }
 
     @Override
     public void postDeregister() {
+        super.postDeregister();
         unregistered = true;
     }
 
@@ -112,6 +116,14 @@ final class JmxPool implements PoolMXBean, MBeanRegistration {
     @Override
     public int getQueueCapacity() {
         return pool.stats().queueCapacity();
+    }
+
+    @Override
+    public @Nullable Double getOldestWaitMillis() {
+        return pool.stats()
+                .oldestWait()
+                .map(wait -> wait.toNanos() / NANOS_PER_MILLI)
+                .orElse(null);
     }
 
     @Override

@@ -2,47 +2,36 @@ package io.heddle.internal.monitor;
 
 import io.heddle.Finding;
 import io.heddle.PoolStats;
+import io.heddle.internal.diagnosis.Diagnosis;
+import io.heddle.internal.diagnosis.WatchedPool;
 import io.heddle.internal.engine.PoolState;
-import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.TaskCounts;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.util.Arguments;
-import io.heddle.internal.util.GuardedBy;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
 
 /** What a pool can say about itself: its statistics, and what is wrong with it. */
 public final class PoolMonitor {
     private final PoolState state;
     private final WorkerList workerList;
-    private final SizingPolicy sizing;
     private final WorkQueue queue;
     private final Statistics statistics;
-    private final long stuckAfterNanos;
-
-    /** Made for the first diagnosis, since most pools never have one. */
-    @GuardedBy("this")
-    private @Nullable Examiner examiner;
+    private final WatchedPool watched;
 
     public PoolMonitor(
-            PoolState state,
-            WorkerList workerList,
-            SizingPolicy sizing,
-            WorkQueue queue,
-            Statistics statistics,
-            long stuckAfterNanos) {
+            PoolState state, WorkerList workerList, WorkQueue queue, Statistics statistics, WatchedPool watched) {
         this.state = state;
         this.workerList = workerList;
-        this.sizing = sizing;
         this.queue = queue;
         this.statistics = statistics;
-        this.stuckAfterNanos = stuckAfterNanos;
+        this.watched = watched;
     }
 
     public PoolStats stats() {
-        return statistics.snapshot();
+        return statistics.get();
     }
 
     public void setTiming(boolean on) {
@@ -50,18 +39,17 @@ public final class PoolMonitor {
     }
 
     public List<Finding> diagnose() {
-        return DiagnosisRules.apply(examiner().examine(stuckAfterNanos));
+        return diagnose(List.of(this)).get(0);
     }
 
     public List<Finding> diagnose(Duration stuckAfter) {
-        return DiagnosisRules.apply(examiner().examine(Arguments.positive(stuckAfter, "stuckAfter")));
+        return Diagnosis.of(List.of(watched), OptionalLong.of(Arguments.positive(stuckAfter, "stuckAfter")))
+                .get(0);
     }
 
-    synchronized Examiner examiner() {
-        if (examiner == null) {
-            examiner = new Examiner(state, workerList, sizing, queue, statistics);
-        }
-        return examiner;
+    /** Returns each pool's findings, in the order of the pools. */
+    public static List<List<Finding>> diagnose(List<PoolMonitor> pools) {
+        return Diagnosis.of(pools.stream().map(pool -> pool.watched).toList(), OptionalLong.empty());
     }
 
     /** Returns the completed, running and queued tasks together, as the JDK's pool counts them. */

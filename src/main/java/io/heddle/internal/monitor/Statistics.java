@@ -6,16 +6,16 @@ import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.TaskCounts;
 import io.heddle.internal.engine.Verdict;
+import io.heddle.internal.engine.Worker;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.measure.Histogram;
 import io.heddle.internal.measure.PoolFigures;
 import io.heddle.internal.queue.ArrivalTimes;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +23,10 @@ import org.jspecify.annotations.Nullable;
  * tasks. Workers write here only for a failure or a sample, so they seldom contend. Every field is final or volatile,
  * so reading takes no lock.
  */
-public final class Statistics implements PoolListener {
+public final class Statistics implements PoolListener, Supplier<PoolStats> {
     /** The two distributions. A wait that cannot be known is never recorded. */
     record Timing(Histogram waits, Histogram runs) {}
 
-    /** A periodic task whose failure ended its series. The failure is kept as text, which holds nothing else alive. */
-    record Death(String task, String failure) {}
-
-    private static final int DEATHS_KEPT = 8;
     private static final long[] NOTHING_TIMED = {};
 
     /** Tells snapshots of this pool from others, without keeping the pool in memory. */
@@ -41,7 +37,7 @@ public final class Statistics implements PoolListener {
     private final AtomicLong rejected = new AtomicLong();
     private final AtomicLong expired = new AtomicLong();
     private final AtomicLong overran = new AtomicLong();
-    private final @Nullable String name;
+    private final String name;
     private final WorkerList workerList;
     private final SizingPolicy sizing;
     private final WorkQueue queue;
@@ -54,10 +50,8 @@ public final class Statistics implements PoolListener {
      */
     private volatile @Nullable Timing timingSoFar;
 
-    private volatile List<Death> latestDeaths = List.of();
-
     public Statistics(
-            @Nullable String name,
+            String name,
             WorkerList workerList,
             SizingPolicy sizing,
             WorkQueue queue,
@@ -71,7 +65,8 @@ public final class Statistics implements PoolListener {
         this.snapshots = snapshots;
     }
 
-    public PoolStats snapshot() {
+    @Override
+    public PoolStats get() {
         TaskCounts tasks = workerList.counts();
         Limits limits = sizing.limits();
         var levels = new PoolFigures.Levels(
@@ -82,6 +77,7 @@ public final class Statistics implements PoolListener {
                 workerList.largestSize(),
                 queue.sizeWithoutLocking(),
                 queue.capacity(),
+                oldestWaitNanos(),
                 sizing.choice());
         var counts = new PoolFigures.Counts(
                 Parker.system.nanoTime() - created,
@@ -95,6 +91,15 @@ public final class Statistics implements PoolListener {
         long[] runs = histograms == null ? NOTHING_TIMED : histograms.runs().snapshot();
         return snapshots.apply(
                 new PoolFigures(identity, name, levels, counts, waits, runs, timing != null, queue.tenants()));
+    }
+
+    private long oldestWaitNanos() {
+        long oldest = queue.oldestWaitNanos();
+        for (Worker worker = workerList.newest(); worker != null; worker = worker.older()) {
+            Runnable running = worker.runner().currentEntry();
+            oldest = running == null ? oldest : Math.max(oldest, queue.oldestWaitBehind(running));
+        }
+        return oldest;
     }
 
     /** Returns null while timing is off. */
@@ -126,27 +131,12 @@ public final class Statistics implements PoolListener {
     }
 
     @Override
-    public void taskFailed() {
+    public void taskFailed(Throwable failure) {
         failed.incrementAndGet();
     }
 
     @Override
     public void taskRejected(Runnable task, Verdict reason) {
         rejected.incrementAndGet();
-    }
-
-    @Override
-    public void seriesEnded(String task, Throwable failure) {
-        StackTraceElement[] stack = failure.getStackTrace();
-        remember(new Death(task, failure + (stack.length == 0 ? "" : " at " + stack[0])));
-    }
-
-    private synchronized void remember(Death death) {
-        Stream<Death> kept = latestDeaths.stream().skip(latestDeaths.size() < DEATHS_KEPT ? 0 : 1);
-        latestDeaths = Stream.concat(kept, Stream.of(death)).toList();
-    }
-
-    List<Death> latestDeaths() {
-        return latestDeaths;
     }
 }

@@ -1,10 +1,13 @@
 package io.heddle.internal.monitor;
 
+import io.heddle.internal.diagnosis.LateTimers;
+import io.heddle.internal.diagnosis.RecentTrouble;
 import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.task.PoolTask;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Times a sample of one worker's tasks. It runs even while timing is off, since the start
  * of a long task is worth knowing in any pool.
  *
- * <p>Only the worker touches it, except that anyone may call {@link #startOf}.
+ * <p>Only the worker touches it, except that anyone may call {@link #startOf} and {@link #latestTiming}.
  */
 public final class Stopwatch implements TaskClock {
     private final Parker clock = Parker.system;
     private final Statistics statistics;
     private final WorkQueue queue;
     private final JfrListener jfr;
+    private final RecentTrouble trouble;
     private final PoolListener listener;
     private final Sampler sampler;
 
@@ -34,7 +38,17 @@ public final class Stopwatch implements TaskClock {
 
     private volatile long startTime = clock.nanoTime();
 
-    public Stopwatch(Statistics statistics, WorkQueue queue, JfrListener jfr, PoolListener listener) {
+    // The latest timed task that has ended. These are plain and pair with nothing: diagnosis can do with the one
+    // before.
+    private long latestEnd;
+    private long latestNanos = -1;
+
+    /** The name of the class of the latest timed task, in a scheduler. */
+    private String latestClass = "";
+
+    public Stopwatch(
+            Statistics statistics, WorkQueue queue, JfrListener jfr, RecentTrouble trouble, PoolListener listener) {
+        this.trouble = trouble;
         this.listener = listener;
         this.statistics = statistics;
         this.queue = queue;
@@ -70,12 +84,26 @@ public final class Stopwatch implements TaskClock {
             } else if (timing != null && startedTheWorker && queue.arrivalTimes() != null) {
                 timing.waits().record(startTime - previousStart, 1);
             }
+            if (queue.holdsTimers()) {
+                noteHoldUp(task);
+            }
             if (Jfr.isOn()) {
                 jfrEvent = JfrEvents.beginTask();
             }
         } catch (Throwable failure) {
             LostEvents.note(failure);
         }
+    }
+
+    /** Blames the task before, if it was long, has only just ended, and this one is late. */
+    private void noteHoldUp(Runnable task) {
+        if (latestNanos >= LateTimers.HOLD_UP_NANOS
+                && startTime - latestEnd < LateTimers.HOLD_UP_NANOS
+                && task instanceof Delayed timer
+                && -timer.getDelay(TimeUnit.NANOSECONDS) >= LateTimers.HOLD_UP_NANOS) {
+            trouble.timerHeldUpBy(latestClass, -timer.getDelay(TimeUnit.NANOSECONDS));
+        }
+        latestClass = PoolTask.submittedOf(task).getClass().getName();
     }
 
     @Override
@@ -88,6 +116,8 @@ public final class Stopwatch implements TaskClock {
             if (timing != null) {
                 timing.runs().record(now - startTime, weight);
             }
+            latestEnd = now;
+            latestNanos = now - startTime;
             listener.taskTimed(now - startTime);
             sampler.sampled(now);
             weight = 1 << sampler.shift();
@@ -98,6 +128,12 @@ public final class Stopwatch implements TaskClock {
         } catch (Throwable failure) {
             LostEvents.note(failure);
         }
+    }
+
+    @Override
+    public @Nullable Timing latestTiming() {
+        long nanos = latestNanos;
+        return nanos < 0 ? null : new Timing(latestEnd, nanos);
     }
 
     @Override

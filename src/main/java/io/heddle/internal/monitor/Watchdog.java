@@ -1,6 +1,7 @@
 package io.heddle.internal.monitor;
 
 import io.heddle.StuckTask;
+import io.heddle.internal.diagnosis.LongTasks;
 import io.heddle.internal.engine.Patrol;
 import io.heddle.internal.engine.WorkerList;
 import io.heddle.internal.util.Failures;
@@ -42,7 +43,7 @@ public final class Watchdog extends Patrol {
     @Override
     protected long look() {
 
-        longTasks.find(threshold, true).forEach(this::report);
+        longTasks.findNew(threshold).forEach(this::report);
         return Math.min(Math.max(threshold / LOOKS_PER_THRESHOLD, SHORTEST_INTERVAL_NANOS), LONGEST_INTERVAL_NANOS);
     }
 

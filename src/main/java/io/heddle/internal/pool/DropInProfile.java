@@ -32,9 +32,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a pool from a constructor or from {@code HeddleExecutors}, which keeps the JDK's contract. */
 public final class DropInProfile implements Profile {
-    public static final Profile INSTANCE = new DropInProfile();
+    public static final Profile INSTANCE = new DropInProfile(true);
 
-    private DropInProfile() {}
+    /** For the pools behind the single-thread factories, whose users rely on there being one thread. */
+    public static final Profile UNCONFIGURABLE = new DropInProfile(false);
+
+    private final boolean isConfigurable;
+
+    private DropInProfile(boolean isConfigurable) {
+        this.isConfigurable = isConfigurable;
+    }
+
+    @Override
+    public void checkConfigurable() {
+        if (!isConfigurable) {
+            throw new UnsupportedOperationException(
+                    "This pool is behind a single-thread executor, and cannot be reconfigured");
+        }
+    }
 
     @Override
     public @Nullable String name() {

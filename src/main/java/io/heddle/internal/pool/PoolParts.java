@@ -3,6 +3,9 @@ package io.heddle.internal.pool;
 import io.heddle.Lane;
 import io.heddle.PoolStats;
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.diagnosis.PoolRegistry;
+import io.heddle.internal.diagnosis.RecentTrouble;
+import io.heddle.internal.diagnosis.WatchedPool;
 import io.heddle.internal.engine.Admission;
 import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.engine.BlockedSubmitters;
@@ -35,6 +38,7 @@ import io.heddle.internal.monitor.Stopwatch;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.task.TaskFactory;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
@@ -74,7 +78,11 @@ public final class PoolParts {
      * @param created when that was, which is where its statistics begin
      */
     public record Host(
-            ThreadPoolExecutor pool, PoolHooks hooks, Function<PoolFigures, PoolStats> snapshots, long created) {}
+            ThreadPoolExecutor pool,
+            PoolHooks hooks,
+            Function<PoolFigures, PoolStats> snapshots,
+            long created,
+            PoolRegistry.Member member) {}
 
     public PoolParts(
             Host host,
@@ -93,25 +101,26 @@ public final class PoolParts {
         var cancelled = new CancelledFutures();
         sizing = profile.newSizing(state, work, limits, queue);
 
-        var statistics = new Statistics(profile.name(), workerList, sizing, queue, host.snapshots(), host.created());
-        var jfr = new JfrListener(profile.name(), pool, statistics);
+        String name = Objects.requireNonNullElse(profile.name(), host.member().place);
+        var statistics = new Statistics(name, workerList, sizing, queue, host.snapshots(), host.created());
+        var jfr = new JfrListener(name, statistics);
+        var trouble = new RecentTrouble(workerList);
         listeners.add(statistics);
         listeners.add(jfr);
+        listeners.add(trouble);
+        listeners.add(host.member());
         statistics.setTiming(profile.monitorSettings().timing());
-        monitor = new PoolMonitor(
-                state,
-                workerList,
-                sizing,
-                queue,
-                statistics,
-                profile.monitorSettings().stuckAfterNanos());
 
         // Not a lambda, since linking a JVM's first lambda takes longer than making a pool.
         var runners = new TaskRunner.Factory() {
             @Override
             public TaskRunner newRunner() {
                 return profile.newRunner(
-                        state, listeners, new Stopwatch(statistics, queue, jfr, listeners), host.hooks(), sizing);
+                        state,
+                        listeners,
+                        new Stopwatch(statistics, queue, jfr, trouble, listeners),
+                        host.hooks(),
+                        sizing);
             }
         };
         lifecycle = new Lifecycle(state, workerList, work, listeners, host.hooks());
@@ -145,11 +154,19 @@ public final class PoolParts {
                 ? new AgentSubmitter(engine, tasks, backlog, queue)
                 : new Submitter(engine, tasks, backlog);
 
-        String name = profile.name();
-        jmx = name != null && profile.monitorSettings().jmx() ? new JmxRegistration(name, monitor, resizer) : null;
+        var watched = new WatchedPool(
+                name,
+                host.member().place,
+                new WatchedPool.Parts(state, workerList, sizing, queue, rejector),
+                statistics,
+                trouble,
+                profile.monitorSettings().stuckAfterNanos());
+        monitor = new PoolMonitor(state, workerList, queue, statistics, watched);
+        jmx = profile.monitorSettings().jmx() ? new JmxRegistration(name, monitor, resizer) : null;
         if (jmx != null) {
             listeners.add(jmx);
         }
+        host.member().attach(watched);
     }
 
     /**
@@ -172,6 +189,12 @@ public final class PoolParts {
 
     public Lane lane() {
         return profile.lane(engine, futures);
+    }
+
+    /** Returns this, for a call that changes the pool's settings. It throws if the pool allows none. */
+    public PoolParts toConfigure() {
+        profile.checkConfigurable();
+        return this;
     }
 
     public void setHandler(RejectedExecutionHandler handler) {

@@ -83,6 +83,9 @@ public interface Profile {
                                 + " builder, and use queueCapacity(...) for a bound and Lane.priority(...) for priorities");
     }
 
+    /** Throws if the pool's settings may not be changed. */
+    default void checkConfigurable() {}
+
     /** Throws if the pool cannot keep its promises with this rejection handler. */
     default void checkHandler(RejectedExecutionHandler handler) {}
 

@@ -23,7 +23,11 @@ public final class SchedulerParts {
      */
     public record Settings(Profile profile, RepeatPolicy repeatPolicy, boolean removesOnCancel, Parker parker) {
         public static Settings dropIn(Parker parker) {
-            return new Settings(DropInProfile.INSTANCE, RepeatPolicy.AS_THE_JDK, false, parker);
+            return dropIn(DropInProfile.INSTANCE, parker);
+        }
+
+        public static Settings dropIn(Profile profile, Parker parker) {
+            return new Settings(profile, RepeatPolicy.AS_THE_JDK, false, parker);
         }
     }
 

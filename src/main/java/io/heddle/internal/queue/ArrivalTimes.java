@@ -24,6 +24,7 @@ public final class ArrivalTimes {
     private final Parker parker;
     private final Sampler sampler;
     private volatile boolean stampsEveryArrival;
+    private volatile boolean stampsASample;
     private volatile @Nullable Histogram waits;
 
     /** Selects the arrivals that get a stamp. It is derived from the fields above, so that a producer reads only this. */
@@ -39,6 +40,12 @@ public final class ArrivalTimes {
         deriveStampMask();
     }
 
+    /** Stamps a sample of the arrivals even while no waits are recorded, so that the age of the oldest is known. */
+    public void stampASample() {
+        stampsASample = true;
+        deriveStampMask();
+    }
+
     /** Starts to record waits in the histogram, or stops if it is null. */
     public void recordIn(@Nullable Histogram histogram) {
         waits = histogram;
@@ -48,7 +55,9 @@ public final class ArrivalTimes {
     /** Repeats until the mask is current, since another thread may overwrite it with one derived earlier. */
     private void deriveStampMask() {
         while (true) {
-            int mask = stampsEveryArrival ? 0 : waits == null ? Segment.NO_SLOTS : (1 << sampler.shift()) - 1;
+            int mask = stampsEveryArrival
+                    ? 0
+                    : waits == null && !stampsASample ? Segment.NO_SLOTS : (1 << sampler.shift()) - 1;
             if (mask == stampMask) {
                 return;
             }
@@ -68,13 +77,14 @@ public final class ArrivalTimes {
         if (segment.get(index) != null) {
             return;
         }
-        boolean sampled = waits != null && segment.selects(sampleMask, index);
-        if (sampled) {
+        boolean isSelected = segment.selects(sampleMask, index);
+        if (isSelected) {
             sampler.sampled(now);
             deriveStampMask();
-            if (sampleMask < segment.sampleMask) {
-                segment.sampleMask = sampleMask;
-            }
+        }
+        boolean sampled = isSelected && waits != null;
+        if (sampled && sampleMask < segment.sampleMask) {
+            segment.sampleMask = sampleMask;
         }
         segment.stamp(index, (now & ~TAG_BITS) | (sampled ? Integer.bitCount(sampleMask) + 1 : UNSAMPLED_TAG));
     }
@@ -115,6 +125,11 @@ public final class ArrivalTimes {
         } catch (OutOfMemoryError sampleLost) {
             // The caller has taken an element, and would lose it if this threw.
         }
+    }
+
+    /** Stamps an element that the sample has left out, so that its wait is known from now on. */
+    void stampLate(Segment segment, int index) {
+        segment.stamp(index, parker.nanoTime() | UNSAMPLED_TAG);
     }
 
     /** Returns how long the element in a slot has waited, or 0 if that is not known. */

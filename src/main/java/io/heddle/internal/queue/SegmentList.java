@@ -1,7 +1,9 @@
 package io.heddle.internal.queue;
 
+import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.sync.PaddedLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -226,6 +228,32 @@ public final class SegmentList<E> {
             }
         }
         return 0;
+    }
+
+    /**
+     * Like {@link #longestWaitNanos}, where only a sample have stamps: the first element has waited at least as long as any
+     * behind it. {@code ownWait} gives the wait of an element that is timed by itself, or -1. So does this if there is no element.
+     */
+    long oldestWaitNanos(ToLongFunction<? super E> ownWait) {
+        Cursor cursor = cursor();
+        E element = cursor.advance();
+        if (element == null) {
+            return -1;
+        }
+        Segment firstSegment = cursor.segment();
+        int firstIndex = cursor.index();
+        long longest = -1;
+        for (int seen = 0; element != null && seen < 2 << Sampler.MOST_SHIFT; seen++) {
+            long stamped = cursor.segment().stampAt(cursor.index()) == 0
+                    ? -1
+                    : Math.max(arrivalTimes.waitedNanos(cursor.segment(), cursor.index()), 0);
+            longest = Math.max(longest, Math.max(stamped, ownWait.applyAsLong(element)));
+            element = stamped < 0 ? cursor.advance() : null;
+        }
+        if (longest < 0) {
+            arrivalTimes.stampLate(firstSegment, firstIndex);
+        }
+        return Math.max(longest, 0);
     }
 
     boolean isEmpty() {

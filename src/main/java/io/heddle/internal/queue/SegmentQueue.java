@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -368,6 +369,11 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     public ArrivalTimes arrivalTimes() {
         return arrivalTimes;
+    }
+
+    /** See {@link SegmentList#oldestWaitNanos}. */
+    public long oldestWaitNanos(ToLongFunction<? super E> ownWait) {
+        return list.oldestWaitNanos(ownWait);
     }
 
     public long longestWaitNanos() {

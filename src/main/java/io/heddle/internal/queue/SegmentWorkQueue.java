@@ -18,6 +18,7 @@ public class SegmentWorkQueue extends BlockingWorkQueue {
         super(view);
         this.segments = segments;
         this.leastCapacity = leastCapacity;
+        segments.arrivalTimes().stampASample();
     }
 
     @Override
@@ -59,6 +60,11 @@ public class SegmentWorkQueue extends BlockingWorkQueue {
     @Override
     public void setCapacity(int capacity) {
         segments.setCapacity(capacity);
+    }
+
+    @Override
+    public long oldestWaitNanos() {
+        return segments.oldestWaitNanos(entry -> -1);
     }
 
     @Override

@@ -114,4 +114,14 @@ public interface WorkQueue {
     default boolean wrapsTasks() {
         return false;
     }
+
+    /** Returns how long the oldest entry has waited, or -1 if none does or the queue cannot know. It waits for no lock. */
+    default long oldestWaitNanos() {
+        return -1;
+    }
+
+    /** Like {@link #oldestWaitNanos}, for the entries that are out of sight because they wait for this running one. */
+    default long oldestWaitBehind(Runnable running) {
+        return -1;
+    }
 }

@@ -48,8 +48,6 @@ public class BriefLock extends AtomicInteger {
         }
     }
 
-    
-
     public final void unlock() {
         set(FREE);
     }

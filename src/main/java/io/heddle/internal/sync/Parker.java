@@ -51,9 +51,15 @@ public class Parker {
     }
 
     /** Like {@link #maySpin}, which may need memory, for a caller that must not throw. */
-public final boolean maySpinIfKnown() { try { return maySpin(); } catch (VirtualMachineError heapIsFull) { return false; } }
+    public final boolean maySpinIfKnown() {
+        try {
+            return maySpin();
+        } catch (VirtualMachineError heapIsFull) {
+            return false;
+        }
+    }
 
-/** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */
+    /** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */
     public final long deadline(long nanos) {
         return nanos == FOREVER ? 0 : nanoTime() + Math.max(nanos, 0);
     }

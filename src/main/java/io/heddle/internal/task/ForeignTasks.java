@@ -41,20 +41,20 @@ public final class ForeignTasks {
     }
 
     /**
-     * Tells whether a task that has run is a future that holds a failure. It never throws.
+     * Returns the failure that a task holds, if it is a future and has run. It never throws.
      *
      * @param mayRunUsersCode whether to ask even a future whose methods the user has written
      */
-    public static boolean holdsFailure(Runnable task, boolean mayRunUsersCode) {
+    public static @Nullable Throwable failureIn(Runnable task, boolean mayRunUsersCode) {
         try {
             if (task instanceof ForkJoinTask<?> forked) {
-                return forked.isCompletedAbnormally() && !forked.isCancelled();
+                return forked.isCompletedAbnormally() && !forked.isCancelled() ? forked.getException() : null;
             }
-            return task instanceof Future<?> future
-                    && (mayRunUsersCode || PlainFutures.runsOnlyJdkCode(future))
-                    && failureOf(future) != null;
+            return task instanceof Future<?> future && (mayRunUsersCode || PlainFutures.runsOnlyJdkCode(future))
+                    ? failureOf(future)
+                    : null;
         } catch (Throwable noAnswer) {
-            return false;
+            return null;
         }
     }
 

@@ -48,6 +48,7 @@ final class PendingTimers {
     private static final long LEAST_RETRY_NANOS = 50_000_000;
 
     private static final int RETRY_MULTIPLE = 4;
+    private static final int LOCK_ATTEMPTS = 1_000;
 
     private final HeapSafeLock lock = new HeapSafeLock();
     private final AtomicInteger lingering = new AtomicInteger();
@@ -86,6 +87,27 @@ final class PendingTimers {
     /** Returns a time before which {@link #pollDue} has nothing to do. */
     long nextEvent() {
         return nextEvent;
+    }
+
+    /** Returns how late the first timer is, or -1 if none is due. It is -1 too if the lock stays taken, as this does not wait for it. */
+    long latenessNanos() {
+        long now = clock.now();
+        for (int attempt = 0; attempt < LOCK_ATTEMPTS && nextEvent <= now; attempt++) {
+            if (lock.tryLock()) {
+                try {
+                    return Math.max(
+                            now
+                                    - Math.min(
+                                            deadlineOf(firstPlain(now)),
+                                            decoratedSize() == 0 ? SchedulerClock.NEVER : decoratedEvent),
+                            -1);
+                } finally {
+                    lock.unlock();
+                }
+            }
+            Thread.onSpinWait();
+        }
+        return -1;
     }
 
     /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */

@@ -76,7 +76,7 @@ final class PeriodicTask extends DecorableTask<Void> {
         }
         Object task = submitted();
         if (continuesAfterFailure() && failure instanceof Exception) {
-            countFailure();
+            countFailure(failure);
         } else {
             recordEndOfSeries(failure);
             super.setException(failure);

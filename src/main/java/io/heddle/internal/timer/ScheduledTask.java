@@ -227,14 +227,14 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     @Override
     protected void setException(Throwable failure) {
         if (!isCancelled()) {
-            countFailure();
+            countFailure(failure);
         }
         super.setException(failure);
     }
 
-    final void countFailure() {
+    final void countFailure(Throwable failure) {
         try {
-            scheduler.futures().countFailure();
+            scheduler.futures().countFailure(failure);
         } catch (VirtualMachineError heapIsFull) {
             // The count is lost, but the future has to complete.
         }

@@ -162,6 +162,11 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         return pending.nextEvent() <= clock.now();
     }
 
+    long latenessNanos() {
+        StackRoom.require();
+        return pending.latenessNanos();
+    }
+
     @Override
     public boolean offer(Runnable task) {
         if (!(Arguments.notNull(task, "task") instanceof RunnableScheduledFuture<?> entry)) {

@@ -1,11 +1,13 @@
 package io.heddle.internal.timer;
 
 import io.heddle.internal.agent.Agents;
+import io.heddle.internal.engine.TaskRunner;
 import io.heddle.internal.task.TaskFactory;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -58,6 +60,9 @@ public final class TimerSubmitter {
 
     /** Goes through the pool's own {@code schedule}, which a subclass may have overridden. */
     public void execute(Runnable task, ScheduledExecutorService pool) {
+        if (task instanceof ForkJoinTask) {
+            TaskRunner.noteStageFor(scheduler.futures().state());
+        }
         Runnable outer = executing.get();
         executing.set(Arguments.notNull(task, "task"));
         try {

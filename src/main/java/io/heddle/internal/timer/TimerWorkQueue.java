@@ -45,6 +45,11 @@ public final class TimerWorkQueue extends BlockingWorkQueue {
     }
 
     @Override
+    public long oldestWaitNanos() {
+        return timers.latenessNanos();
+    }
+
+    @Override
     public boolean holdsTimers() {
         return true;
     }

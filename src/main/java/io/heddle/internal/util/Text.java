@@ -12,6 +12,8 @@ public final class Text {
     private static final String[] UNITS = {"ns", "us", "ms", "s"};
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
+    private static final int LONGEST_LINE = 300;
+
     private Text() {}
 
     /** Returns {@code ", name value"} to append to a list, or an empty string if the value means "unlimited". */
@@ -29,22 +31,44 @@ public final class Text {
         return value.movePointLeft(3 * unit).stripTrailingZeros().toPlainString() + " " + UNITS[unit];
     }
 
+    /** Returns a number with its noun, such as "1 thread" or "2 threads". */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String decimal(double value) {
+        return String.format(Locale.ROOT, value < 10 ? "%.1f" : "%.0f", value);
+    }
+
+    public static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+
     /** Puts a user's text in quotes, with escapes for whatever could pass for the end of it or of the line. */
     public static String quote(String text) {
-        var quoted = new StringBuilder("\"");
+        return '"' + escapeControls(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
+    }
+
+    /** Makes a user's text of any length fit within a line. */
+    public static String oneLine(String text) {
+        return escapeControls(text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text);
+    }
+
+    private static String escapeControls(String text) {
+        var escaped = new StringBuilder();
         for (int index = 0; index < text.length(); index++) {
             char character = text.charAt(index);
             if (Character.isISOControl(character) || character == '\u2028' || character == '\u2029') {
-                quoted.append(String.format(Locale.ROOT, "\\u%04x", (int) character));
+                escaped.append(String.format(Locale.ROOT, "\\u%04x", (int) character));
             } else {
-                quoted.append(character == '"' || character == '\\' ? "\\" : "").append(character);
+                escaped.append(character);
             }
         }
-        return quoted.append('"').toString();
+        return escaped.toString();
     }
 
-    /** Returns what messages call a pool, at the start of a sentence. Only a pool from a builder has a name. */
+    /** Returns what messages call a pool, at the start of a sentence. Null stands for a pool from a constructor. */
     public static String title(@Nullable String poolName) {
-        return poolName == null ? "The pool" : "Pool \"" + poolName + "\"";
+        return poolName == null ? "The pool" : "Pool " + quote(poolName);
     }
 }

@@ -8,9 +8,11 @@ public final class Threads {
 
     /** A thread that waits for a socket or a file, or yields in a loop, counts as runnable. Its stack gives it away. */
     public static boolean isBlocked(Thread thread) {
-        if (thread.getState() != Thread.State.RUNNABLE) {
-            return true;
-        }
+        return thread.getState() != Thread.State.RUNNABLE || isInInputOrOutput(thread);
+    }
+
+    /** Like {@link #isBlocked}, for a thread that is runnable. */
+    public static boolean isInInputOrOutput(Thread thread) {
         StackTraceElement[] stack = thread.getStackTrace();
         return stack.length > 0 && (isInputOrOutput(stack[0]) || isYielding(stack[0]));
     }

@@ -3,6 +3,7 @@ package io.heddle.micrometer.internal;
 import io.heddle.HeddlePool;
 import io.micrometer.core.instrument.Clock;
 import java.lang.ref.WeakReference;
+import java.util.function.ToDoubleBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A pool, held weakly, and what one registry's meters remember of it between readings. */
@@ -21,6 +22,12 @@ final class BoundPool {
     @Nullable
     HeddlePool pool() {
         return pool.get();
+    }
+
+    /** Returns NaN once the pool has been collected. */
+    double read(ToDoubleBiFunction<BoundPool, HeddlePool> figure) {
+        HeddlePool current = pool();
+        return current == null ? Double.NaN : figure.applyAsDouble(this, current);
     }
 
     boolean isLive() {

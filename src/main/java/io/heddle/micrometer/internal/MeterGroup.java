@@ -2,6 +2,7 @@ package io.heddle.micrometer.internal;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.heddle.Finding;
 import io.heddle.HeddlePool;
 import io.heddle.PoolStats;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -20,6 +21,8 @@ import java.util.function.ToDoubleFunction;
 
 /** Registers a group of meters that read one source. None of their functions may capture a pool or the registry. */
 final class MeterGroup {
+    static final String OWN_PREFIX = "heddle.executor";
+
     /** The values of the tag {@code phi}, as Micrometer writes them for percentiles of its own. */
     private static final List<String> QUANTILES = List.of("0.5", "0.9", "0.99", "1");
 
@@ -35,7 +38,7 @@ final class MeterGroup {
     }
 
     /** Registers what Micrometer's {@code ExecutorServiceMetrics} has for a {@link ThreadPoolExecutor}. */
-    List<Meter> registerStandard(String prefix) {
+    void registerStandard(String prefix) {
         counter(
                 prefix + ".completed",
                 "Tasks that workers have finished with",
@@ -49,11 +52,11 @@ final class MeterGroup {
                 prefix + ".queue.remaining",
                 "How many more tasks the queue has room for",
                 stats -> Math.max(stats.queueCapacity() - stats.queueSize(), 0));
-        return meters;
     }
 
     /** Registers what only a Heddle pool can tell. */
-    List<Meter> registerAdditional(String prefix) {
+    void registerAdditional() {
+        String prefix = OWN_PREFIX;
         counter(
                 prefix + ".failed",
                 "Completed tasks that threw",
@@ -75,9 +78,38 @@ final class MeterGroup {
                 "The size that a self-sizing pool has chosen",
                 BaseUnits.THREADS,
                 MeterGroup::chosenThreads);
+        meters.add(TimeGauge.builder(
+                        prefix + ".oldest.wait",
+                        source,
+                        NANOSECONDS,
+                        source.level((bound, pool) -> oldestWaitNanos(pool.stats()), Math::max))
+                .description("How long the oldest queued task has waited")
+                .tags(tags)
+                .register(registry));
         timer(prefix, "How long tasks ran", Timing.RUN);
         timer(prefix + ".idle", "How long tasks waited to start", Timing.WAIT);
+    }
+
+    /** Registers a gauge for each kind of finding. */
+    void registerFindings(LatestFindings findings) {
+        for (Finding.Kind kind : Finding.Kind.values()) {
+            meters.add(Gauge.builder(
+                            OWN_PREFIX + ".findings",
+                            source,
+                            source.level((bound, pool) -> findings.has(bound, kind) ? 1 : 0, Double::sum))
+                    .description("Pools that have a finding of this kind")
+                    .tags(tags.and("kind", kind.name()))
+                    .register(registry));
+        }
+    }
+
+    List<Meter> meters() {
         return meters;
+    }
+
+    /** It is 0 if no task is known to wait, so that a chart has no gaps. */
+    private static double oldestWaitNanos(PoolStats stats) {
+        return stats.oldestWait().map(wait -> (double) wait.toNanos()).orElse(0.0);
     }
 
     /** A pool that does not size itself has the gauge too, since one that does may take over its meters. */
@@ -104,7 +136,7 @@ final class MeterGroup {
     }
 
     private void gauge(String name, String description, String unit, ToDoubleFunction<HeddlePool> level) {
-        meters.add(Gauge.builder(name, source, source.level((bound, pool) -> level.applyAsDouble(pool)))
+        meters.add(Gauge.builder(name, source, source.level((bound, pool) -> level.applyAsDouble(pool), Double::sum))
                 .description(description)
                 .baseUnit(unit)
                 .tags(tags)
@@ -126,9 +158,11 @@ final class MeterGroup {
     private void percentile(String name, String description, Timing timing, String quantile) {
         double percentile = 100 * Double.parseDouble(quantile);
         var reader = new Object();
-        var nanos = source.level((bound, pool) -> timing.of(bound.recent().read(pool, reader))
-                .map(known -> (double) known.percentile(percentile).toNanos())
-                .orElse(Double.NaN));
+        var nanos = source.level(
+                (bound, pool) -> timing.of(bound.recent().read(pool, reader))
+                        .map(known -> (double) known.percentile(percentile).toNanos())
+                        .orElse(Double.NaN),
+                Math::max);
         meters.add(TimeGauge.builder(name, source, NANOSECONDS, nanos)
                 .description(description)
                 .tags(tags.and("phi", quantile))

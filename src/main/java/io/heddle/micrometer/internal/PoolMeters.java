@@ -22,6 +22,8 @@ public final class PoolMeters {
 
     private final Map<Key, Registration> registrations = new WeakHashMap<>();
 
+    private final LatestFindings findings = new LatestFindings();
+
     private PoolMeters() {}
 
     /**
@@ -39,7 +41,7 @@ public final class PoolMeters {
     }
 
     /**
-     * Registers every meter under Heddle's own names, which cannot disturb the application's. They replace those of any
+     * Registers every meter, and the findings, under Heddle's own names, which cannot disturb the application's. They replace those of any
      * earlier pool with the same tags.
      *
      * @param registry the registry
@@ -48,7 +50,7 @@ public final class PoolMeters {
      */
     public static void bindUnderOwnNames(MeterRegistry registry, HeddlePool pool, Tags tags) {
         PoolMeters meters = of(registry);
-        meters.replace(registry, pool, new Key(Kind.STANDARD_UNDER_OWN_NAMES, tags));
+        meters.replace(registry, pool, new Key(Kind.STANDARD_AND_FINDINGS_UNDER_OWN_NAMES, tags));
         meters.replace(registry, pool, new Key(Kind.ADDITIONAL, tags));
     }
 
@@ -58,7 +60,7 @@ public final class PoolMeters {
 
     private synchronized void join(MeterRegistry registry, HeddlePool pool, Key key) {
         Registration earlier = registrations.get(key);
-        MeterSource source = earlier == null ? null : earlier.source().get();
+        Succession source = earlier == null ? null : earlier.source().get();
         if (earlier == null || source == null || !source.current().isLive() || !earlier.isIn(registry)) {
             replace(registry, pool, key);
         } else if (source.current().pool() != pool) {
@@ -71,27 +73,32 @@ public final class PoolMeters {
         if (earlier != null) {
             earlier.ids().forEach(registry::remove);
         }
-        var source = new MeterSource(new BoundPool(pool, registry.config().clock()), key);
+        var bound = new BoundPool(pool, registry.config().clock());
+        var source = new Succession(bound, key);
         var group = new MeterGroup(registry, source, key.tags());
-        List<Meter> meters = switch (key.kind()) {
+        switch (key.kind()) {
             case STANDARD -> group.registerStandard("executor");
-            case STANDARD_UNDER_OWN_NAMES -> group.registerStandard("heddle.executor");
-            case ADDITIONAL -> group.registerAdditional("heddle.executor");
-        };
-        List<Meter.Id> ids = meters.stream().map(Meter::getId).toList();
+            case ADDITIONAL -> group.registerAdditional();
+            case STANDARD_AND_FINDINGS_UNDER_OWN_NAMES -> {
+                group.registerStandard(MeterGroup.OWN_PREFIX);
+                findings.add(bound);
+                group.registerFindings(findings);
+            }
+        }
+        List<Meter.Id> ids = group.meters().stream().map(Meter::getId).toList();
         registrations.put(key, new Registration(new WeakReference<>(source), ids));
     }
 
     private enum Kind {
         STANDARD,
-        STANDARD_UNDER_OWN_NAMES,
+        STANDARD_AND_FINDINGS_UNDER_OWN_NAMES,
         ADDITIONAL
     }
 
     private record Key(Kind kind, Tags tags) {}
 
     /** The identities are those that the registry's filters gave the meters. */
-    private record Registration(WeakReference<MeterSource> source, List<Meter.Id> ids) {
+    private record Registration(WeakReference<Succession> source, List<Meter.Id> ids) {
         /** The application may have removed the meters itself, to make room for another pool's. */
         boolean isIn(MeterRegistry registry) {
             return registry.getMeters().stream().anyMatch(meter -> ids.contains(meter.getId()));

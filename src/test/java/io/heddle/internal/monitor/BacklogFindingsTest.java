@@ -97,8 +97,8 @@ class BacklogFindingsTest extends ObservationFixture {
 
         assertThat(pool.diagnose()).singleElement().satisfies(finding -> {
             assertThat(finding.kind()).isEqualTo(TOO_FEW_THREADS);
-            assertThat(finding.evidence()).contains("computed for", "waited for");
-            assertThat(Integer.parseInt(finding.advice().replaceAll("\\D", ""))).isBetween(2, 5_000);
+            assertThat(finding.evidence()).contains("1 busy thread", "A task takes");
+            assertThat(Integer.parseInt(finding.advice().replaceAll("\\D", ""))).isEqualTo(2);
         });
     }
 

@@ -83,7 +83,7 @@ class FlightRecorderTest extends ObservationFixture {
     }
 
     @Test
-    void aSlowTaskIsRecordedEvenByAPoolWithoutNameOrTiming() throws IOException {
+    void aSlowTaskIsRecordedEvenByAPoolFromAConstructor() throws IOException {
         var pool = construct(1, 1, new LinkedBlockingQueue<>());
         resultOf(pool.submit(NOTHING));
         recording.enable("io.heddle.SlowTask").withThreshold(ofMillis(10));
@@ -94,7 +94,7 @@ class FlightRecorderTest extends ObservationFixture {
         gate.open();
         shutDownAndAwait(pool);
 
-        String label = HeddleExecutor.class.getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+        String label = pool.stats().name().orElseThrow();
         assertThat(stopAndRead(label, "io.heddle.SlowTask"))
                 .filteredOn(event -> event.getClass("taskClass").getName().equals(Gate.class.getName()))
                 .singleElement()

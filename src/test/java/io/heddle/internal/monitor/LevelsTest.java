@@ -10,7 +10,6 @@ import io.heddle.PoolStats;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +25,8 @@ class LevelsTest extends ObservationFixture {
                 .containsOnly(0);
         assertThat(stats.coreThreads()).isEqualTo(3);
         assertCounts(stats, 0, 0, 0);
-        assertThat(stats.name()).isEqualTo(flavour.isBuilt() ? Optional.of("observed") : Optional.empty());
+        assertThat(stats.name().orElseThrow())
+                .startsWith(flavour.isBuilt() ? "observed" : Flavour.class.getName() + ".create(");
     }
 
     @OnEveryFlavour

@@ -21,8 +21,11 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.JMX;
+import javax.management.MBeanInfo;
+import javax.management.MBeanParameterInfo;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
@@ -203,5 +206,20 @@ class ManagementTest extends ObservationFixture {
         shutDownAndAwait(first);
 
         assertThat(server.isRegistered(named("reused"))).isTrue();
+    }
+
+    @Test
+    void theOperationsHaveNamedParameters() throws Exception {
+        cleanup.manage(HeddleExecutor.builder("named-parameters").jmx().build());
+
+        MBeanInfo info = ManagementFactory.getPlatformMBeanServer()
+                .getMBeanInfo(new ObjectName("io.heddle:type=Pool,name=named-parameters"));
+
+        assertThat(Stream.of(info.getOperations())
+                        .map(operation -> operation.getName()
+                                + Stream.of(operation.getSignature())
+                                        .map(MBeanParameterInfo::getName)
+                                        .toList()))
+                .containsExactlyInAnyOrder("diagnose[]", "resize[core, max]", "resize[core, max, capacity]");
     }
 }

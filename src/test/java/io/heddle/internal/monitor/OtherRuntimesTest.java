@@ -19,7 +19,7 @@ class OtherRuntimesTest {
         "modules beyond java.base: []",
         "pool: 3 completed, 1 failed, 1 rejected, timed",
         "scheduler: 1 completed, 0 failed, 0 rejected, timed",
-        "findings: [STUCK_TASK]",
+        "findings: [STALLED, STUCK_TASK, REJECTING]",
         "jmx: java.lang.IllegalStateException: jmx needs the java.management module, which this runtime lacks"
     };
 

@@ -1,4 +1,4 @@
-package io.heddle.internal.monitor;
+package io.heddle.internal.diagnosis;
 
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Waits.awaitCompleted;
@@ -7,7 +7,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.HeddleExecutor;
-import io.heddle.Internals;
 import io.heddle.testing.Gate;
 import io.heddle.testing.PoolFixture;
 import java.util.ArrayList;
@@ -15,17 +14,20 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 
-class ExaminerTest extends PoolFixture {
+class WatchTest extends PoolFixture {
     private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
     private final HeddleExecutor pool = cleanup.manage(new HeddleExecutor(1, 1, 0, SECONDS, queue, threads));
 
-    private double blockedShare() {
-        return Internals.partsOf(pool)
-                .monitor
-                .examiner()
-                .examine(Long.MAX_VALUE)
-                .activity()
-                .blockedShare();
+    private double blockedWorkers() {
+        WatchedPool watched = PoolRegistry.all().stream()
+                .filter(member -> member.pool == pool)
+                .findAny()
+                .orElseThrow()
+                .watched;
+        var watch = new Watch(watched, true);
+        watch.look();
+        Load.Work work = watch.finish().work();
+        return work.busy() - work.computing();
     }
 
     @Test
@@ -33,7 +35,7 @@ class ExaminerTest extends PoolFixture {
         awaitParked(occupy(pool).awaitArrival());
         pool.execute(NOTHING);
 
-        assertThat(blockedShare()).isEqualTo(1);
+        assertThat(blockedWorkers()).isEqualTo(1);
     }
 
     /** More threads would only make that wait longer. */
@@ -50,7 +52,7 @@ class ExaminerTest extends PoolFixture {
                 gate.open();
                 awaitCompleted(pool, 1);
                 awaitParked(gate.awaitArrival());
-                return shares.add(blockedShare());
+                return shares.add(blockedWorkers());
             }
         });
 
