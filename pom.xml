@@ -52,6 +52,7 @@
     <model.depth/>
     <spring-boot.tested/>
     <micrometer.tested/>
+    <spring-cloud.tested/>
     <skipTests>false</skipTests>
     <check.profiles>library-only</check.profiles>
     <check.output>--no-transfer-progress</check.output>
@@ -87,6 +88,32 @@
       <artifactId>spring-boot-autoconfigure</artifactId>
       <version>${spring-boot-3.version}</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator</artifactId>
+      <version>${spring-boot-3.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- The compiler wants the annotations that the actuator's classes have. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.22</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- For the health indicator, which Boot 4 moved here. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <version>${spring-boot-4.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- For two interfaces, which Boot 4 moved here. -->
     <dependency>
@@ -214,6 +241,7 @@
                   <argument>-Dmodel.depth=${model.depth}</argument>
                   <argument>-Dspring-boot.tested=${spring-boot.tested}</argument>
                   <argument>-Dmicrometer.tested=${micrometer.tested}</argument>
+                  <argument>-Dspring-cloud.tested=${spring-cloud.tested}</argument>
                   <argument>${check.goal}</argument>
                 </arguments>
               </configuration>
@@ -443,6 +471,7 @@
         <check.goal>package</check.goal>
         <spring-boot.tested>${spring-boot-3.version}</spring-boot.tested>
         <micrometer.tested>1.15.12</micrometer.tested>
+        <spring-cloud.tested>4.3.0</spring-cloud.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
         <maven.test.skip>true</maven.test.skip>
@@ -466,6 +495,7 @@
         <check.goal>package</check.goal>
         <spring-boot.tested>${spring-boot-4.version}</spring-boot.tested>
         <micrometer.tested>${micrometer.version}</micrometer.tested>
+        <spring-cloud.tested>5.1.0</spring-cloud.tested>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
         <maven.test.skip>true</maven.test.skip>

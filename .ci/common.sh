@@ -24,16 +24,19 @@ find_jdk() {
   done
 }
 
+install_packages() {
+  local as_root=()
+  announce "Installing $*"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+}
+
 install_missing_tools() {
-  local packages=() as_root=()
+  local packages=()
   [[ -n $(find_jdk 17) ]] || packages+=(openjdk-17-jdk-headless)
   command -v mvn >/dev/null || packages+=(maven)
-  if ((${#packages[@]} > 0)); then
-    announce "Installing ${packages[*]}"
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
-  fi
+  ((${#packages[@]} == 0)) || install_packages "${packages[@]}"
 }
 
 maven() {

@@ -18,6 +18,7 @@
     <micrometer.compiled>1.15.12</micrometer.compiled>
     <spring-boot.tested>${spring-boot.compiled}</spring-boot.tested>
     <micrometer.tested>${micrometer.compiled}</micrometer.tested>
+    <spring-cloud.tested>4.3.0</spring-cloud.tested>
   </properties>
 
   <dependencies>
@@ -91,7 +92,16 @@
               <artifactId>micrometer-registry-prometheus</artifactId>
               <version>${micrometer.tested}</version>
             </dependency>
+            <dependency>
+              <groupId>org.springframework.cloud</groupId>
+              <artifactId>spring-cloud-context</artifactId>
+              <version>${spring-cloud.tested}</version>
+            </dependency>
           </additionalClasspathDependencies>
+          <!-- Only one test wants Spring Cloud, which ahead-of-time processing refuses. -->
+          <environmentVariables>
+            <SPRING_CLOUD_REFRESH_ENABLED>false</SPRING_CLOUD_REFRESH_ENABLED>
+          </environmentVariables>
           <systemPropertyVariables>
             <expected.release>${spring-boot.tested}</expected.release>
           </systemPropertyVariables>

@@ -6,9 +6,12 @@ module io.heddle {
     requires static jdk.jfr;
     // Not transitive, or every module that reads this one would need them in order to compile.
     requires static micrometer.core;
+    requires static micrometer.observation;
     requires static spring.beans;
     requires static spring.boot;
+    requires static spring.boot.actuator;
     requires static spring.boot.autoconfigure;
+    requires static spring.boot.health;
     requires static spring.boot.tomcat;
     requires static spring.context;
     requires static spring.core;

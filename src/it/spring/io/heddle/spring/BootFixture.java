@@ -2,6 +2,7 @@ package io.heddle.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.heddle.HeddleExecutor;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.URI;
@@ -83,6 +84,22 @@ abstract class BootFixture {
         var uri = URI.create("http://127.0.0.1:" + port + path);
         return CLIENT.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
                 .thenApply(HttpResponse::body);
+    }
+
+    /** Posts JSON to the application. */
+    final HttpResponse<String> post(String path, String json) throws Exception {
+        var uri = URI.create(
+                "http://127.0.0.1:" + context.getEnvironment().getRequiredProperty("local.server.port") + path);
+        return CLIENT.send(
+                HttpRequest.newBuilder(uri)
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(json))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+    }
+
+    final HeddleExecutor pool(String name) {
+        return context.getBean(name, HeddleExecutor.class);
     }
 
     final String log() {

@@ -50,6 +50,7 @@ class PackagingTest extends BootFixture {
             "example",
             "application",
             "--heddle.enabled=true",
+            "--heddle.pools.orders.threads=2",
             "--heddle.tomcat.self-sizing=true"
         });
         String classPath = generated + File.pathSeparator + CLASS_PATH;
@@ -60,8 +61,11 @@ class PackagingTest extends BootFixture {
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, compilation.toArray(String[]::new)))
                 .isZero();
 
-        assertThat(launch(classPath, "-Dspring.aot.enabled=true"))
-                .contains("Starting AOT-processed", "runs on Heddle, sizing itself from 1 to 200 threads")
+        assertThat(launch(classPath, "-Dspring.aot.enabled=true", "-Dheddle.pools.orders.threads=2"))
+                .contains(
+                        "Starting AOT-processed",
+                        "Pool orders has finished its tasks",
+                        "runs on Heddle, sizing itself from 1 to 200 threads")
                 .contains(ON_HEDDLE);
     }
 
@@ -69,8 +73,12 @@ class PackagingTest extends BootFixture {
     void micrometerIsNotNeeded() throws Exception {
         String classPath = classPathWithout(".*(micrometer-(core|jakarta|metrics)|actuator).*");
 
-        assertThat(launch(classPath, "-Dheddle.enabled=true", "-Dheddle.tomcat.enabled=true"))
-                .contains("runs on Heddle, with 10 to 200 threads")
+        assertThat(launch(
+                        classPath,
+                        "-Dheddle.enabled=true",
+                        "-Dheddle.tomcat.enabled=true",
+                        "-Dheddle.pools.orders.threads=2"))
+                .contains("runs on Heddle, with 10 to 200 threads", "Pool orders has finished its tasks")
                 .contains(ON_HEDDLE);
     }
 
@@ -101,7 +109,10 @@ class PackagingTest extends BootFixture {
                 .containsExactly(
                         EnabledCondition.TaskPools.PROPERTY,
                         EnabledCondition.Tomcat.PROPERTY,
-                        EnabledCondition.SelfSizing.PROPERTY);
+                        EnabledCondition.SelfSizing.PROPERTY,
+                        PoolDeclarations.PREFIX,
+                        "management.endpoint.heddle.access",
+                        "management.health.heddle.enabled");
     }
 
     @Test

@@ -91,7 +91,7 @@ final class ConnectorThreads implements LifecycleListener {
         protocol.setExecutor(executor);
         markExecutorAsInternal();
         if (ClassUtils.isPresent(MeterPublisher.REGISTRY_CLASS, ConnectorThreads.class.getClassLoader())) {
-            new MeterPublisher(beans).publish(name, pool);
+            new MeterPublisher(beans).publishTimed(name, pool);
         }
         LOG.log(
                 INFO,

@@ -73,6 +73,17 @@ abstract class EnabledCondition implements Condition {
         }
     }
 
+    static final class Pools extends EnabledCondition {
+        @Override
+        @Nullable
+        String turnedOnBy(Environment environment) {
+            if (isOn(environment, TaskPools.PROPERTY)) {
+                return TaskPools.PROPERTY;
+            }
+            return PoolDeclarations.areIn(environment) ? PoolDeclarations.PREFIX : null;
+        }
+    }
+
     /** Asking for self-sizing is enough, but whoever turns Heddle off for Tomcat has the last word. */
     static final class Tomcat extends EnabledCondition {
         static final String PROPERTY = "heddle.tomcat.enabled";

@@ -1,14 +1,12 @@
 package io.heddle.spring;
 
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 
 /**
  * With {@code heddle.enabled=true}, makes Spring Boot's {@code applicationTaskExecutor} a {@link HeddleTaskExecutor}
- * and its {@code taskScheduler} a {@link HeddleTaskScheduler}, and publishes their meters. Boot still decides whether
+ * and its {@code taskScheduler} a {@link HeddleTaskScheduler}. Boot still decides whether
  * those beans exist, and configures them. One that the application declares, or that uses virtual threads, is left
  * alone.
  */
@@ -25,11 +23,5 @@ public final class HeddleAutoConfiguration {
     @Bean
     static TaskPoolReport heddleTaskPoolReport() {
         return new TaskPoolReport();
-    }
-
-    @Bean
-    @ConditionalOnClass(name = MeterPublisher.REGISTRY_CLASS)
-    static TaskPoolMeters heddleTaskPoolMeters(ConfigurableListableBeanFactory beans) {
-        return new TaskPoolMeters(beans);
     }
 }

@@ -25,9 +25,16 @@ final class MeterPublisher {
         registries = primary == null ? candidates.stream().toList() : List.of(primary);
     }
 
+    /** Also turns timing on, if there is a registry to show it. */
+    void publishTimed(String name, HeddlePool pool) {
+        if (!registries.isEmpty()) {
+            pool.setTiming(true);
+        }
+        publish(name, pool);
+    }
+
     void publish(String name, HeddlePool pool) {
         for (MeterRegistry registry : registries) {
-            pool.setTiming(true);
             PoolMeters.bindUnderOwnNames(registry, pool, Tags.of("name", name));
         }
     }

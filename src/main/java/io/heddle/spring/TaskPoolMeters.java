@@ -3,6 +3,7 @@ package io.heddle.spring;
 import io.heddle.HeddlePool;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -10,7 +11,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
 
 /**
- * Publishes the meters of each pool that a Heddle executor or scheduler bean makes, under the bean's name. A lazy bean
+ * Publishes the meters of each pool that is a bean, or that a Heddle executor or scheduler bean makes, under the bean's name. A lazy bean
  * stays lazy, and one that is initialized again shows its new pool.
  *
  * <p>Asking for a registry while beans are being made could close a cycle, so early pools wait until the singletons
@@ -18,7 +19,7 @@ import org.springframework.core.PriorityOrdered;
  */
 final class TaskPoolMeters implements BeanPostProcessor, PriorityOrdered, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
-    private final Map<String, HeddlePool> early = new LinkedHashMap<>();
+    private final Map<String, Consumer<MeterPublisher>> early = new LinkedHashMap<>();
     private @Nullable MeterPublisher publisher;
 
     TaskPoolMeters(ConfigurableListableBeanFactory beans) {
@@ -34,9 +35,11 @@ final class TaskPoolMeters implements BeanPostProcessor, PriorityOrdered, SmartI
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof HeddleTaskExecutor executor && hasOwnName(name)) {
-            executor.onNewPool(pool -> publish(name, pool));
+            executor.onNewPool(pool -> publishTimed(name, pool));
         } else if (bean instanceof HeddleTaskScheduler scheduler && hasOwnName(name)) {
-            scheduler.onNewPool(pool -> publish(name, pool));
+            scheduler.onNewPool(pool -> publishTimed(name, pool));
+        } else if (bean instanceof HeddlePool pool && hasOwnName(name)) {
+            publish(name, ready -> ready.publish(name, pool));
         }
         return bean;
     }
@@ -52,16 +55,21 @@ final class TaskPoolMeters implements BeanPostProcessor, PriorityOrdered, SmartI
         var ready = new MeterPublisher(beans);
         synchronized (this) {
             publisher = ready;
-            early.forEach(ready::publish);
+            early.values().forEach(publication -> publication.accept(ready));
             early.clear();
         }
     }
 
-    private synchronized void publish(String name, HeddlePool pool) {
+    /** Spring's classes have no setting for timing, whereas a pool that is a bean has been given the one that it should have. */
+    private void publishTimed(String name, HeddlePool pool) {
+        publish(name, ready -> ready.publishTimed(name, pool));
+    }
+
+    private synchronized void publish(String name, Consumer<MeterPublisher> publication) {
         if (publisher == null) {
-            early.put(name, pool);
+            early.put(name, publication);
         } else {
-            publisher.publish(name, pool);
+            publication.accept(publisher);
         }
     }
 }
