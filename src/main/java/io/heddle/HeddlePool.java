@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutorService;
 /** What both of Heddle's pools can do beyond the JDK's, whether they come from a constructor or from a builder. */
 public sealed interface HeddlePool extends ExecutorService permits HeddleExecutor, HeddleScheduledExecutor {
     /**
-     * Takes a snapshot of the pool's threads, queue, counts and timings. It takes no lock that a task needs, unless a
+     * Takes a snapshot of the pool's threads, queue, counts and timings. It waits for no lock that a task needs, unless a
      * queue of your own does so to tell its size.
      *
      * @return the snapshot

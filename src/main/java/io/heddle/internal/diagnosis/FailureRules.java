@@ -34,7 +34,7 @@ final class FailureRules {
                                 + window.causes().stream()
                                         .limit(CAUSES_SHOWN)
                                         .map(cause -> Stacks.line(
-                                                window.count(cause) + " threw " + describe(cause, failures)))
+                                                window.count(cause) + " threw " + failures.exampleOf(cause).map(RecentTrouble::describe).orElse(cause)))
                                         .collect(Collectors.joining()),
                         "Fix what makes them throw. The pool's size and queue are not the cause."));
     }
@@ -52,14 +52,6 @@ final class FailureRules {
     private static boolean mostFail(RecentEvents.Window window) {
         long tasks = tasksIn(window);
         return window.events() >= LEAST_FAILURES && 2 * window.events() - tasks >= 2 * Math.sqrt((double) tasks);
-    }
-
-    private static String describe(String cause, RecentEvents failures) {
-        try {
-            return failures.exampleOf(cause).map(RecentTrouble::describe).orElse(cause);
-        } catch (RuntimeException brokenMessage) {
-            return cause;
-        }
     }
 
     static Finding died(RecentTrouble.Death death) {

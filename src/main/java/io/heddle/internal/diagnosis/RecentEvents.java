@@ -140,12 +140,13 @@ final class RecentEvents {
     List<Window> windows() {
         long now = Parker.system.nanoTime();
         List<Slice> recent = recentSlices(now);
-        List<Window> windows = new ArrayList<>();
+        long completed = recent.isEmpty() ? 0 : workerList.counts().completed();
+List<Window> windows = new ArrayList<>();
         Map<String, Long> counts = new TreeMap<>();
         for (Slice slice : recent) {
             slice.causes.forEach((cause, tally) -> counts.merge(cause, tally.count.get(), Long::sum));
-            long completed = workerList.counts().completed() - slice.completedBefore;
-            windows.add(new Window(Math.max(now - slice.start, 1), completed, new TreeMap<>(counts)));
+            
+            windows.add(new Window(Math.max(now - slice.start, 1), completed - slice.completedBefore, new TreeMap<>(counts)));
         }
         return windows;
     }

@@ -47,7 +47,7 @@ public final class RecentTrouble implements PoolListener {
     private static void note(RecentEvents events, String cause) {
         try {
             events.note(cause);
-        } catch (VirtualMachineError noRoom) {
+        } catch (VirtualMachineError | LinkageError noRoom) {
             // Diagnosis will be one event short.
         }
     }
@@ -76,7 +76,7 @@ public final class RecentTrouble implements PoolListener {
     public void taskFailed(Throwable failure) {
         try {
             failures.note(failure.getClass().getName()).keepExample(failure);
-        } catch (VirtualMachineError noRoom) {
+        } catch (VirtualMachineError | LinkageError noRoom) {
             // Diagnosis will be one failure short.
         }
     }
@@ -91,10 +91,7 @@ public final class RecentTrouble implements PoolListener {
         remember(new Death(task, describe(failure)));
     }
 
-    static String describe(Throwable failure) {
-        StackTraceElement[] stack = failure.getStackTrace();
-        return Text.oneLine(failure.toString()) + (stack.length == 0 ? "" : " at " + stack[0]);
-    }
+    static String describe(Throwable failure) { try { StackTraceElement[] stack = failure.getStackTrace(); return Text.oneLine(failure.toString()) + (stack.length == 0 ? "" : " at " + stack[0]); } catch (Throwable brokenMessage) { return failure.getClass().getName(); } }
 
     private synchronized void remember(Death death) {
         Stream<Death> kept = latestDeaths.stream().skip(latestDeaths.size() < DEATHS_KEPT ? 0 : 1);

@@ -95,12 +95,7 @@ final class PendingTimers {
         for (int attempt = 0; attempt < LOCK_ATTEMPTS && nextEvent <= now; attempt++) {
             if (lock.tryLock()) {
                 try {
-                    return Math.max(
-                            now
-                                    - Math.min(
-                                            deadlineOf(firstPlain(now)),
-                                            decoratedSize() == 0 ? SchedulerClock.NEVER : decoratedEvent),
-                            -1);
+                    return Math.max(now - earlyDeadline(now), -1);
                 } finally {
                     lock.unlock();
                 }
@@ -110,7 +105,16 @@ final class PendingTimers {
         return -1;
     }
 
-    /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
+    /** Returns the first deadline, if that has passed. It moves only a few far timers, and so may give a later one. */
+@GuardedBy("lock")
+private long earlyDeadline(long now) {
+ FarTimers buckets = far;
+ if (buckets != null && buckets.earliest() <= Math.min(deadlineOf(firstNear()), now)) { tryMoveBatch(buckets, false, now); }
+ DecoratedTimers timers = decorated;
+ return Math.min(deadlineOf(firstNear()), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
+}
+
+/** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
     boolean add(ScheduledTask<?> timer, long delayNanos) {
         if (timer.isDecorated()) {
             return addDecorated(timer, true);

@@ -59,7 +59,8 @@ public final class Text {
         for (int index = 0; index < text.length(); index++) {
             char character = text.charAt(index);
             if (Character.isISOControl(character) || character == '\u2028' || character == '\u2029') {
-                escaped.append(String.format(Locale.ROOT, "\\u%04x", (int) character));
+                // No Formatter, which a worker could be the first to use, in a full heap.
+escaped.append("\\u").append(Integer.toHexString(0x10000 | character), 1, 5);
             } else {
                 escaped.append(character);
             }

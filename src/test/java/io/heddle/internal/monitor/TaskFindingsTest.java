@@ -1,13 +1,13 @@
 package io.heddle.internal.monitor;
 
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static io.heddle.Finding.Kind.PERIODIC_TASK_DIED;
 import static io.heddle.Finding.Kind.STUCK_TASK;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Tasks.throwing;
 import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.eventually;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +20,7 @@ import io.heddle.HeddleScheduledExecutor;
 import io.heddle.testing.Gate;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** The findings about tasks that are stuck or dead. */
@@ -110,5 +111,22 @@ class TaskFindingsTest extends ObservationFixture {
 
         assertCounts(statsAfter(1, scheduler), 1, 1, 0);
         assertThat(scheduler.diagnose()).isEmpty();
+    }
+
+    @OnEveryScheduler
+    void aSeriesEndsEvenIfItsFailureCannotBeDescribed(Flavour flavour) {
+        var scheduler = createScheduler(flavour, 1);
+        var mute = new IllegalStateException() {
+            @Override
+            public String getMessage() {
+                throw new UnsupportedOperationException();
+            }
+        };
+
+        Future<?> series = scheduler.scheduleWithFixedDelay(throwing(mute), 0, 5, SECONDS);
+
+        eventually("the series ends", series::isDone);
+        assertThat(scheduler.diagnose()).singleElement().extracting(Finding::evidence).asString().contains(mute.getClass().getName());
+        assertThat(threads.takeUncaught().thrown()).isSameAs(mute);
     }
 }
