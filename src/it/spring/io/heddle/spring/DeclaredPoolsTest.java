@@ -1,9 +1,11 @@
 package io.heddle.spring;
 
+import static io.heddle.spring.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.PoolStats;
+import io.heddle.micrometer.HeddlePoolsMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -128,6 +130,21 @@ class DeclaredPoolsTest extends BootFixture {
 
         assertThat(context.getBean(NeedsAnyExecutor.class).any()).isSameAs(pool("reports"));
         assertThat(Application.async(context).threadName()).isEqualTo("task-1");
+    }
+
+    @Test
+    void aBinderForAllPoolsTakesThePlaceOfTheBeansMeters() {
+        start(ORDERS, OwnPool.class, HeddlePoolsMetrics.class);
+
+        eventually(
+                "the binder has found the pool",
+                () -> context.getBean(MeterRegistry.class)
+                                .find("heddle.executor.pool.max")
+                                .tag("name", "own")
+                                .gauge()
+                        != null);
+        assertThat(context.getBean(MeterRegistry.class).getMeters())
+                .noneMatch(meter -> "reports".equals(meter.getId().getTag("name")));
     }
 
     @Test

@@ -117,7 +117,12 @@ class PoolPropertiesTest extends BootFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"HEDDLE_POOLS_ORDEREVENTS_QUEUECAPACITY", "HEDDLE_POOLS_ORDER_EVENTS_QUEUE_CAPACITY"})
+    @ValueSource(
+            strings = {
+                "HEDDLE_POOLS_ORDEREVENTS_QUEUECAPACITY",
+                "HEDDLE_POOLS_ORDER_EVENTS_QUEUE_CAPACITY",
+                "HEDDLE_POOLS_ORDEREVENTS_QUEUE_CAPACITY"
+            })
     void aVariableChangesAPoolOfAFileAndMakesNoSecond(String variable) throws Exception {
         startWith("heddle.pools.order-events: { threads: 3, queue-capacity: 1 }", Map.of(variable, "7"));
 
@@ -125,6 +130,19 @@ class PoolPropertiesTest extends BootFixture {
         assertThat(pool("order-events").stats())
                 .returns(3, PoolStats::maxThreads)
                 .returns(7, PoolStats::queueCapacity);
+    }
+
+    @Test
+    void aProfileThatSpellsTheNameDifferentlyChangesTheSameBean() throws Exception {
+        startWith("""
+                heddle.pools.mailSender: { threads: 4, keep-alive: "10s " }
+                heddle.pools[büro]: { threads: 1 }
+                ---
+                heddle.pools.mail-sender.threads: 8
+                """, Map.of());
+
+        assertThat(context.getBeanNamesForType(HeddleExecutor.class)).containsOnly("mailSender", "büro");
+        assertThat(pool("mail-sender")).isSameAs(pool("mailSender")).returns(8, HeddleExecutor::getMaximumPoolSize);
     }
 
     @Test
@@ -162,6 +180,8 @@ class PoolPropertiesTest extends BootFixture {
         pools.mail: { threads: 4, self-sizing: 9 }             | heddle.pools.mail.self-sizing heddle.pools.mail.threads
         pools.mail: { block-for: 1s, when-full: discard }      | heddle.pools.mail.when-full heddle.pools.mail.block-for
         pools.mail: { deadline: 1s, when-full: caller-runs }   | heddle.pools.mail.when-full deadline
+        pools.büro: { threads: 4 }                             | heddle.pools.büro.threads brackets
+        pools.environment: { threads: 4 }                      | heddle.pools.environment
         pools.taskExecutor: { threads: 4 }                     | heddle.pools.taskexecutor
         pools.heddlePoolDrain: { threads: 4 }                  | heddlePoolDrain
         """)

@@ -5,6 +5,7 @@ import io.heddle.PoolStats;
 import java.lang.System.Logger;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
@@ -38,8 +39,8 @@ final class DeclaredPools implements SmartApplicationListener {
 
     /** The factory method of each pool's bean. */
     HeddleExecutor create(String name) {
-        PoolDeclaration declaration =
-                atStart.getOrDefault(name, new PoolDeclaration(name, PoolDeclarations.PREFIX, PoolProperties.DEFAULTS));
+        PoolDeclaration declaration = atStart.getOrDefault(
+                name, new PoolDeclaration(List.of(name), PoolDeclarations.PREFIX, PoolProperties.DEFAULTS));
         HeddleExecutor pool = declaration
                 .builder()
                 .taskDecorator(new ContextCarrier(decorators.orderedStream().toList()))
@@ -89,7 +90,8 @@ final class DeclaredPools implements SmartApplicationListener {
         if (!properties.withoutSizes().equals(before.properties.withoutSizes())) {
             LOG.log(
                     Logger.Level.WARNING,
-                    () -> declaration.prefix() + " has changed in more than its sizes, which needs a restart");
+                    () -> declaration.prefix()
+                            + " has changed in more than its sizes, or between threads and self-sizing. That needs a restart");
         }
         // A bound on a pool that sizes itself would be far too many threads for one that does not.
         if ((properties.selfSizing() == null) != (before.properties.selfSizing() == null)) {

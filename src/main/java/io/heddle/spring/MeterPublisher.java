@@ -1,6 +1,7 @@
 package io.heddle.spring;
 
 import io.heddle.HeddlePool;
+import io.heddle.micrometer.HeddlePoolsMetrics;
 import io.heddle.micrometer.internal.PoolMeters;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -18,11 +19,17 @@ final class MeterPublisher {
 
     private final List<MeterRegistry> registries;
 
+    /** Whether the application has a binder for all pools, beside which these meters would count each twice. */
+    private final boolean isLeftToBinder;
+
     MeterPublisher(BeanFactory beans) {
         ObjectProvider<MeterRegistry> candidates = beans.getBeanProvider(MeterRegistry.class);
         // Where Boot manages several registries, the primary one is a composite of them all.
         MeterRegistry primary = candidates.getIfUnique();
         registries = primary == null ? candidates.stream().toList() : List.of(primary);
+        isLeftToBinder = beans.getBeanProvider(HeddlePoolsMetrics.class).stream()
+                .findAny()
+                .isPresent();
     }
 
     /** Also turns timing on, if there is a registry to show it. */
@@ -34,6 +41,9 @@ final class MeterPublisher {
     }
 
     void publish(String name, HeddlePool pool) {
+        if (isLeftToBinder) {
+            return;
+        }
         for (MeterRegistry registry : registries) {
             PoolMeters.bindUnderOwnNames(registry, pool, Tags.of("name", name));
         }

@@ -6,6 +6,7 @@ import io.heddle.Rejections;
 import io.heddle.Share;
 import io.heddle.StuckTask;
 import java.lang.System.Logger;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -19,12 +20,16 @@ import org.springframework.boot.context.properties.source.InvalidConfigurationPr
 /**
  * Turns one pool's properties into a builder. Whatever the builder refuses is reported as a fault of the property.
  *
- * @param name the name of the pool and of its bean
+ * @param names the name of the pool and of its bean, and then any other spellings that files have for it
  * @param prefix where its properties are, such as {@code heddle.pools.orders}
  */
-record PoolDeclaration(String name, String prefix, PoolProperties properties) {
+record PoolDeclaration(List<String> names, String prefix, PoolProperties properties) {
     private static final Pattern OTHER_OPTION =
             Pattern.compile("(?<=combined with )(threads|selfSizing|daemon|virtualThreads)\\b");
+
+    String name() {
+        return names.get(0);
+    }
 
     HeddleExecutorBuilder builder() {
         HeddleExecutorBuilder builder = builderWithSizes();
@@ -54,7 +59,7 @@ record PoolDeclaration(String name, String prefix, PoolProperties properties) {
 
     /** Returns a builder that has only the options which can change while a pool runs. */
     HeddleExecutorBuilder builderWithSizes() {
-        HeddleExecutorBuilder builder = HeddleExecutor.builder(name);
+        HeddleExecutorBuilder builder = HeddleExecutor.builder(name());
         Integer least = properties.minThreads();
         Integer most = properties.selfSizing() != null ? properties.selfSizing() : properties.threads();
         apply("min-threads", least, count -> {

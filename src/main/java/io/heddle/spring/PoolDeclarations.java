@@ -1,5 +1,6 @@
 package io.heddle.spring;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,10 +16,13 @@ import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -48,7 +52,19 @@ final class PoolDeclarations implements BindHandler {
     /** The same without dots and dashes, since a variable may have an underscore for either. */
     private final Set<String> readLetters = new HashSet<>();
 
-    private PoolDeclarations() {}
+    private final List<Key> keys;
+    private final Binder binder;
+
+    private PoolDeclarations(Environment environment) {
+        // Files come first, since only they can spell a pool's name.
+        keys = keysIn(environment).sorted(Comparator.comparing(Key::isVariable)).toList();
+        var placeholders = new PropertySourcesPlaceholdersResolver(environment);
+        binder = new Binder(
+                sourcesOf(environment)
+                        .flatMap(PoolDeclarations::withAnySpelling)
+                        .toList(),
+                value -> placeholders.resolvePlaceholders(value instanceof String text ? text.strip() : value));
+    }
 
     static boolean areIn(Environment environment) {
         return keysIn(environment).findAny().isPresent();
@@ -56,14 +72,11 @@ final class PoolDeclarations implements BindHandler {
 
     /** Returns the pools by name, or throws an exception that names a property. */
     static Map<String, PoolDeclaration> in(Environment environment) {
-        var reader = new PoolDeclarations();
-        // Files come first, since only they can spell a pool's name.
-        List<Key> keys = keysIn(environment)
-                .sorted(Comparator.comparing(Key::isVariable))
-                .toList();
-        for (Key key : keys) {
+        sourcesOf(environment).forEach(PoolDeclarations::refuseDroppedLetters);
+        var reader = new PoolDeclarations(environment);
+        for (Key key : reader.keys) {
             if (!reader.hasRead(key)) {
-                reader.readPoolOf(key, keys, Binder.get(environment));
+                reader.readPoolOf(key);
             }
         }
         Map<String, PoolDeclaration> byName = new LinkedHashMap<>();
@@ -71,15 +84,42 @@ final class PoolDeclarations implements BindHandler {
         return byName;
     }
 
-    private static Stream<Key> keysIn(Environment environment) {
+    private static Stream<ConfigurationPropertySource> sourcesOf(Environment environment) {
         return StreamSupport.stream(
-                        ConfigurationPropertySources.get(environment).spliterator(), false)
-                .flatMap(source ->
-                        source instanceof IterableConfigurationPropertySource names ? keysIn(names) : Stream.empty());
+                ConfigurationPropertySources.get(environment).spliterator(), false);
     }
 
-    private static Stream<Key> keysIn(IterableConfigurationPropertySource source) {
-        return source.stream()
+    /** Boot finds a variable that has an underscore for every dash, or for none. This adds the forms in between. */
+    private static Stream<ConfigurationPropertySource> withAnySpelling(ConfigurationPropertySource source) {
+        Map<String, ConfigurationProperty> variables = keysIn(source)
+                .filter(Key::isVariable)
+                .collect(Collectors.toMap(key -> lettersOf(key.name), Key::property, (first, second) -> first));
+        return variables.isEmpty() ? Stream.of(source) : Stream.of(source, name -> variables.get(lettersOf(name)));
+    }
+
+    /** Boot would drop such characters in silence, and make a pool or a tenant of another name. */
+    private static void refuseDroppedLetters(ConfigurationPropertySource source) {
+        if (source.getUnderlyingSource() instanceof EnumerablePropertySource<?> properties) {
+            for (String name : properties.getPropertyNames()) {
+                if (name.startsWith(PREFIX + ".")
+                        && !name.replaceAll("\\[[^]]*]", "").matches("[\\w.-]*")) {
+                    throw new InvalidConfigurationPropertyValueException(
+                            name,
+                            properties.getProperty(name),
+                            "a name that has more than ASCII letters, digits, dashes and underscores must be in brackets, as in \"[my pool]\"");
+                }
+            }
+        }
+    }
+
+    private static Stream<Key> keysIn(Environment environment) {
+        return sourcesOf(environment).flatMap(PoolDeclarations::keysIn);
+    }
+
+    private static Stream<Key> keysIn(ConfigurationPropertySource source) {
+        return (source instanceof IterableConfigurationPropertySource names
+                        ? names.stream()
+                        : Stream.<ConfigurationPropertyName>empty())
                 .filter(name -> ROOTS.stream().anyMatch(root -> root.equals(name) || root.isAncestorOf(name)))
                 .flatMap(name -> Stream.ofNullable(source.getConfigurationProperty(name))
                         .map(property -> new Key(
@@ -97,7 +137,7 @@ final class PoolDeclarations implements BindHandler {
         return name.toString().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d]", "");
     }
 
-    private void readPoolOf(Key key, List<Key> keys, Binder binder) {
+    private void readPoolOf(Key key) {
         int depth = key.name.getNumberOfElements();
         if (depth < POOL_DEPTH
                 || !ROOTS.get(0).isAncestorOf(key.name)
@@ -111,11 +151,7 @@ final class PoolDeclarations implements BindHandler {
                     ? binder.bind(prefix, Bindable.of(PoolProperties.class), this)
                             .orElse(PoolProperties.DEFAULTS)
                     : PoolProperties.DEFAULTS;
-            String name = prefix.getLastElement(ConfigurationPropertyName.Form.ORIGINAL);
-            pools.put(
-                    prefix,
-                    new PoolDeclaration(
-                            key.isVariable ? name.toLowerCase(Locale.ROOT) : name, prefix.toString(), properties));
+            pools.put(prefix, new PoolDeclaration(namesOf(prefix), prefix.toString(), properties));
         }
         if (depth > POOL_DEPTH && !hasRead(key)) {
             throw unknown(
@@ -128,9 +164,25 @@ final class PoolDeclarations implements BindHandler {
         }
     }
 
+    /** Returns each spelling that a file has for a pool, beginning with that of the file which the others override. */
+    private List<String> namesOf(ConfigurationPropertyName pool) {
+        List<String> names = new ArrayList<>();
+        for (Key key : keys) {
+            if (!key.isVariable && (pool.equals(key.name) || pool.isAncestorOf(key.name))) {
+                names.add(0, key.name.getElement(POOL_DEPTH - 1, ConfigurationPropertyName.Form.ORIGINAL));
+            }
+        }
+        return names.isEmpty()
+                ? List.of(pool.getLastElement(ConfigurationPropertyName.Form.UNIFORM))
+                : names.stream().distinct().toList();
+    }
+
     private static RuntimeException unknown(Key key, String hint) {
-        return new IllegalArgumentException("The property " + key.name + " is not one of Heddle's: " + hint
-                + ". It is in " + key.property.getOrigin());
+        String variables = key.isVariable ? ". A pool that only variables declare has no underscore in its name" : "";
+        return new InvalidConfigurationPropertyValueException(
+                key.name.toString(),
+                key.property.getValue(),
+                "Heddle has no such property: " + hint + variables + ". It is in " + key.property.getOrigin());
     }
 
     @Override

@@ -33,8 +33,10 @@ final class FailureRules {
                                 + tasksIn(window) + " did."
                                 + window.causes().stream()
                                         .limit(CAUSES_SHOWN)
-                                        .map(cause -> Stacks.line(
-                                                window.count(cause) + " threw " + failures.exampleOf(cause).map(RecentTrouble::describe).orElse(cause)))
+                                        .map(cause -> Stacks.line(window.count(cause) + " threw "
+                                                + failures.exampleOf(cause)
+                                                        .map(RecentTrouble::describe)
+                                                        .orElse(cause)))
                                         .collect(Collectors.joining()),
                         "Fix what makes them throw. The pool's size and queue are not the cause."));
     }

@@ -141,12 +141,13 @@ final class RecentEvents {
         long now = Parker.system.nanoTime();
         List<Slice> recent = recentSlices(now);
         long completed = recent.isEmpty() ? 0 : workerList.counts().completed();
-List<Window> windows = new ArrayList<>();
+        List<Window> windows = new ArrayList<>();
         Map<String, Long> counts = new TreeMap<>();
         for (Slice slice : recent) {
             slice.causes.forEach((cause, tally) -> counts.merge(cause, tally.count.get(), Long::sum));
-            
-            windows.add(new Window(Math.max(now - slice.start, 1), completed - slice.completedBefore, new TreeMap<>(counts)));
+
+            windows.add(new Window(
+                    Math.max(now - slice.start, 1), completed - slice.completedBefore, new TreeMap<>(counts)));
         }
         return windows;
     }

@@ -91,7 +91,14 @@ public final class RecentTrouble implements PoolListener {
         remember(new Death(task, describe(failure)));
     }
 
-    static String describe(Throwable failure) { try { StackTraceElement[] stack = failure.getStackTrace(); return Text.oneLine(failure.toString()) + (stack.length == 0 ? "" : " at " + stack[0]); } catch (Throwable brokenMessage) { return failure.getClass().getName(); } }
+    static String describe(Throwable failure) {
+        try {
+            StackTraceElement[] stack = failure.getStackTrace();
+            return Text.oneLine(failure.toString()) + (stack.length == 0 ? "" : " at " + stack[0]);
+        } catch (Throwable brokenMessage) {
+            return failure.getClass().getName();
+        }
+    }
 
     private synchronized void remember(Death death) {
         Stream<Death> kept = latestDeaths.stream().skip(latestDeaths.size() < DEATHS_KEPT ? 0 : 1);

@@ -43,7 +43,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
     private static final long PROMPT_NANOS = 10_000;
 
     private static final int SLOTS_GLANCED_AT = 32;
-private static final int READING_ATTEMPTS = 3;
+    private static final int READING_ATTEMPTS = 3;
 
     final HeapSafeLock orderLock = new HeapSafeLock();
 
@@ -328,18 +328,20 @@ private static final int READING_ATTEMPTS = 3;
     }
 
     /** Returns the earliest deadline near the top of the heap and among the oldest arrivals, without comparing entries. It needs the main lock. */
-long earlyDeadline() {
- long earliest = SchedulerClock.NEVER;
- for (int offset = 0; offset < SLOTS_GLANCED_AT; offset++) { earliest = Math.min(earliest, Math.min(deadlineAt(offset), deadlineAt(ordered + offset))); }
- return earliest;
-}
+    long earlyDeadline() {
+        long earliest = SchedulerClock.NEVER;
+        for (int offset = 0; offset < SLOTS_GLANCED_AT; offset++) {
+            earliest = Math.min(earliest, Math.min(deadlineAt(offset), deadlineAt(ordered + offset)));
+        }
+        return earliest;
+    }
 
-private long deadlineAt(int index) {
- ScheduledTask<?> timer = index < slots.length ? slots[index] : null;
- return timer == null ? SchedulerClock.NEVER : timer.deadline();
-}
+    private long deadlineAt(int index) {
+        ScheduledTask<?> timer = index < slots.length ? slots[index] : null;
+        return timer == null ? SchedulerClock.NEVER : timer.deadline();
+    }
 
-/** Returns the first of the timers that were here when the call began. It needs the order lock. */
+    /** Returns the first of the timers that were here when the call began. It needs the order lock. */
     @Nullable
     ScheduledTask<?> first() {
         sortArrivalsIn();

@@ -106,15 +106,17 @@ final class PendingTimers {
     }
 
     /** Returns the first deadline, if that has passed. It moves only a few far timers, and so may give a later one. */
-@GuardedBy("lock")
-private long earlyDeadline(long now) {
- FarTimers buckets = far;
- if (buckets != null && buckets.earliest() <= Math.min(deadlineOf(firstNear()), now)) { tryMoveBatch(buckets, false, now); }
- DecoratedTimers timers = decorated;
- return Math.min(deadlineOf(firstNear()), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
-}
+    @GuardedBy("lock")
+    private long earlyDeadline(long now) {
+        FarTimers buckets = far;
+        if (buckets != null && buckets.earliest() <= Math.min(deadlineOf(firstNear()), now)) {
+            tryMoveBatch(buckets, false, now);
+        }
+        DecoratedTimers timers = decorated;
+        return Math.min(deadlineOf(firstNear()), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
+    }
 
-/** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
+    /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
     boolean add(ScheduledTask<?> timer, long delayNanos) {
         if (timer.isDecorated()) {
             return addDecorated(timer, true);

@@ -60,7 +60,7 @@ public final class Text {
             char character = text.charAt(index);
             if (Character.isISOControl(character) || character == '\u2028' || character == '\u2029') {
                 // No Formatter, which a worker could be the first to use, in a full heap.
-escaped.append("\\u").append(Integer.toHexString(0x10000 | character), 1, 5);
+                escaped.append("\\u").append(Integer.toHexString(0x10000 | character), 1, 5);
             } else {
                 escaped.append(character);
             }

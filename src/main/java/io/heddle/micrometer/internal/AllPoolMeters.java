@@ -66,7 +66,11 @@ public final class AllPoolMeters {
         members.clear();
         members.addAll(stays.getOrDefault(true, List.of()));
         // Those that come are added first, so that a pool which replaces another carries its counts on.
-        try { pools.stream().filter(newcomers::contains).forEach(this::add); } finally { stays.getOrDefault(false, List.of()).forEach(this::remove); }
+        try {
+            pools.stream().filter(newcomers::contains).forEach(this::add);
+        } finally {
+            stays.getOrDefault(false, List.of()).forEach(this::remove);
+        }
     }
 
     private void add(HeddlePool pool) {

@@ -94,7 +94,9 @@ class OldestWaitTest extends ObservationFixture {
     @OnEveryScheduler
     void aTimerThatIsNotDueDoesNotWait(Flavour flavour) {
         var scheduler = createScheduler(flavour, 1);
-        scheduler.schedule(NOTHING, 2, HOURS); occupy(scheduler); scheduler.schedule(NOTHING, 1, HOURS);
+        scheduler.schedule(NOTHING, 2, HOURS);
+        occupy(scheduler);
+        scheduler.schedule(NOTHING, 1, HOURS);
         assertThat(scheduler.stats().oldestWait()).isEmpty();
 
         scheduler.schedule(NOTHING, 30, MILLISECONDS);

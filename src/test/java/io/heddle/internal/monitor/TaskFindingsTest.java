@@ -1,13 +1,13 @@
 package io.heddle.internal.monitor;
 
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
 import static io.heddle.Finding.Kind.PERIODIC_TASK_DIED;
 import static io.heddle.Finding.Kind.STUCK_TASK;
 import static io.heddle.testing.Tasks.NOTHING;
 import static io.heddle.testing.Tasks.throwing;
 import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.eventually;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -126,7 +126,11 @@ class TaskFindingsTest extends ObservationFixture {
         Future<?> series = scheduler.scheduleWithFixedDelay(throwing(mute), 0, 5, SECONDS);
 
         eventually("the series ends", series::isDone);
-        assertThat(scheduler.diagnose()).singleElement().extracting(Finding::evidence).asString().contains(mute.getClass().getName());
+        assertThat(scheduler.diagnose())
+                .singleElement()
+                .extracting(Finding::evidence)
+                .asString()
+                .contains(mute.getClass().getName());
         assertThat(threads.takeUncaught().thrown()).isSameAs(mute);
     }
 }
