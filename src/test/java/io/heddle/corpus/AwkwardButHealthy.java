@@ -25,6 +25,7 @@ import io.heddle.Rejections;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -80,6 +81,21 @@ final class AwkwardButHealthy {
                                                 },
                                                 sleeping(5)))
                                 .on(DROP_IN),
+                        healthy("a batch behind a semaphore of its own", scene -> {
+                                    var pool = scene.pool(4, UNBOUNDED);
+                                    var room = new Semaphore(12);
+                                    scene.inBackground("batch", () -> {
+                                        while (true) {
+                                            room.acquire();
+                                            pool.execute(() -> {
+                                                sleeping(5).run();
+                                                room.release();
+                                            });
+                                        }
+                                    });
+                                    return pool;
+                                })
+                                .on(DROP_IN, BUILDER),
                         healthy("a batch through map", scene -> {
                                     var pool = scene.pool(4, 100);
                                     scene.inBackground(

@@ -25,6 +25,7 @@ import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutors;
@@ -144,6 +145,17 @@ final class Breakdowns {
                                                 timers -> timers.scheduleWithFixedDelay(
                                                         sleeping(550), 0, 400, MILLISECONDS)))
                                 .on(DROP_IN, BUILDER),
+                        sick("a task that outlasts its period", LATE_TIMERS, scene -> {
+                                    var timers = scene.scheduler(2);
+                                    Future<?> series = timers.scheduleAtFixedRate(sleeping(60), 0, 20, MILLISECONDS);
+                                    scene.cure = finding -> {
+                                        assertThat(finding.advice()).contains("scheduleWithFixedDelay");
+                                        series.cancel(false);
+                                        timers.scheduleWithFixedDelay(sleeping(60), 0, 20, MILLISECONDS);
+                                    };
+                                    return timers;
+                                })
+                                .on(DROP_IN),
                         sick("a periodic task that threw", PERIODIC_TASK_DIED, scene -> {
                                     var timers = scene.scheduler(1);
                                     timers.scheduleAtFixedRate(

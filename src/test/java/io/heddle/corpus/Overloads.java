@@ -24,6 +24,8 @@ import io.heddle.Finding;
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddlePool;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -142,6 +144,17 @@ final class Overloads {
                                     });
                                 })
                                 .on(BUILDER, VIRTUAL),
+                        sick("a queue of two connections, and a short backlog", LOCK_CONTENTION, scene -> {
+                                    var pool = scene.pool(16, UNBOUNDED);
+                                    var connections = new ArrayBlockingQueue<>(2, false, List.of("one", "other"));
+                                    scene.call(pool, 40, task(() -> {
+                                        String connection = connections.take();
+                                        Thread.sleep(10);
+                                        connections.add(connection);
+                                    }));
+                                    return pool;
+                                })
+                                .on(DROP_IN),
                         sick("computing under a lock", LOCK_CONTENTION, scene -> {
                                     var pool = scene.pool(8, UNBOUNDED);
                                     var monitor = new Object();
@@ -189,7 +202,7 @@ final class Overloads {
 
     private static HeddleExecutor overfed(Scene scene, HeddleExecutor pool) {
         scene.feed(pool, scene.between(300, 500), sleeping(20));
-        scene.cure = finding -> pool.resize(64, 64);
+        scene.cure = finding -> pool.resize(64, 64, 1_000);
         return pool;
     }
 

@@ -88,9 +88,7 @@ public final class Diagnosis {
         findings.addAll(HangRules.stuckTasks(pool, stuckAfter));
         pool.trouble.latestDeaths().forEach(death -> findings.add(FailureRules.died(death)));
         // Those that began during the watch count too.
-        examined.refusals
-                .or(() -> Refusals.of(pool))
-                .ifPresent(refusals -> findings.add(refusals.toFinding(load.last())));
+        examined.refusals.or(() -> Refusals.of(pool)).ifPresent(refusals -> findings.add(refusals.toFinding(load)));
         if (!isScheduler && limits.isEmpty() && deadlock.isEmpty()) {
             LoadRules.shortage(load).ifPresent(findings::add);
         }

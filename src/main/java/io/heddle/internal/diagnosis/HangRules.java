@@ -15,6 +15,10 @@ import java.util.stream.IntStream;
 final class HangRules {
     static final int EXPLOSION_THREADS = 250;
 
+    /** Begins the advice for a symptom that a hang would explain, before it has lasted long enough to be a stall. */
+    static final String MAY_BE_HUNG =
+            "No task is finishing, so the pool may hang: diagnose with a shorter time to see the stacks. ";
+
     /** A maximum from here on is too high to stop an explosion before the system does. */
     private static final int USELESS_MAXIMUM = 1_000;
 
@@ -43,10 +47,10 @@ final class HangRules {
                 new Finding(
                         Kind.THREAD_EXPLOSION,
                         "The pool keeps starting threads, because its tasks block and it has no useful maximum.",
-                        "It has " + stats.threads() + " threads" + Text.bound("maximum", stats.maxThreads()) + ". In "
-                                + Text.duration(load.interval().elapsed()) + " it gained "
-                                + (stats.threads() - load.first().threads())
-                                + ", and " + Text.count(load.interval().completed(), "task") + " completed."
+                        "It has " + stats.threads() + " threads" + Text.bound("maximum", stats.maxThreads())
+                                + ", and is still gaining more. In "
+                                + Text.duration(load.interval().elapsed()) + ", "
+                                + Text.count(load.interval().completed(), "task") + " completed."
                                 + Stacks.grouped(workers),
                         "Put a time limit on what they wait for. Give the pool a maximum that it can serve, with resize or selfSizing."));
     }

@@ -26,9 +26,19 @@ final class JvmThreads {
     }
 
     static @Nullable Wait waitOf(Thread thread) {
-        ThreadInfo info = knowsOf(thread) ? ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()) : null;
+        ThreadInfo info = infoOf(thread);
         return info == null || info.getLockName() == null
                 ? null
                 : new Wait(info.getLockName(), info.getLockOwnerName());
+    }
+
+    /** Says yes if it is not known. */
+    static boolean mayBeInNativeCode(Thread thread) {
+        ThreadInfo info = infoOf(thread);
+        return info == null || info.isInNative();
+    }
+
+    private static @Nullable ThreadInfo infoOf(Thread thread) {
+        return knowsOf(thread) ? ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()) : null;
     }
 }

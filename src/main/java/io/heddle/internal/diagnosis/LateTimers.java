@@ -11,11 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds a scheduler whose timers run late, and the tasks that hold its threads. */
-public final class LateTimers {
-    /** A task that runs this long, and makes a timer this late, has held it up. It takes two such to make a finding. */
-    public static final long HOLD_UP_NANOS = 100_000_000;
-
-    /** One timer that is this late makes a finding by itself. */
+final class LateTimers {
+    /** One timer that is this late makes a finding. Otherwise it takes two hold-ups. */
     private static final long LATE_NANOS = 250_000_000;
 
     private static final long LEAST_SILENCE_NANOS = 2_000_000_000;
@@ -31,12 +28,25 @@ public final class LateTimers {
         boolean isLateNow = lateNanos >= LATE_NANOS
                 && load.demand().saturated()
                 && load.last().oldestWait().isPresent();
-        Optional<RecentEvents.Window> holdUps = pool.trouble.holdUps.windows().stream()
-                .reduce((shorter, longer) -> longer)
-                .filter(window -> pool.trouble.holdUps.areOngoing(LEAST_SILENCE_NANOS));
-        boolean wasLate = holdUps.filter(window -> window.events() > 1 || pool.trouble.latestHoldUpNanos >= LATE_NANOS)
-                .isPresent();
-        if (!isLateNow && !wasLate) {
+        Optional<RecentEvents.Window> holdUps = ongoing(pool.trouble.holdUps);
+        Optional<RecentEvents.Window> overruns = ongoing(pool.trouble.overruns);
+        String latest = "A timer was " + Text.duration(pool.trouble.latestHoldUpNanos) + " late.";
+        // A series that falls behind is first taken for another task's victim.
+        if (overruns.filter(window -> window.events()
+                        >= holdUps.map(RecentEvents.Window::events).orElse(0L))
+                .isPresent()) {
+            return Optional.of(
+                    new Finding(
+                            Kind.LATE_TIMERS,
+                            "A periodic task takes longer than its period, and so falls further and further behind.",
+                            latest
+                                    + describe(overruns.get(), "made itself late")
+                                    + Stacks.grouped(pool.workersInTasks()),
+                            "Make it faster, lengthen its period or use scheduleWithFixedDelay. More threads would not help it."));
+        }
+        if (!isLateNow
+                && holdUps.filter(window -> window.events() > 1 || pool.trouble.latestHoldUpNanos >= LATE_NANOS)
+                        .isEmpty()) {
             return Optional.empty();
         }
         List<Worker> workers = pool.workersInTasks();
@@ -44,21 +54,26 @@ public final class LateTimers {
                 new Finding(
                         Kind.LATE_TIMERS,
                         "Timers run late, because other tasks hold the scheduler's threads.",
-                        (isLateNow
-                                        ? "The first timer is " + Text.duration(lateNanos)
-                                        : "A timer was " + Text.duration(pool.trouble.latestHoldUpNanos))
-                                + " late. Threads busy now: " + workers.size() + " of "
+                        (isLateNow ? "The first timer is " + Text.duration(lateNanos) + " late." : latest)
+                                + " Threads busy now: " + workers.size() + " of "
                                 + load.last().threads() + "."
-                                + holdUps.map(LateTimers::describe).orElse("")
+                                + holdUps.map(window -> describe(window, "held a timer up"))
+                                        .orElse("")
                                 + Stacks.grouped(workers),
                         "Have those tasks hand their work to another pool, or raise the core size so that each has a thread and one is left."));
     }
 
-    private static String describe(RecentEvents.Window holdUps) {
-        return holdUps.causes().stream()
+    private static Optional<RecentEvents.Window> ongoing(RecentEvents events) {
+        return events.windows().stream()
+                .reduce((shorter, longer) -> longer)
+                .filter(window -> events.areOngoing(LEAST_SILENCE_NANOS));
+    }
+
+    private static String describe(RecentEvents.Window window, String deed) {
+        return window.causes().stream()
                 .limit(TASKS_SHOWN)
-                .map(task -> Stacks.line(task.replaceFirst("(.*)\\$\\$Lambda.*", "A lambda in $1") + " held a timer up "
-                        + Text.count(holdUps.count(task), "time") + " in the last " + Text.duration(holdUps.nanos())))
+                .map(task -> Stacks.line(task.replaceFirst("(.*)\\$\\$Lambda.*", "A lambda in $1") + " " + deed + " "
+                        + Text.count(window.count(task), "time") + " in the last " + Text.duration(window.nanos())))
                 .collect(Collectors.joining());
     }
 }

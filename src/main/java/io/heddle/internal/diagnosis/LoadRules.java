@@ -65,36 +65,47 @@ final class LoadRules {
                         + Text.duration(load.interval().elapsed()) + ", while "
                         + load.interval().completed() + " completed."
                 : "It has grown from " + load.baseline() + " to " + size + " tasks since an earlier diagnosis.";
-        return Optional.of(new Finding(
-                Kind.QUEUE_GROWING,
-                "The queue has no bound and keeps growing, which ends in long waits or an OutOfMemoryError.",
-                evidence,
-                "Bound the queue, and slow the submitters with Rejections.blockFor or shed load with maxQueueWait."));
+        return Optional.of(
+                new Finding(
+                        Kind.QUEUE_GROWING,
+                        "The queue has no bound and keeps growing, which ends in long waits or an OutOfMemoryError.",
+                        evidence,
+                        (load.work().taskNanos().isEmpty() ? HangRules.MAY_BE_HUNG : "")
+                                + "Bound the queue, and slow the submitters with Rejections.blockFor or shed load with maxQueueWait."));
     }
 
     private Optional<Finding> lockContention() {
         return work.bottleneck()
                 .filter(this::isInTheWay)
-                .map(
-                        bottleneck -> new Finding(
-                                Kind.LOCK_CONTENTION,
-                                "The tasks wait for one " + (bottleneck.isLock() ? "lock" : "shared resource")
-                                        + ", so more threads would not help.",
-                                "The " + Text.count(Math.round(work.busy()), "busy thread") + " spent "
-                                        + Text.percent(bottleneck.share()) + " of the time waiting for "
-                                        + bottleneck.description(),
-                                bottleneck.isLock()
-                                        ? "Hold that lock for less time: move calls and computation out of it, or have one lock for each key."
-                                        : "Enlarge what it guards, such as a pool of connections, or hold that for less time."));
+                .map(bottleneck -> new Finding(
+                        Kind.LOCK_CONTENTION,
+                        "The tasks wait for one " + (bottleneck.isLock() ? "lock" : "shared resource")
+                                + ", so more threads would not help.",
+                        "The " + Text.count(Math.round(work.busy()), "busy thread") + " spent "
+                                + Text.percent(bottleneck.share()) + " of the time waiting for "
+                                + bottleneck.description(),
+                        adviceFor(bottleneck)));
     }
 
-    /** A semaphore or a queue is a limit that somebody chose, so it matters only if the pool cannot keep up. */
+    private String adviceFor(SharedWaits.Bottleneck bottleneck) {
+        if (!bottleneck.isLock()) {
+            return "Enlarge what it guards, such as a pool of connections, or hold that for less time.";
+        }
+        return work.taskNanos().isPresent()
+                ? "Hold that lock for less time: move calls and computation out of it, or have one lock for each key."
+                : "No task is finishing, so take a thread dump and see what the holder waits for. It may be a deadlock.";
+    }
+
+    /** A semaphore or a queue is a limit that somebody chose, so it matters only if tasks keep waiting for it. */
     private boolean isInTheWay(SharedWaits.Bottleneck bottleneck) {
         return bottleneck.isLock()
                 ? load.demand().saturated()
                         || load.demand().refusing()
                         || bottleneck.share() * work.busy() >= NOTABLE_WAITERS
-                : load.isOverloaded() && work.taskNanos().isPresent() && stats.threads() > 1;
+                : (load.isOverloaded()
+                                || (load.demand().saturated() && !load.demand().holdsBack() && !load.isDraining()))
+                        && work.taskNanos().isPresent()
+                        && stats.threads() > 1;
     }
 
     private boolean wantsEveryProcessor() {

@@ -31,6 +31,9 @@ public final class RecentTrouble implements PoolListener {
     /** The times that a task has made a timer late, by the name of that task's class. */
     final RecentEvents holdUps;
 
+    /** The same for periodic tasks that have made themselves late. */
+    final RecentEvents overruns;
+
     /** How late the latest of those made its timer. */
     volatile long latestHoldUpNanos;
 
@@ -42,6 +45,7 @@ public final class RecentTrouble implements PoolListener {
         refusals = new RecentEvents(workerList);
         failures = new RecentEvents(workerList);
         holdUps = new RecentEvents(workerList);
+        overruns = new RecentEvents(workerList);
     }
 
     private static void note(RecentEvents events, String cause) {
@@ -81,9 +85,10 @@ public final class RecentTrouble implements PoolListener {
         }
     }
 
-    public void timerHeldUpBy(String taskClass, long latenessNanos) {
+    /** {@code isOwnRun} says that the timer is periodic, and was held up by its own run before. */
+    public void timerHeldUpBy(String taskClass, boolean isOwnRun, long latenessNanos) {
         latestHoldUpNanos = latenessNanos;
-        note(holdUps, taskClass);
+        note(isOwnRun ? overruns : holdUps, taskClass);
     }
 
     @Override
@@ -93,8 +98,8 @@ public final class RecentTrouble implements PoolListener {
 
     static String describe(Throwable failure) {
         try {
-            StackTraceElement[] stack = failure.getStackTrace();
-            return Text.oneLine(failure.toString()) + (stack.length == 0 ? "" : " at " + stack[0]);
+            StackTraceElement caller = Stacks.callerIn(failure.getStackTrace());
+            return Text.oneLine(failure.toString()) + (caller == null ? "" : " at " + caller);
         } catch (Throwable brokenMessage) {
             return failure.getClass().getName();
         }

@@ -66,7 +66,8 @@ record Refusals(RecentEvents.Window window) {
                         && Verdict.valueOf(cause).suggestsMoreWorkers());
     }
 
-    Finding toFinding(PoolStats stats) {
+    Finding toFinding(Load load) {
+        PoolStats stats = load.last();
         String rate = Text.decimal(count() * 1e9 / Math.max(window.nanos(), LEAST_SILENCE_NANOS / 4));
         return new Finding(
                 Kind.REJECTING,
@@ -80,7 +81,8 @@ record Refusals(RecentEvents.Window window) {
                                 .map(cause -> Stacks.line(window.count(cause) + " "
                                         + explain(cause).reason()))
                                 .collect(Collectors.joining()),
-                explain(causes().get(0)).advice());
+                (load.work().taskNanos().isEmpty() && load.demand().saturated() ? HangRules.MAY_BE_HUNG : "")
+                        + explain(causes().get(0)).advice());
     }
 
     private record Explanation(String reason, String advice) {}

@@ -84,10 +84,8 @@ final class SharedWaits {
     }
 
     private static @Nullable StackTraceElement callerIfStillWaiting(Thread thread) {
-        List<StackTraceElement> stack = Stacks.ofTask(thread);
-        return thread.getState() == Thread.State.RUNNABLE
-                ? null
-                : Stacks.callerIn(stack).orElse(null);
+        StackTraceElement[] stack = thread.getStackTrace();
+        return thread.getState() == Thread.State.RUNNABLE ? null : Stacks.callerIn(stack);
     }
 
     /** A monitor is no blocker, so without the JVM's help it is known only by where it is entered. */
@@ -95,11 +93,8 @@ final class SharedWaits {
         if (blocker != null) {
             return blocker.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(blocker));
         }
-        return isLock
-                ? Stacks.callerIn(Stacks.ofTask(thread))
-                        .map(frame -> "the monitor in " + frame.getClassName() + "." + frame.getMethodName())
-                        .orElse(null)
-                : null;
+        StackTraceElement frame = isLock ? callerIfStillWaiting(thread) : null;
+        return frame == null ? null : "the monitor in " + frame.getClassName() + "." + frame.getMethodName();
     }
 
     /** {@code sightings} counts every look at a worker in a task, and {@code threads} are those of the last look. */

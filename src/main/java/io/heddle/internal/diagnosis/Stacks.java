@@ -7,10 +7,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns workers' stacks into evidence. Reading a stack stops every thread for a moment, so it is done only for a finding. */
 final class Stacks {
@@ -24,14 +24,19 @@ final class Stacks {
     static List<StackTraceElement> ofTask(Thread thread) {
         return Stream.of(thread.getStackTrace())
                 .takeWhile(frame -> !frame.getClassName().equals(TaskRunner.class.getName()))
+                .filter(frame -> !frame.getClassName().contains("$$Lambda"))
                 .toList();
     }
 
-    /** Returns the innermost frame that is not the JDK's. */
-    static Optional<StackTraceElement> callerIn(List<StackTraceElement> stack) {
-        return stack.stream()
-                .filter(frame -> Stream.of("java.", "jdk.", "sun.").noneMatch(frame.getClassName()::startsWith))
-                .findFirst();
+    /** Returns the innermost frame that is not the JDK's. A worker may call this in a full heap, so it links no lambda. */
+    static @Nullable StackTraceElement callerIn(StackTraceElement... stack) {
+        for (StackTraceElement frame : stack) {
+            String type = frame.getClassName();
+            if (!type.startsWith("java.") && !type.startsWith("jdk.") && !type.startsWith("sun.")) {
+                return frame;
+            }
+        }
+        return null;
     }
 
     /** Returns lines to append to a sentence: each distinct stack with the number of workers in it, the commonest first. */

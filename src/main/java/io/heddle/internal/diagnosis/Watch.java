@@ -4,7 +4,6 @@ import io.heddle.PoolStats;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.engine.Worker;
 import io.heddle.internal.util.Threads;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ import java.util.stream.Stream;
  */
 final class Watch {
     private static final int THREADS_PER_LOOK = 32;
-    private static final int STACKS_PER_LOOK = 2;
+
     private static final double NEARLY_ALWAYS = 0.9;
 
     final WatchedPool pool;
@@ -35,7 +34,8 @@ final class Watch {
 
     // These count a sample of the workers in tasks.
     private int sightings;
-    private int runnable;
+    private int inJava;
+    private int inNativeCode;
     private int stacksRead;
     private int stacksInInputOrOutput;
 
@@ -77,39 +77,35 @@ final class Watch {
         List<Worker> workers = pool.workersInTasks();
         busy += workers.size();
         threads = Stacks.threadsOf(workers, THREADS_PER_LOOK);
-        int stacksLeft = mayHideInputOrOutput() ? STACKS_PER_LOOK : 0;
         for (int index = 0; index < threads.size(); index++) {
-            Thread thread = threads.get((index + looks * STACKS_PER_LOOK) % threads.size());
-            sightings++;
-            // A virtual thread that has ended was computing a moment ago.
-            if (thread.getState() != Thread.State.RUNNABLE && thread.isAlive()) {
-                waits.note(thread);
-                continue;
-            }
-            runnable++;
-            if (stacksLeft-- > 0) {
+            note(threads.get((index + looks) % threads.size()));
+        }
+    }
+
+    /** A thread that waits for a socket counts as runnable. Only its stack gives it away, and reading that stops every thread. */
+    private void note(Thread thread) {
+        sightings++;
+        if (thread.getState() != Thread.State.RUNNABLE && thread.isAlive()) {
+            waits.note(thread);
+        } else if (!JvmThreads.mayBeInNativeCode(thread)) {
+            inJava++;
+        } else {
+            inNativeCode++;
+            if (stacksRead < looks) {
                 stacksRead++;
                 stacksInInputOrOutput += Threads.isInInputOrOutput(thread) ? 1 : 0;
             }
         }
     }
 
-    /**
-     * A thread that waits for a socket counts as runnable, and only its stack gives it away. Reading that stops every
-     * thread, so it is left out if the workers have had about as much processor time as they seem to want.
-     */
-    private boolean mayHideInputOrOutput() {
-        double wanted = Math.min(meanRunnable(), Runtime.getRuntime().availableProcessors());
-        return runnable > 0 && processorsUsed(pool.stats(), threads).orElse(0) < wanted * 0.75;
+    private double computingShare() {
+        double inputOrOutput = (double) stacksInInputOrOutput / Math.max(stacksRead, 1);
+        return (inJava + inNativeCode * (1 - inputOrOutput)) / Math.max(sightings, 1);
     }
 
-    private double meanRunnable() {
-        return sightings == 0 ? 0 : (double) busy / looks * runnable / sightings;
-    }
-
-    /** Estimates from the threads given what all of the pool's have used. */
-    private OptionalDouble processorsUsed(PoolStats now, Collection<Thread> sample) {
-        OptionalDouble mean = sample.stream()
+    /** Threads that have come or gone meanwhile are taken to be like the others. */
+    private OptionalDouble processorsUsed(PoolStats now) {
+        OptionalDouble mean = processorNanos.keySet().stream()
                 .filter(thread -> processorNanos.getOrDefault(thread, -1L) >= 0)
                 .mapToLong(thread -> JvmThreads.processorNanos(thread) - processorNanos.getOrDefault(thread, 0L))
                 .filter(nanos -> nanos >= 0)
@@ -126,7 +122,7 @@ final class Watch {
         boolean saturated = looks > 0 && saturatedLooks >= NEARLY_ALWAYS * looks;
         boolean holdsBack =
                 (pool.rejector.holdsSubmittersBack() && last.queueCapacity() < Integer.MAX_VALUE) || staysFull(last);
-        double computing = meanRunnable() * (1 - (double) stacksInInputOrOutput / Math.max(stacksRead, 1));
+
         double meanBusy = (double) busy / Math.max(looks, 1);
         return new Load(
                 new Load.Setting(
@@ -138,8 +134,8 @@ final class Watch {
                 new Load.Demand(saturated, isRefusing, holdsBack),
                 new Load.Work(
                         meanBusy,
-                        computing,
-                        processorsUsed(last, processorNanos.keySet()),
+                        meanBusy * computingShare(),
+                        processorsUsed(last),
                         taskNanos(last.minus(first), meanBusy),
                         waits.bottleneck(sightings, threads)),
                 pool.baselineFor(saturated ? last.queueSize() : 0));

@@ -1,13 +1,12 @@
 package io.heddle.internal.monitor;
 
-import io.heddle.internal.diagnosis.LateTimers;
+import io.heddle.internal.diagnosis.HoldUps;
 import io.heddle.internal.diagnosis.RecentTrouble;
 import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
-import io.heddle.internal.task.PoolTask;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public final class Stopwatch implements TaskClock {
     private final Statistics statistics;
     private final WorkQueue queue;
     private final JfrListener jfr;
-    private final RecentTrouble trouble;
+    private final @Nullable HoldUps holdUps;
     private final PoolListener listener;
     private final Sampler sampler;
 
@@ -43,12 +42,9 @@ public final class Stopwatch implements TaskClock {
     private long latestEnd;
     private long latestNanos = -1;
 
-    /** The name of the class of the latest timed task, in a scheduler. */
-    private String latestClass = "";
-
     public Stopwatch(
             Statistics statistics, WorkQueue queue, JfrListener jfr, RecentTrouble trouble, PoolListener listener) {
-        this.trouble = trouble;
+        holdUps = queue.holdsTimers() ? new HoldUps(trouble) : null;
         this.listener = listener;
         this.statistics = statistics;
         this.queue = queue;
@@ -84,8 +80,8 @@ public final class Stopwatch implements TaskClock {
             } else if (timing != null && startedTheWorker && queue.arrivalTimes() != null) {
                 timing.waits().record(startTime - previousStart, 1);
             }
-            if (queue.holdsTimers()) {
-                noteHoldUp(task);
+            if (holdUps != null) {
+                holdUps.taskStarts(task, latestNanos, startTime - latestEnd);
             }
             if (Jfr.isOn()) {
                 jfrEvent = JfrEvents.beginTask();
@@ -93,17 +89,6 @@ public final class Stopwatch implements TaskClock {
         } catch (Throwable failure) {
             LostEvents.note(failure);
         }
-    }
-
-    /** Blames the task before, if it was long, has only just ended, and this one is late. */
-    private void noteHoldUp(Runnable task) {
-        if (latestNanos >= LateTimers.HOLD_UP_NANOS
-                && startTime - latestEnd < LateTimers.HOLD_UP_NANOS
-                && task instanceof Delayed timer
-                && -timer.getDelay(TimeUnit.NANOSECONDS) >= LateTimers.HOLD_UP_NANOS) {
-            trouble.timerHeldUpBy(latestClass, -timer.getDelay(TimeUnit.NANOSECONDS));
-        }
-        latestClass = PoolTask.submittedOf(task).getClass().getName();
     }
 
     @Override
