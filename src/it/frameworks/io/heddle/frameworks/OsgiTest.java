@@ -87,9 +87,9 @@ class OsgiTest {
 
             recording.stop();
             recording.dump(file);
-            String label = pool.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(pool));
+            String place = OsgiTest.class.getName() + ".";
             return RecordingFile.readAllEvents(file).stream()
-                    .filter(event -> event.hasField("pool") && label.equals(event.getString("pool")))
+                    .filter(event -> event.hasField("pool") && event.getString("pool").startsWith(place))
                     .map(event -> event.getEventType().getName())
                     .distinct()
                     .toList();

@@ -42,7 +42,8 @@ public final class PoolRegistry {
         /** Call this from the pool's constructor. */
         public Member(HeddlePool pool) {
             this.pool = pool;
-            place = CreationPlace.of(pool.getClass());
+            // One line may create thousands of pools, which then share the text.
+place = CreationPlace.of(pool.getClass()).intern();
         }
 
         /** Call this at the end of the pool's constructor, since other threads can find the pool from then on. */
