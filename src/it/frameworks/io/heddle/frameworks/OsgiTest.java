@@ -89,7 +89,8 @@ class OsgiTest {
             recording.dump(file);
             String place = OsgiTest.class.getName() + ".";
             return RecordingFile.readAllEvents(file).stream()
-                    .filter(event -> event.hasField("pool") && event.getString("pool").startsWith(place))
+                    .filter(event ->
+                            event.hasField("pool") && event.getString("pool").startsWith(place))
                     .map(event -> event.getEventType().getName())
                     .distinct()
                     .toList();

@@ -2,6 +2,7 @@ package io.heddle.internal.diagnosis;
 
 import java.util.Iterator;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -16,6 +17,11 @@ final class CreationPlace implements Function<Stream<StackWalker.StackFrame>, St
             "io.heddle.HeddleScheduledExecutor",
             "io.heddle.HeddleScheduledExecutorBuilder");
 
+    /** A walker's cost does not grow with the stack, but its first use takes ten milliseconds. That pays only for many pools. */
+    static final int CALLS_WITHOUT_WALKER = 32;
+
+    private static final AtomicLong CALLS = new AtomicLong();
+
     private final Class<?> poolClass;
 
     private CreationPlace(Class<?> poolClass) {
@@ -24,22 +30,33 @@ final class CreationPlace implements Function<Stream<StackWalker.StackFrame>, St
 
     /** Call this from the constructor of a pool of this class. The result reads like a line of a stack trace. */
     static String of(Class<?> poolClass) {
-        return StackWalker.getInstance().walk(new CreationPlace(poolClass));
+        var finder = new CreationPlace(poolClass);
+        if (CALLS.incrementAndGet() <= CALLS_WITHOUT_WALKER) {
+            for (StackTraceElement frame : new Throwable().getStackTrace()) {
+                if (isOutside(frame.getClassName()) && !finder.isPoolsConstructor(frame)) {
+                    return describe(frame);
+                }
+            }
+        }
+        return StackWalker.getInstance().walk(finder);
     }
 
     @Override
     public String apply(Stream<StackWalker.StackFrame> stack) {
         for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
             StackWalker.StackFrame frame = frames.next();
-            String type = frame.getClassName();
-            if (!LIBRARY_CLASSES.contains(type) && !type.startsWith("java.") && !isPoolsConstructor(frame)) {
+            if (isOutside(frame.getClassName()) && !isPoolsConstructor(frame.toStackTraceElement())) {
                 return describe(frame.toStackTraceElement());
             }
         }
         return poolClass.getName();
     }
 
-    private boolean isPoolsConstructor(StackWalker.StackFrame frame) {
+    private static boolean isOutside(String type) {
+        return !LIBRARY_CLASSES.contains(type) && !type.startsWith("java.") && !type.startsWith("jdk.");
+    }
+
+    private boolean isPoolsConstructor(StackTraceElement frame) {
         for (Class<?> type = poolClass; type != null; type = type.getSuperclass()) {
             if (type.getName().equals(frame.getClassName())) {
                 return frame.getMethodName().equals("<init>");

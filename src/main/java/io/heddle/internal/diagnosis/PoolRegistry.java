@@ -43,7 +43,7 @@ public final class PoolRegistry {
         public Member(HeddlePool pool) {
             this.pool = pool;
             // One line may create thousands of pools, which then share the text.
-place = CreationPlace.of(pool.getClass()).intern();
+            place = CreationPlace.of(pool.getClass()).intern();
         }
 
         /** Call this at the end of the pool's constructor, since other threads can find the pool from then on. */
