@@ -8,6 +8,7 @@ import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static io.heddle.testing.Waits.shutDownAndAwait;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -181,5 +182,16 @@ class HeddlePoolsTest extends BuilderFixture {
                 .contains("\"request-1\"", "\"request-200\"");
         pools.subList(1, 200).forEach(HeddleExecutor::shutdown);
         assertThat(pools.get(0).diagnose()).isEmpty();
+    }
+
+    @Test
+    void schedulersAreAbandonedEvenWithTimersLeft() {
+        List<HeddleScheduledExecutor> schedulers = Stream.generate(
+                        () -> cleanup.manage(new HeddleScheduledExecutor(1, worker -> null)))
+                .limit(200)
+                .toList();
+        schedulers.forEach(scheduler -> scheduler.schedule(NOTHING, 1, HOURS));
+
+        assertThat(schedulers.get(0).diagnose()).extracting(Finding::kind).containsExactly(ABANDONED_POOLS);
     }
 }

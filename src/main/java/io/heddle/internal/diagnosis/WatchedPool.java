@@ -69,8 +69,11 @@ public final class WatchedPool {
         return queue.hasDueTask() && PoolTask.isDue(queue.view().peek());
     }
 
+    /** An abandoned scheduler often has timers left. */
     boolean isIdle() {
-        return state.isRunning() && workerList.counts().active() == 0 && queue.sizeWithoutLocking() == 0;
+        return state.isRunning()
+                && workerList.counts().active() == 0
+                && (queue.holdsTimers() || queue.sizeWithoutLocking() == 0);
     }
 
     /** Returns the workers that are in a task. A worker may also be between two, waiting for the queue's lock. */
