@@ -50,4 +50,15 @@ class FullHeapTest extends SearchFixture {
                 .anyMatch(line -> line.endsWith("Logging still works"))
                 .noneMatch(line -> line.contains("Could not initialize"));
     }
+
+    /** Each has an initializer, which would leave it unusable if it ran on a worker in a full heap. */
+    @Test
+    void theJdksClassesThatEveryTimerNeedsComeWithTheScheduler(@TempDir Path output) throws Exception {
+        List<String> loaded = ChildProgram.outputOf(output, FirstTimerProgram.class, List.of("-Xlog:class+load::none"));
+
+        assertThat(loaded.stream().dropWhile(line -> !line.contains("FirstTimerProgram$Made")))
+                .isNotEmpty()
+                .noneMatch(line -> line.matches(
+                        "java\\.(util\\.concurrent\\.TimeUnit|lang\\.Thread\\$State|lang\\.System\\$Logger).*"));
+    }
 }

@@ -19,6 +19,7 @@ import io.heddle.internal.util.Failures;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Loads, when a pool is made, the classes that it may first need when the heap or the stack has run out. Loading a class
@@ -61,12 +62,15 @@ final class Preloading {
             ForeignTasks.class,
             HandedBack.class,
             PoolTask.class,
+            Thread.State.class,
             ThreadLocalRandom.class,
             VirtualMachineError.class
         };
         for (Class<?> type : needed) {
             initialize(type);
         }
+        // The first conversion initializes a class of the JDK's, and a scheduler's worker would be the one to make it.
+        long unused = TimeUnit.NANOSECONDS.convert(1, TimeUnit.SECONDS);
         if (Agents.IS_PRESENT) {
             initialize(AgentSubmitter.class);
         }

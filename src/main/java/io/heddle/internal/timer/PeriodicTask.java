@@ -1,5 +1,6 @@
 package io.heddle.internal.timer;
 
+import io.heddle.internal.util.HeapRoom;
 import io.heddle.internal.util.StackRoom;
 import io.heddle.internal.util.Text;
 import java.util.concurrent.Executors;
@@ -86,6 +87,8 @@ final class PeriodicTask extends DecorableTask<Void> {
 
     private void recordEndOfSeries(Throwable failure) {
         try {
+            // Writing the record may be the first use of several of the JDK's classes.
+            HeapRoom.require();
             String period = Text.duration(Math.abs(signedPeriodNanos));
             scheduler.seriesEnded(taskClass + ", every " + period + ",", failure);
         } catch (VirtualMachineError | LinkageError heapIsFull) {

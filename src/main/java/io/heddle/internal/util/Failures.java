@@ -36,7 +36,9 @@ public final class Failures {
                 hasLogged = true;
             }
         } catch (Throwable brokenLogger) {
-            reportUnlogged(message, failure != null ? failure : brokenLogger);
+            if (level != Level.DEBUG) {
+                reportUnlogged(message, failure != null ? failure : brokenLogger);
+            }
         }
     }
 
