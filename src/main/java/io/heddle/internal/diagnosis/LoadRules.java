@@ -119,7 +119,8 @@ final class LoadRules {
     }
 
     private Optional<Finding> cpuSaturated() {
-        if (!load.isOverloaded() || !(wantsEveryProcessor() || isStarved())) {
+        // A batch that leaves processors to other work is doing as it was meant to, however much that work takes.
+        if (!load.isOverloaded() || !(wantsEveryProcessor() || (isStarved() && !load.isDraining()))) {
             return Optional.empty();
         }
         return Optional.of(

@@ -187,4 +187,15 @@ class LoadRulesTest {
         queued = 90;
         assertThat(kinds()).doesNotContain(QUEUE_GROWING);
     }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.2, 1})
+    void aLongBatchOnOneThreadIsHealthyWhateverShareItGets(double used) {
+        computeOn(1);
+        processorsUsed = used;
+        queued = 20_000;
+        queuedBefore = queued + (int) completed;
+
+        assertThat(kinds()).isEmpty();
+    }
 }

@@ -8,6 +8,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.heddle.HeddleQueue;
 import io.heddle.testing.Gate;
@@ -49,6 +50,9 @@ class HealthyPoolTest extends ObservationFixture {
 
     @Test
     void whileItComputesItsWayThroughABatch() {
+        assumeThat(Runtime.getRuntime().availableProcessors())
+                .as("one thread leaves a processor free")
+                .isGreaterThan(1);
         var pool = construct(1, 1, new HeddleQueue<>());
         assertThat(pool.diagnose()).isEmpty();
 
