@@ -23,23 +23,24 @@ public final class HoldUps {
         this.trouble = trouble;
     }
 
-    /** Takes how long the task before ran, and how long ago it ended. */
+    /** Takes how long the task before ran, which is negative if there was none, and how long ago it ended. */
     public void taskStarts(Runnable task, long runNanos, long pauseNanos) {
         String classBefore = taskClass;
         int seriesBefore = seriesIdentity;
         long latenessBefore = lateness;
         taskClass = PoolTask.submittedOf(task).getClass().getName();
         seriesIdentity = 0;
-        if (runNanos < LEAST_RUN_NANOS
-                || pauseNanos >= HOLD_UP_NANOS
-                || !(task instanceof RunnableScheduledFuture<?> timer)) {
+        lateness = 0;
+        if (!(task instanceof RunnableScheduledFuture<?> timer) || (runNanos >= 0 && runNanos < LEAST_RUN_NANOS)) {
             return;
         }
         seriesIdentity = timer.isPeriodic() ? System.identityHashCode(timer) : 0;
         lateness = -timer.getDelay(TimeUnit.NANOSECONDS);
+        // Another worker may have had the runs in between. A series that is catching up is less late each time.
         boolean isOwnRun = seriesIdentity != 0 && seriesIdentity == seriesBefore;
-        // A series that is catching up is less late each time.
-        if (lateness >= HOLD_UP_NANOS && (isOwnRun ? lateness > latenessBefore : runNanos >= HOLD_UP_NANOS)) {
+        boolean isToBlame =
+                isOwnRun ? lateness > latenessBefore : runNanos >= HOLD_UP_NANOS && pauseNanos < HOLD_UP_NANOS;
+        if (lateness >= HOLD_UP_NANOS && isToBlame) {
             trouble.timerHeldUpBy(classBefore, isOwnRun, lateness);
         }
     }
