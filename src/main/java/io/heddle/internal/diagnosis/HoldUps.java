@@ -1,8 +1,10 @@
 package io.heddle.internal.diagnosis;
 
 import io.heddle.internal.task.PoolTask;
+import io.heddle.internal.util.MemoryShortage;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Notices when one worker of a scheduler starts a timer late because of its task before. Only that worker uses it, and it keeps no task. */
 public final class HoldUps {
@@ -13,6 +15,9 @@ public final class HoldUps {
     private static final long LEAST_RUN_NANOS = 1_000_000;
 
     private final RecentTrouble trouble;
+
+    /** Null between tasks, so that an idle worker keeps no class loader alive. */
+    private @Nullable Class<?> runningClass;
 
     // The task before.
     private String taskClass = "";
@@ -25,10 +30,10 @@ public final class HoldUps {
 
     /** Takes how long the task before ran, which is negative if there was none, and how long ago it ended. */
     public void taskStarts(Runnable task, long runNanos, long pauseNanos) {
-        String classBefore = taskClass;
+
         int seriesBefore = seriesIdentity;
         long latenessBefore = lateness;
-        taskClass = PoolTask.submittedOf(task).getClass().getName();
+        runningClass = PoolTask.submittedOf(task).getClass();
         seriesIdentity = 0;
         lateness = 0;
         if (!(task instanceof RunnableScheduledFuture<?> timer) || (runNanos >= 0 && runNanos < LEAST_RUN_NANOS)) {
@@ -41,7 +46,16 @@ public final class HoldUps {
         boolean isToBlame =
                 isOwnRun ? lateness > latenessBefore : runNanos >= HOLD_UP_NANOS && pauseNanos < HOLD_UP_NANOS;
         if (lateness >= HOLD_UP_NANOS && isToBlame) {
-            trouble.timerHeldUpBy(classBefore, isOwnRun, lateness);
+            trouble.timerHeldUpBy(taskClass, isOwnRun, lateness);
+        }
+    }
+
+    /** Only a task that has run for long can be to blame, and the name of its class may need memory. */
+    public void taskEnded(long runNanos) {
+        Class<?> ended = runningClass;
+        runningClass = null;
+        if (ended != null && runNanos >= LEAST_RUN_NANOS && MemoryShortage.isWorthAsking()) {
+            taskClass = ended.getName();
         }
     }
 }

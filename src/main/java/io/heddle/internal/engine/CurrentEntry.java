@@ -1,5 +1,6 @@
 package io.heddle.internal.engine;
 
+import io.heddle.internal.util.MemoryShortage;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +27,14 @@ final class CurrentEntry {
 
     /** Call this now and then, before {@link #set}. */
     void renewIfOld(long taskNumber) {
-        if (taskNumber >= nextRenewal) {
+        if (taskNumber >= nextRenewal && MemoryShortage.isWorthAsking()) {
             nextRenewal = taskNumber + TASKS_PER_HOLDER;
             try {
                 holder = new AtomicReference<>();
                 published = holder;
             } catch (OutOfMemoryError heapIsFull) {
                 // The old holder works as well.
+                MemoryShortage.ranOut();
             }
         }
     }

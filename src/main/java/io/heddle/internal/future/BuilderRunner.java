@@ -172,7 +172,7 @@ public final class BuilderRunner extends TaskRunner {
 
     /** Tells whether {@link #continueWith} may be called. It may not once the current task counts as finished. */
     public boolean mayContinue() {
-        return latestSettledTask != taskNumber() && finished.prepareToContinue();
+        return latestSettledTask != taskNumber() && finished.mayContinue();
     }
 
     /**

@@ -35,7 +35,7 @@ public interface CompletionCounter {
     default void taskFinished() {}
 
     /** Tells whether the worker may call {@link #taskContinued} for its current task. */
-    default boolean prepareToContinue() {
+    default boolean mayContinue() {
         return false;
     }
 

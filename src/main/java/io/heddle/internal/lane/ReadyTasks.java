@@ -7,6 +7,7 @@ import io.heddle.internal.queue.Slot;
 import io.heddle.internal.sync.BriefLock;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.WrappedTask;
+import io.heddle.internal.util.MemoryShortage;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -40,8 +41,6 @@ final class ReadyTasks {
 
     private final SegmentQueue<Runnable> queue;
     private final SideLines sideLines;
-
-    private final MemoryShortage memory = new MemoryShortage();
 
     private final UnqueuedTasks unqueued = new UnqueuedTasks();
 
@@ -175,11 +174,11 @@ final class ReadyTasks {
 
     private @Nullable Standing<LaneTask> standingIfMemoryAllows(LaneTask task, long now) {
         try {
-            if (task.standing == null && memory.isWorthAsking()) {
+            if (task.standing == null && MemoryShortage.isWorthAsking()) {
                 task.standing = join(task, now);
             }
         } catch (OutOfMemoryError heapIsFull) {
-            memory.ranOut();
+            MemoryShortage.ranOut();
         }
         return task.standing;
     }
@@ -192,7 +191,7 @@ final class ReadyTasks {
     /** Queues the task, or a ticket if there is none, and tells whether there was memory for that. */
     private boolean tryToQueue(@Nullable LaneTask task) {
         try {
-            if (memory.isWorthAsking()) {
+            if (MemoryShortage.isWorthAsking()) {
                 if (task == null) {
                     issueTicket();
                 } else {
@@ -201,7 +200,7 @@ final class ReadyTasks {
                 return true;
             }
         } catch (OutOfMemoryError heapIsFull) {
-            memory.ranOut();
+            MemoryShortage.ranOut();
         }
         return false;
     }

@@ -1,5 +1,6 @@
 package io.heddle.internal.measure;
 
+import io.heddle.internal.util.MemoryShortage;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
@@ -26,17 +27,22 @@ public final class Histogram {
         return least + (1L << droppedBits) / 2;
     }
 
-    /** Records a sample that stands for {@code weight} tasks. */
+    /** Records a sample that stands for {@code weight} tasks. The sample is lost if it is the first, and the heap is full. */
     public void record(long nanos, int weight) {
-        if (counts == NO_COUNTS) {
-            makeCounts();
+        if (counts != NO_COUNTS || (MemoryShortage.isWorthAsking() && makeCounts())) {
+            counts.addAndGet(binOf(Math.max(nanos, 0)), weight);
         }
-        counts.addAndGet(binOf(Math.max(nanos, 0)), weight);
     }
 
-    private synchronized void makeCounts() {
-        if (counts == NO_COUNTS) {
-            counts = new AtomicLongArray(BINS);
+    private synchronized boolean makeCounts() {
+        try {
+            if (counts == NO_COUNTS) {
+                counts = new AtomicLongArray(BINS);
+            }
+            return true;
+        } catch (OutOfMemoryError heapIsFull) {
+            MemoryShortage.ranOut();
+            return false;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.heddle.internal.monitor;
 
 import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.MemoryShortage;
 import java.lang.System.Logger.Level;
 
 /** Absorbs failures in monitoring, which must never harm a task. */
@@ -10,7 +11,9 @@ public final class LostEvents {
     /** Logs why an event was not recorded, unless that was for want of memory or stack. It never throws. */
     static void note(Throwable failure) {
         try {
-            if (!(failure instanceof VirtualMachineError)) {
+            if (failure instanceof OutOfMemoryError) {
+                MemoryShortage.ranOut();
+            } else if (!(failure instanceof VirtualMachineError)) {
                 Failures.log(Level.DEBUG, "Heddle could not record an event", failure);
             }
         } catch (Throwable ignored) {

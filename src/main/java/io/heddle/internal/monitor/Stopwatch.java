@@ -7,6 +7,7 @@ import io.heddle.internal.engine.TaskClock;
 import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.util.MemoryShortage;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ public final class Stopwatch implements TaskClock {
             if (holdUps != null) {
                 holdUps.taskStarts(task, latestNanos, startTime - latestEnd);
             }
-            if (Jfr.isOn()) {
+            if (Jfr.isOn() && MemoryShortage.isWorthAsking()) {
                 jfrEvent = JfrEvents.beginTask();
             }
         } catch (Throwable failure) {
@@ -107,6 +108,9 @@ public final class Stopwatch implements TaskClock {
             sampler.sampled(now);
             weight = 1 << sampler.shift();
             nextTask = taskNumber + Sampler.gapFor(weight);
+            if (holdUps != null) {
+                holdUps.taskEnded(latestNanos);
+            }
             if (event != null) {
                 JfrEvents.endTask(event, jfr.label(), task);
             }

@@ -16,6 +16,7 @@ import io.heddle.internal.task.LinkedTask;
 import io.heddle.internal.task.PoolTask;
 import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
+import io.heddle.internal.util.MemoryShortage;
 import io.heddle.internal.util.StackRoom;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
@@ -54,6 +55,7 @@ final class Preloading {
             Failures.class,
             Jfr.class,
             LostEvents.class,
+            MemoryShortage.class,
             PaddedLong.class,
             StackRoom.class,
             System.Logger.Level.class,

@@ -72,8 +72,10 @@ final class Segment {
 
     static {
         // A VarHandle's first call allocates. Make it here, so that it cannot fail halfway through taking an element.
-        Segment trial = new Segment(0, 1, null);
+        Segment trial = new Segment(0, 2, null);
         trial.replace(0, trial.get(0), TAKEN);
+        trial.stamps = new long[2];
+        long unused = trial.stampAt(1);
     }
 
     Segment(long start, int length, @Nullable Segment previous) {

@@ -42,8 +42,7 @@ final class FinishedTasks {
     private static final class Cell {
         final PaddedLong finished = new PaddedLong();
 
-        /** Null until it is needed, which in most pools is never. */
-        volatile @Nullable PaddedLong continued;
+        final PaddedLong continued = new PaddedLong();
     }
 
     FinishedTasks(SegmentQueue<Runnable> queue) {
@@ -111,8 +110,7 @@ final class FinishedTasks {
     long continued() {
         long total = sharedContinued.get();
         for (Cell cell : cells) {
-            PaddedLong continued = cell.continued;
-            total += continued == null ? 0 : continued.get();
+            total += cell.continued.get();
         }
         return total;
     }
@@ -196,25 +194,17 @@ final class FinishedTasks {
         }
 
         @Override
-        public boolean prepareToContinue() {
-            try {
-                if (cell != null && cell.continued == null) {
-                    cell.continued = new PaddedLong();
-                }
-                return !watching;
-            } catch (OutOfMemoryError heapIsFull) {
-                return false;
-            }
+        public boolean mayContinue() {
+            return !watching;
         }
 
         @Override
         public void taskContinued() {
-            PaddedLong continued = cell == null ? null : cell.continued;
-            if (continued == null) {
+            if (cell == null) {
                 sharedContinued.incrementAndGet();
             } else {
                 // Opaque, and pairs with nothing: an old value errs on the side of too many tasks waiting.
-                continued.setOpaque(continued.getOpaque() + 1);
+                cell.continued.setOpaque(cell.continued.getOpaque() + 1);
             }
         }
 

@@ -5,6 +5,7 @@ import io.heddle.internal.future.FutureTracker;
 import io.heddle.internal.future.TrackedFuture;
 import io.heddle.internal.util.FailureHandler;
 import io.heddle.internal.util.Handles;
+import io.heddle.internal.util.MemoryShortage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
@@ -65,6 +66,7 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
         try {
             return tracker();
         } catch (OutOfMemoryError heapIsFull) {
+            MemoryShortage.ranOut();
             return null;
         }
     }
@@ -72,7 +74,7 @@ final class TrackedTask<V extends @Nullable Object> extends CompactTask<V> imple
     @Override
     public void run() {
         // Made before the task runs, in case the task is what fills the heap.
-        FutureTracker unused = trackerIfMemoryAllows();
+        FutureTracker unused = MemoryShortage.isWorthAsking() ? trackerIfMemoryAllows() : null;
         super.run();
     }
 
