@@ -4,10 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** The two orders of admission. */
+/** The two orders of admission, and the two queues of the second. */
 enum Kind {
     QUEUE_FIRST,
-    GROW_FIRST;
+    GROW_FIRST,
+    STEALING;
 
     static final Duration KEEP_ALIVE = Duration.ofSeconds(1);
 
@@ -15,10 +16,13 @@ enum Kind {
     static final Duration AFTER_EVERY_KEEP_ALIVE = KEEP_ALIVE.multipliedBy(1_000);
 
     HeddleExecutor pool(int core, int maximum, ThreadFactory threads) {
-        return this == GROW_FIRST
-                ? builder(core, maximum, threads).build()
-                : new HeddleExecutor(
+        return switch (this) {
+            case QUEUE_FIRST ->
+                new HeddleExecutor(
                         core, maximum, KEEP_ALIVE.toNanos(), TimeUnit.NANOSECONDS, Queues.unbounded(), threads);
+            case GROW_FIRST -> builder(core, maximum, threads).build();
+            case STEALING -> builder(core, maximum, threads).workStealing().build();
+        };
     }
 
     static HeddleExecutorBuilder builder(int core, int maximum, ThreadFactory threads) {

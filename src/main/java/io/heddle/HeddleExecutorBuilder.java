@@ -8,9 +8,13 @@ import io.heddle.internal.lane.LaneView;
 import io.heddle.internal.lane.LaneWorkQueue;
 import io.heddle.internal.pool.BuilderProfile;
 import io.heddle.internal.pool.GrowFirstProfile;
+import io.heddle.internal.pool.LanesProfile;
 import io.heddle.internal.pool.Profile;
+import io.heddle.internal.pool.StealingProfile;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.WorkQueue;
+import io.heddle.internal.stealing.StealingQueue;
+import io.heddle.internal.stealing.StealingWorkQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.Text;
@@ -132,7 +136,26 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder virtualThreads() {
         VirtualThreadFactory.requireSupport();
-        return give("virtualThreads", "threadFactory", "daemon");
+        return give("virtualThreads", "threadFactory", "daemon", "workStealing");
+    }
+
+    /**
+     * Gives up the one order of all tasks, for speed on many processors and where tasks submit tasks. A task that a worker
+     * submits joins that worker's own queue, other threads spread over several queues, and idle workers steal. The capacity, the
+     * statistics and all else work as in any pool. Such a pool has no {@linkplain Lane lanes}, so this
+     * clashes with their options, and with {@link #queue} and {@link #virtualThreads}.
+     *
+     * @return this builder
+     */
+    public HeddleExecutorBuilder workStealing() {
+        requireNoTenantFor("workStealing");
+        return give("workStealing", "queue", "virtualThreads", "otherTenants", "strictPriorityFor");
+    }
+
+    private void requireNoTenantFor(String option) {
+        if (!shares.isEmpty()) {
+            throw new IllegalStateException(option + " cannot be combined with tenant");
+        }
     }
 
     /**
@@ -219,7 +242,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
     public HeddleExecutorBuilder tenant(String name, Share share) {
         Arguments.notBlank(name, "tenant's name");
         Arguments.notNull(share, "tenant's share");
-        give("tenant " + Text.quote(name), "queue");
+        give("tenant " + Text.quote(name), "queue", "workStealing");
         shares.put(name, share);
         return this;
     }
@@ -233,7 +256,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder otherTenants(Share share) {
         Arguments.notNull(share, "otherTenants' share");
-        give("otherTenants", "queue");
+        give("otherTenants", "queue", "workStealing");
         otherShare = share;
         return this;
     }
@@ -247,7 +270,7 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
      */
     public HeddleExecutorBuilder strictPriorityFor(Duration wait) {
         long nanos = Arguments.positive(wait, "strictPriorityFor");
-        give("strictPriorityFor", "queue");
+        give("strictPriorityFor", "queue", "workStealing");
         strictPriorityNanos = nanos;
         return this;
     }
@@ -282,10 +305,16 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             requireFixedSizeFor(queue, limits.core(), limits.maximum());
         }
         requireWrappersFit(queue, taskDecorator);
-        if (!shares.isEmpty()) {
-            throw new IllegalStateException("queue cannot be combined with tenant");
-        }
-        give("queue", "queueCapacity", "maxQueueWait", "selfSizing", "deadline", "otherTenants", "strictPriorityFor");
+        requireNoTenantFor("queue");
+        give(
+                "queue",
+                "queueCapacity",
+                "maxQueueWait",
+                "selfSizing",
+                "deadline",
+                "otherTenants",
+                "strictPriorityFor",
+                "workStealing");
         this.queue = queue;
         return this;
     }
@@ -340,9 +369,9 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
             throw new IllegalStateException("queue already belongs to a pool from this builder");
         }
         queueIsTaken = queue != null;
-        HeddleExecutor pool = queue == null
-                ? overOwnQueue()
-                : newPool(HeddleExecutor.adapt(queue), new BuilderProfile.OverUsersQueue(settings()));
+        HeddleExecutor pool = queue != null
+                ? newPool(HeddleExecutor.adapt(queue), new BuilderProfile.OverUsersQueue(settings()))
+                : isGiven("workStealing") ? overStealingQueue() : overOwnQueue();
         if (usesJmx()) {
             pool.parts().publish();
         }
@@ -354,11 +383,18 @@ public final class HeddleExecutorBuilder extends PoolBuilder<HeddleExecutorBuild
         var laneSwitch = new LaneSwitch();
         var view = new HeddleQueue<>(segments, new LaneView(segments, laneSwitch));
         var lanes = new LaneSettings(Map.copyOf(shares), otherShare, strictPriorityNanos);
-        var options =
-                new GrowFirstProfile.Options(maxQueueWaitNanos, deadlineNanos, sizesItself ? processors : 0, lanes);
         return newPool(
                 new LaneWorkQueue(view, segments, laneSwitch),
-                new GrowFirstProfile(settings(), segments, laneSwitch, options));
+                new LanesProfile(settings(), segments, options(), laneSwitch, lanes));
+    }
+
+    private HeddleExecutor overStealingQueue() {
+        var tasks = new StealingQueue(capacity);
+        return newPool(new StealingWorkQueue(tasks), new StealingProfile(settings(), tasks, options()));
+    }
+
+    private GrowFirstProfile.Options options() {
+        return new GrowFirstProfile.Options(maxQueueWaitNanos, deadlineNanos, sizesItself ? processors : 0);
     }
 
     private HeddleExecutor newPool(WorkQueue workQueue, Profile profile) {

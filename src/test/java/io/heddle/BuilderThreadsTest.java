@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.testing.ShowsJdkFault;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 
 /** The threads of a pool that was given no factory. */
-class BuilderThreadsTest extends BuilderFixture {
+class BuilderThreadsTest extends BothQueuesFixture {
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
     private ThreadPoolExecutor build(PoolBuilder<?> builder) {

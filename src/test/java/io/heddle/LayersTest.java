@@ -32,6 +32,7 @@ class LayersTest {
             "internal.diagnosis",
             "internal.lane",
             "internal.fairness",
+            "internal.stealing",
             "internal.selfsizing",
             "internal.deadline",
             "internal.sizing",

@@ -176,6 +176,7 @@ class PoolPropertiesTest extends BootFixture {
         pools.mail: { when-full: retry }                       | heddle.pools.mail.when-full
         pools.mail: { tenants.acme.weight: 0 }                 | heddle.pools.mail.tenants.acme.weight
         pools.mail: { min-threads: 5, threads: 4 }             | heddle.pools.mail.min-threads
+        pools.mail: { work-stealing: true, strict-priority-for: 1s } | heddle.pools.mail.work-stealing heddle.pools.mail.strict-priority-for
         pools.mail: { virtual-threads: true }                  | heddle.pools.mail.virtual-threads heddle.pools.mail.threads
         pools.mail: { threads: 4, self-sizing: 9 }             | heddle.pools.mail.self-sizing heddle.pools.mail.threads
         pools.mail: { block-for: 1s, when-full: discard }      | heddle.pools.mail.when-full heddle.pools.mail.block-for

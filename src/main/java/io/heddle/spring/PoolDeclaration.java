@@ -24,8 +24,8 @@ import org.springframework.boot.context.properties.source.InvalidConfigurationPr
  * @param prefix where its properties are, such as {@code heddle.pools.orders}
  */
 record PoolDeclaration(List<String> names, String prefix, PoolProperties properties) {
-    private static final Pattern OTHER_OPTION =
-            Pattern.compile("(?<=combined with )(threads|selfSizing|daemon|virtualThreads)\\b");
+    private static final Pattern OTHER_OPTION = Pattern.compile(
+            "(?<=combined with )(threads|selfSizing|daemon|virtualThreads|otherTenants|strictPriorityFor)\\b");
 
     String name() {
         return names.get(0);
@@ -47,6 +47,7 @@ record PoolDeclaration(List<String> names, String prefix, PoolProperties propert
                 "other-tenants",
                 properties.otherTenants(),
                 share -> builder.otherTenants(shareOf("other-tenants", share)));
+        apply("work-stealing", onlyIfTrue(properties.workStealing()), on -> builder.workStealing());
         apply("timing", properties.timing(), builder::timing);
         apply("jmx", onlyIfTrue(properties.jmx()), on -> builder.jmx());
         apply("stuck-after", properties.stuckAfter(), time -> builder.onStuckTask(time, this::warnOf));

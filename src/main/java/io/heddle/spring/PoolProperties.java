@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param minThreads how many of those stay when they are idle, or the least size that the pool may choose
  * @param keepAlive how long a thread may be idle before it ends
  * @param virtualThreads whether each task runs on a fresh virtual thread
+ * @param workStealing whether each worker has a queue of its own, and idle workers steal
  * @param daemon whether the threads are daemons
  * @param queueCapacity how many tasks may wait once every thread is busy
  * @param maxQueueWait the longest that a new task may be expected to wait, or else it is refused
@@ -35,6 +36,7 @@ public record PoolProperties(
         @Nullable Integer minThreads,
         @Nullable Duration keepAlive,
         @Nullable Boolean virtualThreads,
+        @Nullable Boolean workStealing,
         @Nullable Boolean daemon,
         @Nullable Integer queueCapacity,
         @Nullable Duration maxQueueWait,
@@ -49,7 +51,8 @@ public record PoolProperties(
         @Nullable Duration stuckAfter,
         @Nullable Duration shutdownTimeout) {
     static final PoolProperties DEFAULTS = new PoolProperties(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+            null);
 
     /** The rejection handlers that need no argument. */
     public enum WhenFull {
@@ -83,6 +86,7 @@ public record PoolProperties(
                 null,
                 keepAlive,
                 virtualThreads,
+                workStealing,
                 daemon,
                 null,
                 maxQueueWait,

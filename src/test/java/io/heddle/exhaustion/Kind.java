@@ -22,6 +22,7 @@ enum Kind {
     SINGLE(1),
     LINKED(1),
     BUILDER(2),
+    STEALING(2),
     BLOCKING(1),
     /** Goes through the scenarios for lanes, and no others. */
     LANES(2),
@@ -52,7 +53,7 @@ enum Kind {
     }
 
     boolean isFromBuilder() {
-        return this == BUILDER || this == BLOCKING || this == LANES || this == BUILT_SCHEDULER;
+        return this == BUILDER || this == STEALING || this == BLOCKING || this == LANES || this == BUILT_SCHEDULER;
     }
 
     ExecutorService create() {
@@ -65,6 +66,12 @@ enum Kind {
                 HeddleExecutor.builder("built")
                         .threads(1, width)
                         .queueCapacity(1_000)
+                        .build();
+            case STEALING ->
+                HeddleExecutor.builder("stealing")
+                        .threads(1, width)
+                        .queueCapacity(1_000)
+                        .workStealing()
                         .build();
             case BLOCKING ->
                 HeddleExecutor.builder("blocking")

@@ -15,6 +15,8 @@ enum Kind {
     HEDDLE_BOUNDED(1_500_000),
     GROW_FIRST_UNBOUNDED(2_000_000),
     GROW_FIRST_BOUNDED(1_000_000),
+    STEALING_UNBOUNDED(2_000_000),
+    STEALING_BOUNDED(1_000_000),
     ARRAY(50_000),
     LINKED(50_000),
     DEQUE(50_000),
@@ -36,7 +38,11 @@ enum Kind {
     }
 
     boolean growsFirst() {
-        return this == GROW_FIRST_UNBOUNDED || this == GROW_FIRST_BOUNDED;
+        return this == GROW_FIRST_UNBOUNDED || this == GROW_FIRST_BOUNDED || steals();
+    }
+
+    boolean steals() {
+        return this == STEALING_UNBOUNDED || this == STEALING_BOUNDED;
     }
 
     boolean hasHeddleQueue() {
@@ -49,7 +55,7 @@ enum Kind {
 
     boolean isBounded() {
         return switch (this) {
-            case HEDDLE_BOUNDED, GROW_FIRST_BOUNDED, ARRAY, DEQUE, SYNCHRONOUS, SUBCLASS -> true;
+            case HEDDLE_BOUNDED, GROW_FIRST_BOUNDED, STEALING_BOUNDED, ARRAY, DEQUE, SYNCHRONOUS, SUBCLASS -> true;
             default -> false;
         };
     }

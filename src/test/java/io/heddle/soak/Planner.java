@@ -85,7 +85,8 @@ final class Planner {
      * may throw after a task has gone in.
      */
     Plan fullHeap() {
-        Kind kind = oneOf(Kind.HEDDLE_UNBOUNDED, Kind.GROW_FIRST_UNBOUNDED, Kind.CACHED, Kind.SCHEDULER);
+        Kind kind = oneOf(
+                Kind.HEDDLE_UNBOUNDED, Kind.GROW_FIRST_UNBOUNDED, Kind.STEALING_UNBOUNDED, Kind.CACHED, Kind.SCHEDULER);
         boolean fromBuilder = isFromBuilder(kind);
         int maximum = random.nextInt(1, 4);
         return new Plan(

@@ -79,7 +79,7 @@ record Pools(Plan plan, ThreadFactory threads, ThrowingHooks hooks, Faults fault
                 .keepAlive(Duration.ofNanos(plan.keepAliveNanos()));
         if (plan.kind().growsFirst()) {
             builder.queueCapacity(plan.kind().isBounded() ? plan.capacity() : Integer.MAX_VALUE);
-            plan.lanes().configure(builder);
+            plan.lanes().configure(plan.kind().steals() ? builder.workStealing() : builder);
         } else {
             builder.queue(plan.kind().newQueue(plan.capacity()));
         }

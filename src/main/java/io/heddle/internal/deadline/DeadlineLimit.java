@@ -1,7 +1,7 @@
 package io.heddle.internal.deadline;
 
 import io.heddle.internal.engine.Verdict;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sizing.WaitForecast;
 import io.heddle.internal.sizing.WaitLimit;
@@ -24,7 +24,7 @@ public final class DeadlineLimit implements WaitLimit {
     private static final double COST_OF_EXPIRY = 0.25;
 
     private final GrowFirstSizing sizing;
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
     private final long deadlineNanos;
     private final WaitForecast forecast;
     private final WaitBudget budget;
@@ -32,7 +32,7 @@ public final class DeadlineLimit implements WaitLimit {
     /** Whether a task has been refused since the pool was last found half idle. */
     private volatile boolean hasRefused;
 
-    public DeadlineLimit(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long deadlineNanos) {
+    public DeadlineLimit(GrowFirstSizing sizing, CountedQueue<Runnable> queue, long deadlineNanos) {
         this.sizing = sizing;
         this.queue = queue;
         this.deadlineNanos = deadlineNanos;

@@ -1,6 +1,8 @@
 package io.heddle.internal.deadline;
 
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
+import io.heddle.internal.queue.Cursor;
+import io.heddle.internal.queue.SegmentList;
 import io.heddle.internal.sync.Parker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +21,9 @@ public interface QueuedDeadlines {
      * registered anywhere. Somebody may have put in entries that have none.
      */
     final class InQueueOrder implements QueuedDeadlines {
-        private final SegmentQueue<Runnable> queue;
+        private final CountedQueue<Runnable> queue;
 
-        public InQueueOrder(SegmentQueue<Runnable> queue) {
+        public InQueueOrder(CountedQueue<Runnable> queue) {
             this.queue = queue;
         }
 
@@ -34,12 +36,13 @@ public interface QueuedDeadlines {
 
         @Override
         public long nanosUntilNext(long now) {
-            return queue.stream()
-                    .map(DeadlineTask::in)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .map(first -> first.timeLeft(now))
-                    .orElse(Parker.FOREVER);
+            long least = Parker.FOREVER;
+            for (SegmentList<Runnable> list : queue.lists()) {
+                DeadlineTask first =
+                        DeadlineTask.in(new Cursor<>(list).advanceTo(entry -> DeadlineTask.in(entry) != null));
+                least = first == null ? least : Math.min(least, first.timeLeft(now));
+            }
+            return least;
         }
     }
 }

@@ -4,6 +4,7 @@ import io.heddle.internal.engine.Worker;
 import io.heddle.internal.future.BuilderRunner;
 import io.heddle.internal.future.InvokeAny;
 import io.heddle.internal.future.Subtask;
+import io.heddle.internal.queue.OwnSubmissions;
 import io.heddle.internal.task.ForeignTasks;
 import io.heddle.internal.task.PoolFuture;
 import io.heddle.internal.task.PoolTask;
@@ -40,6 +41,7 @@ final class BlockedTask {
     private Deque<Runnable> subtasks = new ArrayDeque<>();
 
     private @Nullable Subtask latestKnown;
+    private long listedUpTo;
     private @Nullable Rescue rescue;
 
     BlockedTask(Worker worker, long taskNumber, BlockingQueue<Runnable> queue) {
@@ -67,7 +69,8 @@ final class BlockedTask {
                 || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
             return firstSubtask(BlockedTask::mayCompleteAStage);
         }
-        if (runner.subtasks() == null) {
+        learnOfNewSubtasks();
+        if (subtasks.isEmpty()) {
             return null;
         }
         for (StackTraceElement frame : thread.getStackTrace()) {
@@ -120,6 +123,10 @@ final class BlockedTask {
     private void learnOfNewSubtasks() {
         Subtask latest = runner.subtasks();
         List<Runnable> entries = Subtask.entriesSince(latest, latestKnown);
+        OwnSubmissions submissions = runner.ownSubmissions();
+        if (submissions != null) {
+            listedUpTo = submissions.listSince(listedUpTo, entries);
+        }
         if (rescue != null) {
             subtasks.remove(rescue.entry);
             entries.addAll(Subtask.entriesSince(rescue.subtasks(), null));

@@ -64,6 +64,9 @@ public final class DeadlockBreaker extends Patrol {
     private final WorkQueue queue;
     private final Backlog backlog;
 
+    /** No queue knows a spare's subtasks. Plain, and pairs with the start of the spare's thread. */
+    private boolean hasHadSpare;
+
     // Only the patrol's thread uses the fields below. Patrol's atomic flag publishes them to the next such thread.
     private Map<Worker, BlockedTask> blocked = Map.of();
     private boolean standingStill;
@@ -96,10 +99,15 @@ public final class DeadlockBreaker extends Patrol {
 
     @Override
     public void taskQueued(Runnable entry) {
+        if (queue.keepsSubmissionsApart() && !hasHadSpare && isRunning()) {
+            return;
+        }
         try {
             BuilderRunner runner = BuilderRunner.currentOf(state);
             if (runner != null && isWorthNoting(entry)) {
-                runner.addSubtask(entry, queue.view());
+                if (runner.ownSubmissions() == null) {
+                    runner.addSubtask(entry, queue.view());
+                }
                 ensureRunning();
             }
         } catch (Throwable notNoted) {
@@ -212,6 +220,7 @@ public final class DeadlockBreaker extends Patrol {
     private boolean rescue(BlockedTask task, Runnable entry, int poolSize) {
         long spares =
                 blocked.values().stream().filter(BlockedTask::isBeingRescued).count();
+        hasHadSpare = true;
         Rescue rescue = new Rescue(entry, backlog, state, this);
         if (spares >= poolSize - spares + MOST_NESTED_SPARES
                 || !workers.startSpare(new WrappedTask(WrappedTask.unwrap(entry), rescue, null))) {

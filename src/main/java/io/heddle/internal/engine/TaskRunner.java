@@ -1,5 +1,7 @@
 package io.heddle.internal.engine;
 
+import io.heddle.internal.queue.OwnSubmissions;
+import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.sync.PaddedLong;
 import io.heddle.internal.task.ForeignTasks;
 import io.heddle.internal.task.PoolFuture;
@@ -39,6 +41,9 @@ public abstract class TaskRunner {
 
     private long stageTask;
 
+    /** Set before the worker's thread starts. */
+    private WorkQueue.@Nullable Taker taker;
+
     protected TaskRunner(PoolState state, PoolListener listener, TaskClock clock) {
         this.state = state;
         this.listener = listener;
@@ -72,6 +77,15 @@ public abstract class TaskRunner {
 
     protected final PoolState state() {
         return state;
+    }
+
+    final void takesFrom(WorkQueue.Taker source) {
+        taker = source;
+    }
+
+    /** Returns null unless the queue keeps apart what this worker submits. */
+    public final @Nullable OwnSubmissions ownSubmissions() {
+        return taker == null ? null : taker.ownSubmissions();
     }
 
     final void countStart() {

@@ -88,6 +88,7 @@ public class Worker implements Runnable {
         this.runner = runner;
         this.firstTask = firstTask;
         this.spare = spare;
+        runner.takesFrom(taker);
         if (firstTask != null) {
             runner.countStart();
         }
@@ -157,6 +158,7 @@ public class Worker implements Runnable {
                 Thread.interrupted();
                 if (!runner.hasSuccessor() && workers.replaceOrRetire(this, failure)) {
                     Thread.interrupted();
+                    taker.close();
                     throw failure;
                 }
                 Failures.report(failure);

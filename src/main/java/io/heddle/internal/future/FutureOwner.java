@@ -62,7 +62,7 @@ public final class FutureOwner {
      * Like {@link #countFailure}, but only if the given task is a future from outside the pool that holds a failure.
      */
     public void countFailureIn(Runnable task) {
-        TaskRunner runner = currentRunner();
+        TaskRunner runner = task instanceof Future ? currentRunner() : null;
         if (runner != null) {
             runner.countFailureIn(task);
         }

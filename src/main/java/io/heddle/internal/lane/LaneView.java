@@ -1,16 +1,16 @@
 package io.heddle.internal.lane;
 
 import io.heddle.internal.engine.Backlog;
+import io.heddle.internal.queue.PollingQueue;
 import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Arguments;
-import java.util.AbstractQueue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Spliterator;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code getQueue} shows of a builder's pool: the pool's own queue, and from the first call of {@code lane()} all the
  * waiting tasks, wherever they are. That may come at any moment, so whatever is taken is checked afterwards.
  */
-public final class LaneView extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
-    /** Nothing announces room among the lanes to a thread that waits here, so it looks this often. */
-    private static final long RECHECK_NANOS = 1_000_000;
-
+public final class LaneView extends PollingQueue {
     private final SegmentQueue<Runnable> queue;
     private final LaneSwitch laneSwitch;
 
@@ -58,30 +55,12 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
 
     @Override
     public boolean offer(Runnable entry, long timeout, TimeUnit unit) throws InterruptedException {
-        Lanes lanes = laneSwitch.lanes();
-        if (lanes == null) {
-            return queue.offer(entry, timeout, unit);
-        }
-        Arguments.notNull(entry, "element");
-        long nanos = Arguments.notNull(unit, "unit").toNanos(timeout);
-        long deadline = Parker.system.deadline(nanos);
-        while (!Thread.interrupted()) {
-            // As in the pool's own queue, one that waits is let into an empty queue of capacity 0.
-            if (lanes.admission.offer(entry, Math.max(queue.capacity(), 1))) {
-                return true;
-            }
-            long remaining = Parker.system.remaining(nanos, deadline);
-            if (remaining <= 0) {
-                return false;
-            }
-            Parker.system.park(this, Math.min(remaining, RECHECK_NANOS));
-        }
-        throw new InterruptedException();
+        return laneSwitch.lanes() == null ? queue.offer(entry, timeout, unit) : super.offer(entry, timeout, unit);
     }
 
     @Override
-    public void put(Runnable entry) throws InterruptedException {
-        boolean unused = offer(entry, Parker.FOREVER, TimeUnit.NANOSECONDS);
+    protected boolean offerForWaiter(Runnable entry) {
+        return Objects.requireNonNull(laneSwitch.lanes()).admission.offer(entry, Math.max(queue.capacity(), 1));
     }
 
     @Override
@@ -127,20 +106,6 @@ public final class LaneView extends AbstractQueue<Runnable> implements BlockingQ
             entry = lanes.entries.handOut(element);
         }
         return entry;
-    }
-
-    @Override
-    public Runnable take() throws InterruptedException {
-        Runnable entry = null;
-        while (entry == null) {
-            entry = poll(Parker.FOREVER, TimeUnit.NANOSECONDS);
-        }
-        return entry;
-    }
-
-    @Override
-    public int drainTo(Collection<? super Runnable> target) {
-        return drainTo(target, Integer.MAX_VALUE);
     }
 
     /** A whole drain takes the followers first, or a key's later task could start while an earlier one is being drained. */

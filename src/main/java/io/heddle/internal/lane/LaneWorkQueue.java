@@ -95,7 +95,7 @@ public final class LaneWorkQueue extends SegmentWorkQueue {
     public long oldestWaitBehind(Runnable running) {
         LaneTask follower = running instanceof LaneTask task ? task.next : null;
         long wait = follower == null ? -1 : 0;
-        for (int seen = 0; follower != null && wait == 0 && seen < 2 << Sampler.MOST_SHIFT; seen++) {
+        for (int seen = 0; follower != null && wait == 0 && seen < Sampler.LONGEST_GAP; seen++) {
             wait = Math.max(waitOf(follower), 0);
             follower = follower.next;
         }

@@ -44,11 +44,7 @@ final class TurnLength {
      */
     void letSubmitterGetAhead() {
         if (Parker.system.maySpinIfKnown()) {
-            long start = Parker.system.nanoTime();
-            while (Parker.system.nanoTime() - start < HEAD_START_NANOS) {
-                Thread.onSpinWait();
-            }
-            latestReading += HEAD_START_NANOS;
+            latestReading += Parker.system.spinFor(HEAD_START_NANOS);
         }
     }
 

@@ -14,6 +14,9 @@ public final class Sampler {
     /** The longest stride is 2 to this power. */
     public static final int MOST_SHIFT = 8;
 
+    /** No two samples are this many events apart. */
+    public static final int LONGEST_GAP = 2 << MOST_SHIFT;
+
     private static final long COST_NANOS = 100_000;
     private static final long SAVINGS_NANOS = 1024 * COST_NANOS;
     private static final long DEBT_PER_SHIFT_NANOS = 128 * COST_NANOS;

@@ -1,23 +1,15 @@
 package io.heddle.internal.pool;
 
-import io.heddle.Lane;
 import io.heddle.internal.deadline.DeadlineLimit;
 import io.heddle.internal.deadline.DeadlinePatrol;
 import io.heddle.internal.deadline.DeadlineTaskFactory;
 import io.heddle.internal.deadline.QueuedDeadlines;
-import io.heddle.internal.engine.Admission;
-import io.heddle.internal.engine.Backlog;
-import io.heddle.internal.engine.Engine;
 import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
 import io.heddle.internal.engine.PoolListeners;
 import io.heddle.internal.engine.PoolState;
-import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.FutureOwner;
-import io.heddle.internal.lane.LaneSettings;
-import io.heddle.internal.lane.LaneSwitch;
-import io.heddle.internal.lane.Lanes;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.internal.selfsizing.SelfSizing;
 import io.heddle.internal.selfsizing.SizingPatrol;
@@ -26,39 +18,26 @@ import io.heddle.internal.sizing.MaxQueueWait;
 import io.heddle.internal.sizing.Sizing;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.task.TaskFactory;
-import io.heddle.internal.util.StackRoom;
-import io.heddle.internal.util.Text;
-import java.util.Objects;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a builder's plain pool over its own queue. Each option that was not given adds no part. */
-public final class GrowFirstProfile extends BuilderProfile {
+public abstract class GrowFirstProfile extends BuilderProfile {
     /**
      * The options that need the pool's own queue. A time of {@link Parker#FOREVER} stands for one that was not given.
      *
      * @param firstSize where a pool that sizes itself starts, or 0 for any other
      */
-    public record Options(long maxQueueWaitNanos, long deadlineNanos, int firstSize, LaneSettings lanes) {}
+    public record Options(long maxQueueWaitNanos, long deadlineNanos, int firstSize) {}
 
-    private final SegmentQueue<Runnable> segments;
-    private final LaneSwitch laneSwitch;
-    private final Options options;
-
-    // Set with the listeners, for the parts that are made after them. A pool without a deadline gets its patrol with
-    // its lanes.
+    final Options options;
+    private final CountedQueue<Runnable> waiting;
     private volatile @Nullable DeadlinePatrol deadlines;
-    private @Nullable EngineParts engine;
-    private @Nullable PoolListeners listeners;
 
-    private volatile @Nullable Lane lane;
-
-    public GrowFirstProfile(
-            BuilderSettings settings, SegmentQueue<Runnable> segments, LaneSwitch laneSwitch, Options options) {
+    GrowFirstProfile(BuilderSettings settings, CountedQueue<Runnable> waiting, Options options) {
         super(settings);
-        this.segments = segments;
-        this.laneSwitch = laneSwitch;
+        this.waiting = waiting;
         this.options = options;
     }
 
@@ -93,8 +72,8 @@ public final class GrowFirstProfile extends BuilderProfile {
     @Override
     public Sizing newSizing(PoolState state, PendingWork work, Limits limits, WorkQueue queue) {
         return options.firstSize() > 0
-                ? new SelfSizing(state, work, limits, segments, options.firstSize())
-                : new GrowFirstSizing(state, work, limits, segments);
+                ? new SelfSizing(state, work, limits, waiting, options.firstSize())
+                : new GrowFirstSizing(state, work, limits, waiting);
     }
 
     @Override
@@ -106,18 +85,16 @@ public final class GrowFirstProfile extends BuilderProfile {
                     helperThreads(), engine.workerList(), selfSizing, engine.workers(), engine.lifecycle()));
         }
         if (options.maxQueueWaitNanos() != Parker.FOREVER) {
-            var limit = new MaxQueueWait(sizing, segments, options.maxQueueWaitNanos());
+            var limit = new MaxQueueWait(sizing, waiting, options.maxQueueWaitNanos());
             sizing.addWaitLimit(limit);
             listeners.add(limit);
         }
         if (options.deadlineNanos() != Parker.FOREVER) {
-            var limit = new DeadlineLimit(sizing, segments, options.deadlineNanos());
+            var limit = new DeadlineLimit(sizing, waiting, options.deadlineNanos());
             sizing.addWaitLimit(limit);
             deadlines = newDeadlinePatrol(engine, listeners, limit);
             listeners.add(deadlines);
         }
-        this.engine = engine;
-        this.listeners = listeners;
     }
 
     private DeadlinePatrol newDeadlinePatrol(
@@ -128,7 +105,7 @@ public final class GrowFirstProfile extends BuilderProfile {
                 failureHandler(),
                 engine.state(),
                 (GrowFirstSizing) engine.sizing(),
-                new QueuedDeadlines.InQueueOrder(segments),
+                new QueuedDeadlines.InQueueOrder(waiting),
                 engine.backlog(),
                 listeners,
                 limit);
@@ -136,55 +113,28 @@ public final class GrowFirstProfile extends BuilderProfile {
 
     @Override
     public TaskFactory newTaskFactory(FutureOwner futures, WorkQueue queue) {
-        TaskFactory tasks = super.newTaskFactory(futures, queue);
+        TaskFactory tasks = newTaskFactoryWithoutDeadline(futures, queue);
         return deadlines == null ? tasks : new DeadlineTaskFactory(tasks, deadlines, options.deadlineNanos());
     }
 
-    @Override
-    public Admission newAdmission(Sizing sizing, PoolState state, WorkerSet workers, Backlog backlog) {
-        laneSwitch.startWith(super.newAdmission(sizing, state, workers, backlog));
-        return laneSwitch;
+    final TaskFactory newTaskFactoryWithoutDeadline(FutureOwner futures, WorkQueue queue) {
+        return super.newTaskFactory(futures, queue);
+    }
+
+    /** Returns the patrol, which a pool without a deadline gets only now. One thread calls this at a time. */
+    final DeadlinePatrol deadlinePatrol(EngineParts engine, PoolListeners listeners) {
+        DeadlinePatrol patrol = deadlines;
+        if (patrol == null) {
+            patrol = newDeadlinePatrol(engine, listeners, null);
+            listeners.addLate(patrol);
+            deadlines = patrol;
+        }
+        return patrol;
     }
 
     @Override
     public boolean hasPendingNotices() {
         DeadlinePatrol patrol = deadlines;
         return patrol != null && patrol.hasPendingNotices();
-    }
-
-    @Override
-    public Lane lane(Engine entrance, FutureOwner futures) {
-        Lane known = lane;
-        return known != null ? known : makeLanes(entrance, futures);
-    }
-
-    private synchronized Lane makeLanes(Engine entrance, FutureOwner futures) {
-        Lanes lanes = laneSwitch.lanes();
-        if (lanes == null) {
-            StackRoom.requireDouble();
-            EngineParts parts = Objects.requireNonNull(engine);
-            PoolListeners poolListeners = Objects.requireNonNull(listeners);
-            DeadlinePatrol patrol = deadlines;
-            if (patrol == null) {
-                patrol = newDeadlinePatrol(parts, poolListeners, null);
-                poolListeners.addLate(patrol);
-                deadlines = patrol;
-            }
-            TaskFactory tasks = super.newTaskFactory(futures, parts.queue());
-            lanes = new Lanes(
-                    options.lanes(),
-                    new Lanes.Queueing(
-                            segments,
-                            parts.state(),
-                            (GrowFirstSizing) parts.sizing(),
-                            parts.workers(),
-                            parts.lifecycle(),
-                            parts.backlog()),
-                    new Lanes.Submitting(
-                            Text.title(name()), entrance, tasks, futures, patrol, options.deadlineNanos()));
-            laneSwitch.switchTo(lanes, patrol);
-        }
-        lane = lanes.root;
-        return lanes.root;
     }
 }

@@ -30,26 +30,51 @@ public final class ArrivalTimes {
     /** Selects the arrivals that get a stamp. It is derived from the fields above, so that a producer reads only this. */
     private volatile int stampMask = Segment.NO_SLOTS;
 
-    ArrivalTimes(Parker parker) {
+    /** The next of those that share these settings. */
+    private volatile @Nullable ArrivalTimes sibling;
+
+    public ArrivalTimes(Parker parker) {
         this.parker = parker;
         sampler = new Sampler(parker.nanoTime());
     }
 
-    public void stampEveryArrival() {
-        stampsEveryArrival = true;
+    /** Returns one for another list, which follows this one's settings, and shares no word that arrivals write. */
+    public synchronized ArrivalTimes newSibling() {
+        var newest = new ArrivalTimes(parker);
+        newest.follow(this);
+        newest.sibling = sibling;
+        sibling = newest;
+        return newest;
+    }
+
+    private void follow(ArrivalTimes first) {
+        stampsEveryArrival = first.stampsEveryArrival;
+        stampsASample = first.stampsASample;
+        waits = first.waits;
         deriveStampMask();
+    }
+
+    private void applySettings() {
+        for (ArrivalTimes each = this; each != null; each = each.sibling) {
+            each.follow(this);
+        }
+    }
+
+    public synchronized void stampEveryArrival() {
+        stampsEveryArrival = true;
+        applySettings();
     }
 
     /** Stamps a sample of the arrivals even while no waits are recorded, so that the age of the oldest is known. */
-    public void stampASample() {
+    public synchronized void stampASample() {
         stampsASample = true;
-        deriveStampMask();
+        applySettings();
     }
 
     /** Starts to record waits in the histogram, or stops if it is null. */
-    public void recordIn(@Nullable Histogram histogram) {
+    public synchronized void recordIn(@Nullable Histogram histogram) {
         waits = histogram;
-        deriveStampMask();
+        applySettings();
     }
 
     /** Repeats until the mask is current, since another thread may overwrite it with one derived earlier. */
@@ -90,7 +115,7 @@ public final class ArrivalTimes {
     }
 
     /** Call this when an arrival has had to wake a consumer. The load has probably eased, so sampling can be denser. */
-    void consumerWoken() {
+    public void consumerWoken() {
         if (sampler.shift() > 0) {
             sampler.refresh(parker.nanoTime());
             deriveStampMask();
@@ -136,5 +161,16 @@ public final class ArrivalTimes {
     long waitedNanos(Segment segment, int index) {
         long stamp = segment.stampAt(index);
         return stamp == 0 ? 0 : parker.nanoTime() - stamp;
+    }
+
+    /** Returns the first stamp of an element from this slot on, or else the time now. */
+    long firstStampFrom(Segment segment, int firstIndex) {
+        for (int index = firstIndex; index < segment.length() && segment.get(index) != null; index++) {
+            long stamp = Segment.isElement(segment.get(index)) ? segment.stampAt(index) : 0;
+            if (stamp != 0) {
+                return stamp;
+            }
+        }
+        return parker.nanoTime();
     }
 }

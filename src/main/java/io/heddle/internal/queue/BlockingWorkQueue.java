@@ -135,7 +135,8 @@ public class BlockingWorkQueue implements WorkQueue {
         return queue instanceof PriorityBlockingQueue;
     }
 
-    private static final class BlockingTaker implements Taker {
+    /** Takes through the interface of the queue. */
+    protected static class BlockingTaker implements Taker {
         private final BlockingQueue<Runnable> queue;
 
         /**
@@ -144,7 +145,7 @@ public class BlockingWorkQueue implements WorkQueue {
          */
         private final boolean mayPoll;
 
-        BlockingTaker(BlockingQueue<Runnable> queue) {
+        protected BlockingTaker(BlockingQueue<Runnable> queue) {
             this.queue = queue;
             mayPoll = queue.getClass() == LinkedBlockingQueue.class;
         }

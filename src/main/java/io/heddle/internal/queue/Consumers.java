@@ -1,40 +1,30 @@
 package io.heddle.internal.queue;
 
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.sync.Processors;
 import io.heddle.internal.sync.ShortPark;
 import io.heddle.internal.sync.Spinner;
 import io.heddle.internal.sync.Waiters;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a thread waits for an element of a {@link SegmentList}. It follows the protocol of {@link Waiters}, in which a
- * <em>searcher</em> is a waiting thread that is awake and will check the list again without being woken. There are two
+ * How a thread waits for an element of one {@link SegmentList} or several. It follows the protocol of {@link Waiters}, in which a
+ * <em>searcher</em> is a waiting thread that is awake and will look again without being woken. There are two
  * ways to remain one for a little longer.
  *
- * <p><b>Spinning.</b> When the list is empty, one thread at a time may spin briefly before it sleeps.
+ * <p><b>Spinning.</b> When there is no element, one thread at a time may spin briefly before it sleeps.
  *
- * <p><b>Stepping aside.</b> Consumers that compete for the first element are slower together than one is alone. So a
- * thread that loses that race measures how fast the others are taking elements. If that is about as fast as contention
- * allows, the list is <em>saturated</em>, and one more consumer could only slow it down. The first thread to find this
- * becomes the <em>watcher</em>: it parks briefly and measures again until the rate drops. Any others sleep. The watcher
- * still counts as a searcher, so producers wake nobody, and once the others stop taking, an element waits for one short
- * park at most. Longer tasks cannot saturate the list until more than enough workers are running them.
+ * <p><b>Stepping aside.</b> A thread that loses a race for an element asks its {@link Search} whether the others serve the
+ * elements well without it. The first thread to find so becomes the <em>watcher</em>: it parks briefly and asks again,
+ * until the answer changes. Any others sleep. The watcher still counts as a searcher, so producers wake nobody, and once
+ * the others stop taking, an element waits for one short park at most.
  */
-final class Consumers<E> {
-    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
-    private static final long MEASUREMENT_NANOS = 1_000;
-    private static final int LOSSES_PER_MEASUREMENT = 4;
+public final class Consumers<E> {
 
-    /**
-     * In a saturated list, elements leave at least this often: about the time to move two cache lines between cores.
-     */
-    private static final long SATURATED_INTERVAL_NANOS = 250;
-
-    private final SegmentList<E> list;
+    private final Flow elements;
     private final Parker parker;
     private final Waiters waiters;
     private final LateWakeUps lateWakeUps;
@@ -43,15 +33,12 @@ final class Consumers<E> {
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    /** The latest measurement's result. Plain, and pairs with nothing: it only decides how soon to measure again. */
-    private boolean wasSaturated;
-
     private final Unattended unattended = new Unattended();
 
-    Consumers(SegmentList<E> list, Parker parker) {
-        this.list = list;
+    public Consumers(Flow elements, Parker parker) {
+        this.elements = elements;
         this.parker = parker;
-        lateWakeUps = new LateWakeUps(list, parker, PROCESSORS);
+        lateWakeUps = new LateWakeUps(elements, parker, Processors.COUNT);
         waiters = Waiters.newestFirst(parker, lateWakeUps);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
@@ -65,45 +52,50 @@ final class Consumers<E> {
          */
         @Override
         public long getAsLong() {
-            return watching.get() || list.isEmpty() ? 0 : 1;
+            return watching.get() || elements.isEmpty() ? 0 : 1;
         }
 
         /** Tells whether there is an element. */
         @Override
         public boolean getAsBoolean() {
-            return !list.isEmpty();
+            return !elements.isEmpty();
         }
     }
 
     /** Wakes a consumer unless one is already searching, and tells whether it did. */
-    boolean elementAdded() {
+    public boolean elementAdded() {
         return waiters.wakeOne();
+    }
+
+    /** Tells whether a consumer is asleep or watching. Such a one leaves only after another look at the elements. */
+    public boolean isAnyResting() {
+        return watching.get() || waiters.hasSleeper();
     }
 
     /** Takes an element, or returns null once the time is up. */
     @Nullable
-    E await(long nanos) throws InterruptedException {
+    public E await(Search<E> search, long nanos) throws InterruptedException {
         long deadline = parker.deadline(nanos);
         waiters.startSearching();
         try {
-            for (boolean lost = isWorthMeasuring(); ; lost = false) {
-                Object result = lost ? SegmentList.LOST_RACE : list.tryPoll();
+            for (boolean lost = search.isWorthMeasuring(); ; lost = false) {
+                Object result = lost ? SegmentList.LOST_RACE : search.tryPoll();
                 if (result == null && spin(parker.remaining(nanos, deadline))) {
-                    result = list.tryPoll();
+                    result = search.tryPoll();
                 }
                 if (result != null && result != SegmentList.LOST_RACE) {
-                    return list.element(result);
+                    return SegmentList.element(result);
                 }
                 long remaining = parker.remaining(nanos, deadline);
                 if (remaining <= 0) {
-                    return list.poll();
+                    return search.poll();
                 }
                 if (result == null) {
                     if (waiters.sleepUnless(unattended, remaining)) {
                         lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
                     }
-                } else if (shouldStepAside(remaining)) {
-                    stepAside(nanos, deadline);
+                } else if (shouldStepAside(search, remaining)) {
+                    stepAside(search, nanos, deadline);
                 }
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
@@ -112,14 +104,6 @@ final class Consumers<E> {
         } finally {
             waiters.stopSearching(unattended);
         }
-    }
-
-    /**
-     * Tells a caller that has just failed to get an element whether to measure the rate. Measuring takes time, so it
-     * follows only some lost races, or every one while the list is saturated.
-     */
-    private boolean isWorthMeasuring() {
-        return (wasSaturated || ThreadLocalRandom.current().nextInt(LOSSES_PER_MEASUREMENT) == 0) && !list.isEmpty();
     }
 
     /** Returns false if another thread is spinning. */
@@ -135,7 +119,7 @@ final class Consumers<E> {
         }
     }
 
-    private void stepAside(long nanos, long deadline) {
+    private void stepAside(Search<E> search, long nanos, long deadline) {
         if (!watching.compareAndSet(false, true)) {
             waiters.sleepUnless(unattended, parker.remaining(nanos, deadline));
             return;
@@ -143,33 +127,14 @@ final class Consumers<E> {
         try {
             do {
                 shortPark.park();
-            } while (!Thread.currentThread().isInterrupted() && shouldStepAside(parker.remaining(nanos, deadline)));
+            } while (!Thread.currentThread().isInterrupted()
+                    && shouldStepAside(search, parker.remaining(nanos, deadline)));
         } finally {
             watching.set(false);
         }
     }
 
-    private boolean shouldStepAside(long remainingNanos) {
-        return remainingNanos >= ShortPark.LATE_NANOS && parker.maySpin() && shortPark.isShort() && isSaturated();
-    }
-
-    /** Busy consumers may pause, to allocate a segment say, so it takes two slow measurements to end saturation. */
-    private boolean isSaturated() {
-        boolean found = isDrainingFast() || (wasSaturated && isDrainingFast());
-        if (found != wasSaturated) {
-            wasSaturated = found;
-        }
-        return found;
-    }
-
-    private boolean isDrainingFast() {
-        long front = list.approximateFront();
-        long start = parker.nanoTime();
-        long elapsed;
-        do {
-            Thread.onSpinWait();
-            elapsed = parker.nanoTime() - start;
-        } while (elapsed < MEASUREMENT_NANOS);
-        return (list.approximateFront() - front) * SATURATED_INTERVAL_NANOS >= elapsed;
+    private boolean shouldStepAside(Search<E> search, long remainingNanos) {
+        return shortPark.fitsInto(remainingNanos) && search.isWellServed();
     }
 }

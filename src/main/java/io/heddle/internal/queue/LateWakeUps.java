@@ -30,7 +30,7 @@ final class LateWakeUps implements Runnable {
 
     private static final int REST_FACTOR = 10;
 
-    private final SegmentList<?> list;
+    private final Flow elements;
     private final Parker parker;
     private final int processors;
 
@@ -38,9 +38,9 @@ final class LateWakeUps implements Runnable {
     private long frontWhenWoken;
     private long nextPauseAllowed;
 
-    LateWakeUps(SegmentList<?> list, Parker parker, int processors) {
+    LateWakeUps(Flow elements, Parker parker, int processors) {
         this.processors = processors;
-        this.list = list;
+        this.elements = elements;
         this.parker = parker;
         nextPauseAllowed = parker.nanoTime();
     }
@@ -49,12 +49,12 @@ final class LateWakeUps implements Runnable {
     @Override
     public void run() {
         wokenAt = parker.nanoTime();
-        frontWhenWoken = list.approximateFront();
+        frontWhenWoken = elements.approximateFront();
     }
 
     /** Called by a consumer that has been woken. */
     void pauseIfProcessorsAreBusy(long remainingNanos) {
-        long front = list.approximateFront();
+        long front = elements.approximateFront();
         long taken = front - frontWhenWoken;
         // A virtual thread would give up its carrier, and might not get one back until a long task had ended.
         if (taken < LEAST_TAKEN_MEANWHILE || Parker.isVirtual(Thread.currentThread())) {
@@ -63,9 +63,9 @@ final class LateWakeUps implements Runnable {
         long now = parker.nanoTime();
         long wakingNanos = now - wokenAt;
         boolean tasksAreLong = wakingNanos * processors / taken >= LONG_TASK_NANOS;
-        if (wakingNanos >= LATE_NANOS && tasksAreLong && now - nextPauseAllowed >= 0 && !list.isEmpty()) {
+        if (wakingNanos >= LATE_NANOS && tasksAreLong && now - nextPauseAllowed >= 0 && !elements.isEmpty()) {
             parker.park(this, Math.min(PAUSE_NANOS, remainingNanos));
-            if (list.approximateFront() == front) {
+            if (elements.approximateFront() == front) {
                 nextPauseAllowed = now + REST_FACTOR * (parker.nanoTime() - now);
             }
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *                    '--remove--&gt; HOLE --the front arrives--^
  * </pre>
  *
- * Every access to a slot is volatile.
+ * Every access to a slot is volatile, but for the one that passes a hole.
  */
 final class Segment {
     static final Object TAKEN = new Object();
@@ -73,7 +73,8 @@ final class Segment {
     static {
         // A VarHandle's first call allocates. Make it here, so that it cannot fail halfway through taking an element.
         Segment trial = new Segment(0, 2, null);
-        trial.replace(0, trial.get(0), TAKEN);
+        trial.replace(0, trial.get(0), HOLE);
+        trial.passHoles(0);
         trial.stamps = new long[2];
         long unused = trial.stampAt(1);
     }
@@ -116,6 +117,15 @@ final class Segment {
     int skipTaken(int index) {
         while (index < slots.length && get(index) == TAKEN) {
             index++;
+        }
+        return index;
+    }
+
+    /** Marks the holes from an index on as taken, and returns the index after them. The caller holds the list's lock. */
+    int passHoles(int index) {
+        while (index < slots.length && get(index) == HOLE) {
+            // Release, since only the lock's holder changes a hole. It pairs with the volatile read in get.
+            SLOT.setRelease(slots, index++, TAKEN);
         }
         return index;
     }

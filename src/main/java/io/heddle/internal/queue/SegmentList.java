@@ -1,9 +1,8 @@
 package io.heddle.internal.queue;
 
-import io.heddle.internal.measure.Sampler;
 import io.heddle.internal.sync.PaddedLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.ToLongFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * slots or links, and {@code version} lets a reader without the lock detect that it saw half of such a change. The lock
  * is held briefly and never around user code, but one offer and one poll in each segment need it, and can block.
  */
-public final class SegmentList<E> {
+public final class SegmentList<E> implements Flow {
     /** What {@link #tryPoll} returns when another consumer took the front first. */
-    static final Object LOST_RACE = new Object();
+    public static final Object LOST_RACE = new Object();
 
     private static final int SIZE_ATTEMPTS = 8;
 
-    /** Padding is large, so the three fields below share this until the first element arrives. It is never written. */
+    /** Padding is large, so the padded fields share this until they are needed. It is never written. */
     private static final PaddedLong ZERO = new PaddedLong();
 
     // Plain: set before the volatile writes of head and tail that publish the first segment with slots. Only a thread
@@ -44,7 +43,7 @@ public final class SegmentList<E> {
     private PaddedLong frontHint = ZERO;
 
     private final int segmentLength;
-    private final ArrivalTimes arrivalTimes;
+    final ArrivalTimes arrivalTimes;
 
     /** Odd while the holes or the front are changing under the lock. */
     private volatile int version;
@@ -58,7 +57,12 @@ public final class SegmentList<E> {
     /** Holes at or after the front, including those of segments that were dropped whole. Changed under the lock. */
     private final AtomicLong holes = new AtomicLong();
 
-    SegmentList(int segmentLength, ArrivalTimes arrivalTimes) {
+    /** Holes that were made without the lock. Passing one lowers {@code holes} all the same, so only the sum means anything. */
+    private PaddedLong ownersHoles = ZERO;
+
+    private volatile int capacity;
+
+    public SegmentList(int segmentLength, ArrivalTimes arrivalTimes) {
         this.arrivalTimes = arrivalTimes;
         this.segmentLength = segmentLength;
         // It has no slots, so that a list that is never used stays small.
@@ -67,19 +71,26 @@ public final class SegmentList<E> {
         tail = first;
     }
 
-    /** Appends the element, unless the list holds {@code capacity} or more or has had {@code arrivalLimit} arrivals. */
-    boolean offer(E element, long capacity, long arrivalLimit) {
+    public int capacity() {
+        return capacity;
+    }
+
+    /** It is 0 at first. An offer that is under way may still go by the old capacity: see {@link #cutOffOffers}. */
+    public void setCapacity(int newCapacity) {
+        capacity = newCapacity;
+    }
+
+    /** Appends the element, unless the list is full or has had so many arrivals. It counts on at least the given capacity. */
+    public boolean offer(E element, long leastCapacity, long arrivalLimit) {
         while (true) {
             Segment segment = tail;
             int index = hintedBackIndex(segment);
             while (index < segment.length()) {
                 long position = segment.start + index;
-                if (position >= arrivalLimit || !hasRoom(position, capacity)) {
+                if (position >= arrivalLimit || !hasRoom(position, Math.max(capacity, leastCapacity))) {
                     return false;
                 }
-                arrivalTimes.arriving(segment, index);
-                if (segment.replace(index, null, element)) {
-                    backHint.setOpaque(position + 1);
+                if (fill(segment, index, element)) {
                     return true;
                 }
                 index = segment.skipFilled(index + 1);
@@ -88,8 +99,23 @@ public final class SegmentList<E> {
         }
     }
 
+    /** Offers at one slot, before which all must be filled. It fails if that is filled too, or the list is full. */
+    boolean offerAt(Segment segment, int index, E element) {
+        return hasRoom(segment.start + index, capacity) && fill(segment, index, element);
+    }
+
+    private boolean fill(Segment segment, int index, E element) {
+        arrivalTimes.arriving(segment, index);
+        if (!segment.replace(index, null, element)) {
+            return false;
+        }
+        // Opaque, and pairs with nothing: it is a hint.
+        backHint.setOpaque(segment.start + index + 1);
+        return true;
+    }
+
     /** Appends the element whatever the capacity, and without an arrival time. */
-    void append(E element, @Nullable Slot slot) {
+    public void append(E element, @Nullable Slot slot) {
         while (true) {
             Segment segment = tail;
             for (int index = hintedBackIndex(segment);
@@ -140,18 +166,24 @@ public final class SegmentList<E> {
 
     /** Takes the first element. Returns null if there is none, or {@link #LOST_RACE}. */
     @Nullable
-    Object tryPoll() {
-        return tryPoll(true, null);
+    public Object tryPoll() {
+        return tryPoll(true, null, null);
+    }
+
+    /** Like {@link #tryPoll()}, but returns null too if the first element does not pass the test. */
+    @Nullable
+    public Object tryPollIf(Predicate<? super E> test) {
+        return tryPoll(true, null, test);
     }
 
     /** Like {@link #tryPoll()}, but tries the bookmarked slot first, and moves the bookmark on. */
     @Nullable
-    Object tryPoll(Bookmark bookmark) {
+    public Object tryPoll(Bookmark bookmark) {
         Segment segment = bookmark.segment;
         int index = bookmark.index;
         Object content = index < segment.length() ? segment.get(index) : null;
         if (content == null || !Segment.isElement(content)) {
-            return tryPoll(true, bookmark);
+            return tryPoll(true, bookmark, null);
         }
         if (!take(segment, index, content, true)) {
             return LOST_RACE;
@@ -171,7 +203,8 @@ public final class SegmentList<E> {
         return true;
     }
 
-    private @Nullable Object tryPoll(boolean recordsWait, @Nullable Bookmark bookmark) {
+    private @Nullable Object tryPoll(
+            boolean recordsWait, @Nullable Bookmark bookmark, @Nullable Predicate<? super E> test) {
         while (true) {
             Segment segment = head;
             int index = frontIndex(segment);
@@ -181,6 +214,8 @@ public final class SegmentList<E> {
             }
             if (content == Segment.HOLE) {
                 moveFront();
+            } else if (test != null && content != Segment.TAKEN && !test.test(element(content))) {
+                return null;
             } else if (content != Segment.TAKEN && take(segment, index, content, recordsWait)) {
                 if (bookmark != null) {
                     bookmark.segment = segment;
@@ -197,16 +232,16 @@ public final class SegmentList<E> {
      * Takes the first element without recording its wait, since this is used to drain or drop tasks and not run them.
      */
     @Nullable
-    E poll() {
-        Object result = tryPoll(false, null);
+    public E poll() {
+        Object result = tryPoll(false, null, null);
         while (result == LOST_RACE) {
-            result = tryPoll(false, null);
+            result = tryPoll(false, null, null);
         }
         return result == null ? null : element(result);
     }
 
     @Nullable
-    E peek() {
+    public E peek() {
         while (true) {
             Segment segment = head;
             Object content = contentAtFront(segment, frontIndex(segment));
@@ -218,8 +253,14 @@ public final class SegmentList<E> {
         }
     }
 
+    /** Returns when the first element arrived, or the next that has a stamp in the same segment, or else the time now. */
+    public long oldestArrival() {
+        Segment segment = head;
+        return arrivalTimes.firstStampFrom(segment, frontIndex(segment));
+    }
+
     /** Returns how long the first element has waited, or 0 if there is none or it has no stamp. */
-    long longestWaitNanos() {
+    public long longestWaitNanos() {
         while (!isEmpty()) {
             Segment segment = head;
             int index = frontIndex(segment);
@@ -230,39 +271,22 @@ public final class SegmentList<E> {
         return 0;
     }
 
-    /**
-     * Like {@link #longestWaitNanos}, where only a sample have stamps: the first element has waited at least as long as any
-     * behind it. {@code ownWait} gives the wait of an element that is timed by itself, or -1. So does this if there is no element.
-     */
-    long oldestWaitNanos(ToLongFunction<? super E> ownWait) {
-        Cursor cursor = cursor();
-        E element = cursor.advance();
-        if (element == null) {
-            return -1;
-        }
-        Segment firstSegment = cursor.segment();
-        int firstIndex = cursor.index();
-        long longest = -1;
-        for (int seen = 0; element != null && seen < 2 << Sampler.MOST_SHIFT; seen++) {
-            long stamped = cursor.segment().stampAt(cursor.index()) == 0
-                    ? -1
-                    : Math.max(arrivalTimes.waitedNanos(cursor.segment(), cursor.index()), 0);
-            longest = Math.max(longest, Math.max(stamped, ownWait.applyAsLong(element)));
-            element = stamped < 0 ? cursor.advance() : null;
-        }
-        if (longest < 0) {
-            arrivalTimes.stampLate(firstSegment, firstIndex);
-        }
-        return Math.max(longest, 0);
-    }
-
-    boolean isEmpty() {
+    @Override
+    public boolean isEmpty() {
         return peek() == null;
     }
 
+    /** Tells whether anything seems to have arrived after the first element. It reads little more than {@link #isEmpty}. */
+    public boolean seemsToHoldSeveral() {
+        Segment segment = head;
+        int index = frontIndex(segment);
+        return contentAtFront(segment, index) != null && contentAtFront(segment, index + 1) != null;
+    }
+
     /** Gives a slot's content its type back. */
-    @SuppressWarnings("unchecked") // Apart from the markers, slots hold only what offer was given.
-    E element(Object content) {
+    // Apart from the markers, slots hold only what offer was given.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public static <E> E element(Object content) {
         return (E) content;
     }
 
@@ -273,7 +297,7 @@ public final class SegmentList<E> {
     }
 
     /** Returns an index at or before the back. */
-    private int hintedBackIndex(Segment segment) {
+    int hintedBackIndex(Segment segment) {
         // Opaque, and pairs with nothing: the volatile read of the slot before the hint is what confirms it.
         int index = segment.indexOf(backHint.getOpaque());
         return index > 0 && segment.get(index - 1) != null ? index : 0;
@@ -293,12 +317,10 @@ public final class SegmentList<E> {
         try {
             Segment segment = head;
             int index = frontIndex(segment);
-            while (index < segment.length() && segment.replace(index, Segment.HOLE, Segment.TAKEN)) {
-                holes.decrementAndGet();
-                index++;
-            }
+            int end = segment.passHoles(index);
+            holes.addAndGet(index - end);
             Segment next = segment.next;
-            if (index == segment.length() && next != null) {
+            if (end == segment.length() && next != null) {
                 holes.addAndGet(segment.end() - next.start);
                 head = next;
                 unlink(segment, next);
@@ -316,15 +338,45 @@ public final class SegmentList<E> {
             if (!Segment.isElement(content) || !segment.replace(index, content, Segment.HOLE)) {
                 return false;
             }
-            holes.incrementAndGet();
-            segment.removals++;
-            // A segment is never dropped while it is the last, so the previous one may be all holes and still linked.
-            dropIfAllHoles(segment.previous);
-            dropIfAllHoles(segment);
+            countHoleIn(segment);
             return true;
         } finally {
             changeVersion();
         }
+    }
+
+    /** Takes the element out of the slot, and tells whether it was still there. */
+    public boolean remove(E element, Slot slot) {
+        Segment segment = slot.segment;
+        return segment != null && slot.holds(element) && remove(segment, slot.index);
+    }
+
+    /**
+     * Makes every offer that is under way read the capacity again. An offer picks its slot and then reads the capacity,
+     * so it is enough to make a hole of the first empty slot. Tells whether there was one; it counts as an arrival.
+     */
+    public synchronized boolean cutOffOffers() {
+        changeVersion();
+        try {
+            Segment segment = tail;
+            for (int index = hintedBackIndex(segment); index < segment.length(); index++) {
+                if (segment.replace(index, null, Segment.HOLE)) {
+                    countHoleIn(segment);
+                    return true;
+                }
+            }
+            return false;
+        } finally {
+            changeVersion();
+        }
+    }
+
+    private void countHoleIn(Segment segment) {
+        holes.incrementAndGet();
+        segment.removals++;
+        // A segment is never dropped while it is the last, so the previous one may be all holes and still linked.
+        dropIfAllHoles(segment.previous);
+        dropIfAllHoles(segment);
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
@@ -333,7 +385,7 @@ public final class SegmentList<E> {
     }
 
     /** Removes the newest occurrence of this very object. It needs no memory, and is quick for a recent arrival. */
-    boolean removeNewest(Object element) {
+    public boolean removeNewest(Object element) {
         Segment segment = tail;
         long below = segment.end();
         while (true) {
@@ -356,6 +408,39 @@ public final class SegmentList<E> {
         }
     }
 
+    /** Drops a segment in which the caller has seen only holes. */
+    synchronized void dropHoles(Segment segment) {
+        changeVersion();
+        try {
+            segment.removals = segment.length();
+            dropIfAllHoles(segment);
+        } finally {
+            changeVersion();
+        }
+    }
+
+    /** Makes a hole without the lock. Only the list's one {@link ListOwner} may call this. */
+    boolean takeOutOfTurn(Segment segment, int index, Object element) {
+        if (!segment.replace(index, element, Segment.HOLE)) {
+            return false;
+        }
+        // Opaque, and pairs with nothing: an old value only understates the departures.
+        ownersHoles.setOpaque(ownersHoles.getOpaque() + 1);
+        arrivalTimes.departed(segment, index);
+        return true;
+    }
+
+    /** Call this before {@link #takeOutOfTurn}, and before any other thread has the list. */
+    public void expectOwner() {
+        ownersHoles = new PaddedLong();
+    }
+
+    /** Returns how many elements the owner has taken out of turn. */
+    public long takenOutOfTurn() {
+        // Opaque, and pairs with nothing, as in takeOutOfTurn.
+        return ownersHoles.getOpaque();
+    }
+
     private void dropIfAllHoles(@Nullable Segment segment) {
         if (segment == null || segment.removals < segment.length()) {
             return;
@@ -376,15 +461,19 @@ public final class SegmentList<E> {
     }
 
     /** Returns how many elements have ever been polled or removed. */
-    long departures() {
+    public long departures() {
         int before = version;
-        long departures = front() + holes.get();
+        long departures = front() + holes();
         if ((before & 1) == 0 && version == before) {
             return departures;
         }
         synchronized (this) {
-            return front() + holes.get();
+            return front() + holes();
         }
+    }
+
+    private long holes() {
+        return holes.get() + takenOutOfTurn();
     }
 
     private long front() {
@@ -393,7 +482,7 @@ public final class SegmentList<E> {
     }
 
     /** Returns how many elements have ever been added. */
-    long arrivals() {
+    public long arrivals() {
         while (true) {
             Segment segment = tail;
             int index = segment.skipFilled(hintedBackIndex(segment));
@@ -403,14 +492,15 @@ public final class SegmentList<E> {
         }
     }
 
-    /** Returns a recent front position without touching a slot, for telling how fast the list is draining. */
-    long approximateFront() {
+    /** It touches no slot. */
+    @Override
+    public long approximateFront() {
         // Opaque, and pairs with nothing: the value steers waiting, and is never taken as a fact.
         return frontHint.getOpaque();
     }
 
     /** Returns the size: exact unless both ends keep moving, and then never above a size that the list has had. */
-    long size() {
+    public long size() {
         long size = 0;
         long departures = departures();
         for (int attempt = 0; attempt < SIZE_ATTEMPTS; attempt++) {
@@ -426,65 +516,22 @@ public final class SegmentList<E> {
     }
 
     /** Like {@link #size}, but never takes the lock, and so may be off by the holes that are being passed just then. */
-    long sizeWithoutLocking() {
+    public long sizeWithoutLocking() {
         long arrivals = arrivals();
-        return Math.max(arrivals - front() - holes.get(), 0);
+        return Math.max(arrivals - front() - holes(), 0);
     }
 
     /** Returns a number that is not below the size of the list at any time during the call. */
-    long sizeAtMost() {
+    public long sizeAtMost() {
         long departures = departures();
         return arrivals() - departures;
     }
 
-    /**
-     * The slot after the one that a consumer took last. All before it are taken, so if it holds an element, that is the
-     * front, and a consumer that has the list to itself need not look for it. For use by one thread.
-     */
-    static final class Bookmark {
-        private Segment segment = new Segment(0, 0, null);
-        private int index;
+    Segment head() {
+        return head;
     }
 
-    Cursor cursor() {
-        return new Cursor();
-    }
-
-    /** Walks the elements in order. It sees each once at most, and sees all that stay in the list as it goes. */
-    final class Cursor {
-        private Segment segment = head;
-        private long nextPosition;
-
-        /** Moves to the next element and returns it, or returns null at the back. */
-        @Nullable
-        E advance() {
-            while (true) {
-                for (int index = segment.indexOf(nextPosition); index < segment.length(); index++) {
-                    Object content = segment.get(index);
-                    if (content == null) {
-                        return null;
-                    }
-                    nextPosition = segment.start + index + 1;
-                    if (Segment.isElement(content)) {
-                        return element(content);
-                    }
-                }
-                Segment next = segment.next;
-                if (next == null) {
-                    return null;
-                }
-                segment = next == segment ? head : next;
-            }
-        }
-
-        /** Returns the segment of the element that {@link #advance} has just returned. */
-        Segment segment() {
-            return segment;
-        }
-
-        /** Returns the index of the element that {@link #advance} has just returned. */
-        int index() {
-            return segment.indexOf(nextPosition - 1);
-        }
+    Segment tail() {
+        return tail;
     }
 }

@@ -8,6 +8,7 @@ import io.heddle.internal.util.StackRoom;
 import java.util.AbstractQueue;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -26,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  * <p>No waiting thread is forgotten, because every addition is followed by {@link #wakeConsumer} or by a take, and every
  * removal by {@code producers.wakeOne()}.
  */
-public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
+public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQueue<E>, CountedQueue<E> {
     public static final int SEGMENT_LENGTH = 1 << Sampler.MOST_SHIFT;
 
     private final SegmentList<E> list;
     private final Consumers<E> consumers;
+    private final Saturation<E> search;
     private final Waiters producers;
     private final ArrivalTimes arrivalTimes;
 
     /** Counts the elements that left in any way other than being taken by a pool's worker. */
     private final AtomicLong withdrawals = new AtomicLong();
 
-    private volatile int capacity;
     private boolean countsWithdrawals;
 
     /** The capacity may be 0. */
@@ -50,12 +51,13 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         list = new SegmentList<>(segmentLength, arrivalTimes);
         consumers = new Consumers<>(list, parker);
         producers = Waiters.oldestFirst(parker);
-        this.capacity = capacity;
+        search = new Saturation<>(list, parker);
+        list.setCapacity(capacity);
     }
 
     @Override
     public int remainingCapacity() {
-        return Math.max(capacity - size(), 0);
+        return Math.max(capacity() - size(), 0);
     }
 
     @Override
@@ -70,16 +72,16 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     @Override
     public boolean offer(E element) {
-        return offerWithin(Arguments.notNull(element, "element"), capacity);
+        return offerWithin(Arguments.notNull(element, "element"), 0);
     }
 
-    private boolean offerWithin(E element, long limit) {
-        return offerWithin(element, limit, Long.MAX_VALUE);
+    private boolean offerWithin(E element, long leastCapacity) {
+        return offerWithin(element, leastCapacity, Long.MAX_VALUE);
     }
 
-    private boolean offerWithin(E element, long limit, long arrivalLimit) {
+    private boolean offerWithin(E element, long leastCapacity, long arrivalLimit) {
         StackRoom.require();
-        if (!list.offer(element, limit, arrivalLimit)) {
+        if (!list.offer(element, leastCapacity, arrivalLimit)) {
             return false;
         }
         wakeConsumer();
@@ -100,13 +102,12 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         Arguments.notNull(element, "element");
         throwIfInterrupted();
         return offer(element)
-                || producers.await(
-                        () -> offerWithin(element, waitersCapacity()), () -> waitersCapacity() - size(), nanos);
+                || producers.await(() -> offerWithin(element, 1), () -> waitersCapacity() - size(), nanos);
     }
 
     /** A producer would wait for ever on a capacity of 0, so one that waits is let in when the queue is empty. */
     private int waitersCapacity() {
-        return Math.max(capacity, 1);
+        return Math.max(capacity(), 1);
     }
 
     @Override
@@ -146,7 +147,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
      */
     @Nullable
     E awaitElement(long nanos) throws InterruptedException {
-        return departed(consumers.await(nanos));
+        return departed(consumers.await(search, nanos));
     }
 
     /** Takes the first element, unless there is none or another consumer is taking it. */
@@ -157,12 +158,12 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     /** Like {@link #pollUncontended()}, but tries the bookmarked slot first. */
     @Nullable
-    E pollUncontended(SegmentList.Bookmark bookmark) {
+    E pollUncontended(Bookmark bookmark) {
         return uncontended(list.tryPoll(bookmark));
     }
 
     private @Nullable E uncontended(@Nullable Object result) {
-        return result == null || result == SegmentList.LOST_RACE ? null : departed(list.element(result));
+        return result == null || result == SegmentList.LOST_RACE ? null : departed(SegmentList.element(result));
     }
 
     private @Nullable E departed(@Nullable E element) {
@@ -273,7 +274,8 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     // What follows is what a pool needs beyond BlockingQueue.
 
-    /** Call this before the queue is shared. Counting costs every {@code poll} an atomic write, so it is optional. */
+    /** Counting costs every {@code poll} an atomic write, so it is optional. */
+    @Override
     public void countWithdrawals() {
         countsWithdrawals = true;
     }
@@ -288,16 +290,17 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         offerWithin(element, Long.MAX_VALUE);
     }
 
+    @Override
     public int capacity() {
-        return capacity;
+        return list.capacity();
     }
 
     public void setCapacity(int newCapacity) {
-        capacity = newCapacity;
+        list.setCapacity(newCapacity);
         producers.wakeOne();
     }
 
-    /** Adds an element whatever the capacity, unless the queue has had this many arrivals. */
+    @Override
     public boolean offerBefore(E element, long arrivalLimit) {
         return offerWithin(element, Long.MAX_VALUE, arrivalLimit);
     }
@@ -321,9 +324,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     /** Takes the element out of the slot, if it is still there. */
     public boolean withdraw(E element, Slot slot) {
-        Segment segment = slot.segment;
-        int index = slot.index;
-        return segment != null && segment.get(index) == element && afterRemoval(list.remove(segment, index));
+        return afterRemoval(list.remove(element, slot));
     }
 
     /** Takes back this very element, even if the heap is full. */
@@ -331,20 +332,16 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return afterRemoval(list.removeNewest(element));
     }
 
-    /** Looks for the first element of some kind, and takes it out if it passes the test. Otherwise it returns null. */
+    @Override
     public @Nullable E withdrawFirstIf(Predicate<? super E> kind, Predicate<? super E> test) {
-        for (Traversal traversal = new Traversal(); traversal.hasNext(); ) {
-            E element = traversal.next();
-            if (kind.test(element)) {
-                if (!test.test(element)) {
-                    return null;
-                }
-                if (traversal.tryRemove()) {
-                    return element;
-                }
-            }
-        }
-        return null;
+        StackRoom.require();
+        E element = new Cursor<>(list).removeNextIf(kind, test);
+        return afterRemoval(element != null) ? element : null;
+    }
+
+    @Override
+    public List<SegmentList<E>> lists() {
+        return List.of(list);
     }
 
     private boolean afterRemoval(boolean removed) {
@@ -359,30 +356,34 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return list.sizeWithoutLocking();
     }
 
+    @Override
     public long arrivals() {
         return list.arrivals();
     }
 
+    @Override
     public long withdrawals() {
         return withdrawals.get();
     }
 
+    @Override
     public ArrivalTimes arrivalTimes() {
         return arrivalTimes;
     }
 
-    /** See {@link SegmentList#oldestWaitNanos}. */
+    /** See {@link Cursor#oldestWaitNanos}. */
     public long oldestWaitNanos(ToLongFunction<? super E> ownWait) {
-        return list.oldestWaitNanos(ownWait);
+        return new Cursor<>(list).oldestWaitNanos(ownWait);
     }
 
+    @Override
     public long longestWaitNanos() {
         return list.longestWaitNanos();
     }
 
     /** Reads one element ahead, so that {@code next} succeeds after {@code hasNext} whatever other threads remove. */
     private final class Traversal implements Iterator<E> {
-        private final SegmentList<E>.Cursor cursor = list.cursor();
+        private final Cursor<E> cursor = new Cursor<>(list);
         private @Nullable E upcoming = cursor.advance();
         private @Nullable Segment lastSegment;
         private int lastIndex;
@@ -422,7 +423,7 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     /** Unlike an iterator it need not look ahead, so it never yields an element that left before its turn came. */
     private final class Walk extends Spliterators.AbstractSpliterator<E> {
-        private final SegmentList<E>.Cursor cursor = list.cursor();
+        private final Cursor<E> cursor = new Cursor<>(list);
         private boolean ended;
 
         Walk() {

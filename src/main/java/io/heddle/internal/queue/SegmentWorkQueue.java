@@ -75,7 +75,7 @@ public class SegmentWorkQueue extends BlockingWorkQueue {
     /** Takes from the queue as it is. */
     public static class SegmentTaker implements Taker {
         private final SegmentQueue<Runnable> segments;
-        private final SegmentList.Bookmark bookmark = new SegmentList.Bookmark();
+        private final Bookmark bookmark = Bookmark.padded();
 
         protected SegmentTaker(SegmentQueue<Runnable> segments) {
             this.segments = segments;

@@ -8,9 +8,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The fields are plain and pair with nothing. They only say where to look, and the slot itself says whether the
  * element is there.
  */
-public final class Slot {
+public class Slot {
     @Nullable
     Segment segment;
 
     int index;
+
+    public final boolean holds(Object element) {
+        Segment known = segment;
+        return known != null && known.get(index) == element;
+    }
 }

@@ -28,7 +28,12 @@ public interface WorkQueue {
         /** Tells whether a busy worker seldom has to wait, so that a wait means that the load has eased. */
         boolean seldomWaitsUnderLoad();
 
-        /** Called when the worker has retired, and will take no more entries. */
+        /** Returns null unless the queue keeps apart what this worker submits. Any thread may ask. */
+        default @Nullable OwnSubmissions ownSubmissions() {
+            return null;
+        }
+
+        /** Called when the worker has retired or been replaced, and will take no more entries. */
         default void close() {}
     }
 
@@ -109,6 +114,11 @@ public interface WorkQueue {
 
     /** Tells whether the queue compares its entries, so that a future has to compare as its task does. */
     boolean comparesEntries();
+
+    /** If this is true for a worker that has taken an entry, that worker has {@link Taker#ownSubmissions}. */
+    default boolean keepsSubmissionsApart() {
+        return false;
+    }
 
     /** Tells whether the queue may hold entries that wrap their tasks, whatever the pool's own options. */
     default boolean wrapsTasks() {

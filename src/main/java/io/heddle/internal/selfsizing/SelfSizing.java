@@ -4,7 +4,7 @@ import io.heddle.internal.engine.Limits;
 import io.heddle.internal.engine.PendingWork;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.measure.SizeChoice;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sizing.GrowFirstSizing;
 import io.heddle.internal.sync.Parker;
 
@@ -18,7 +18,7 @@ public final class SelfSizing extends GrowFirstSizing {
 
     private volatile long burstDelayStart;
 
-    public SelfSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue, int processors) {
+    public SelfSizing(PoolState state, PendingWork work, Limits limits, CountedQueue<Runnable> queue, int processors) {
         super(state, work, limits, queue);
         size = processors;
         choice = new SizeChoice(processors, Reasons.AT_FIRST);

@@ -1,10 +1,10 @@
 package io.heddle.internal.sizing;
 
 import io.heddle.internal.future.CompletionCounter;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sync.PaddedLong;
+import io.heddle.internal.sync.Processors;
 import io.heddle.internal.task.ForeignTasks;
-import io.heddle.internal.util.GuardedBy;
 import java.util.Arrays;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,9 +19,8 @@ import org.jspecify.annotations.Nullable;
  * when its worker leaves, and goes to the next worker that starts.
  */
 final class FinishedTasks {
-    private static final int MAX_CELLS = Integer.SIZE;
 
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
     private final AtomicLong shared = new AtomicLong();
     private final AtomicLong sharedContinued = new AtomicLong();
 
@@ -31,10 +30,6 @@ final class FinishedTasks {
     /** Replaced under the monitor. */
     private volatile Cell[] cells = new Cell[0];
 
-    /** One bit for each cell. */
-    @GuardedBy("this")
-    private int cellsInUse;
-
     /** The counters of the running workers, linked so that joining and leaving need no memory. Written under the monitor. */
     private volatile @Nullable Counter newest;
 
@@ -43,9 +38,12 @@ final class FinishedTasks {
         final PaddedLong finished = new PaddedLong();
 
         final PaddedLong continued = new PaddedLong();
+
+        /** Guarded by the monitor of the {@link FinishedTasks}. */
+        boolean isInUse;
     }
 
-    FinishedTasks(SegmentQueue<Runnable> queue) {
+    FinishedTasks(CountedQueue<Runnable> queue) {
         this.queue = queue;
     }
 
@@ -79,7 +77,9 @@ final class FinishedTasks {
 
     /** The counter keeps its link to the older ones, so that a submitter that has reached it can continue. */
     private synchronized void leave(Counter counter) {
-        giveBack(counter.cell);
+        if (counter.cell != null) {
+            counter.cell.isInUse = false;
+        }
         counter.cell = null;
         Counter older = counter.older;
         Counter newer = counter.newer;
@@ -116,8 +116,11 @@ final class FinishedTasks {
     }
 
     private synchronized @Nullable Cell takeCell() {
-        int index = Integer.numberOfTrailingZeros(~cellsInUse);
-        if (index == MAX_CELLS) {
+        int index = 0;
+        while (index < cells.length && cells[index].isInUse) {
+            index++;
+        }
+        if (index == Processors.MOST_PRIVATE_PARTS) {
             return null;
         }
         if (index == cells.length) {
@@ -125,16 +128,8 @@ final class FinishedTasks {
             more[index] = new Cell();
             cells = more;
         }
-        cellsInUse |= 1 << index;
+        cells[index].isInUse = true;
         return cells[index];
-    }
-
-    private synchronized void giveBack(@Nullable Cell cell) {
-        for (int index = 0; index < cells.length; index++) {
-            if (cells[index] == cell) {
-                cellsInUse &= ~(1 << index);
-            }
-        }
     }
 
     /**

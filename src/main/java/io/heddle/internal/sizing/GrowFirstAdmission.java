@@ -7,7 +7,7 @@ import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.Verdict;
 import io.heddle.internal.engine.WorkerSet;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sync.Parker;
 
 /**
@@ -22,7 +22,7 @@ public final class GrowFirstAdmission implements Admission {
     private final PoolState state;
     private final SizingPolicy sizing;
     private final WorkerSet workers;
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
     private final Backlog backlog;
     private final InFlightCount inFlight;
     private final WaitLimit[] waitLimits;
@@ -31,7 +31,7 @@ public final class GrowFirstAdmission implements Admission {
             PoolState state,
             SizingPolicy sizing,
             WorkerSet workers,
-            SegmentQueue<Runnable> queue,
+            CountedQueue<Runnable> queue,
             Backlog backlog,
             InFlightCount inFlight,
             WaitLimit[] waitLimits) {
@@ -64,7 +64,8 @@ public final class GrowFirstAdmission implements Admission {
     /** Sees to it that a task that has joined the queue gets a worker, or else takes it back. */
     public Verdict confirm(Runnable task) {
         int onDuty = workers.onDuty();
-        boolean enough = onDuty >= sizing.ceiling() || inFlight.areKnownToSuffice(onDuty);
+        boolean enough =
+                onDuty >= sizing.ceiling() || queue.leavesGrowthToIdleWorker() || inFlight.areKnownToSuffice(onDuty);
         return backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
     }
 

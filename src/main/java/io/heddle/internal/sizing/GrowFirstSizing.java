@@ -6,17 +6,17 @@ import io.heddle.internal.engine.PendingWork;
 import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.future.CompletionCounter;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The builder's rule: as many workers as there are tasks in the pool, up to the maximum. */
 public class GrowFirstSizing extends Sizing {
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
     private final InFlightCount inFlight;
     private final List<WaitLimit> waitLimits = new ArrayList<>();
 
-    public GrowFirstSizing(PoolState state, PendingWork work, Limits limits, SegmentQueue<Runnable> queue) {
+    public GrowFirstSizing(PoolState state, PendingWork work, Limits limits, CountedQueue<Runnable> queue) {
         super(state, work, limits);
         this.queue = queue;
         inFlight = new InFlightCount(queue);

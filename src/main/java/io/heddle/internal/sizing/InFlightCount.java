@@ -1,7 +1,7 @@
 package io.heddle.internal.sizing;
 
 import io.heddle.internal.future.CompletionCounter;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sync.PaddedLong;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * all.
  */
 final class InFlightCount {
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
 
     private final FinishedTasks finished;
 
@@ -25,7 +25,7 @@ final class InFlightCount {
      */
     private @Nullable PaddedLong knownGone;
 
-    InFlightCount(SegmentQueue<Runnable> queue) {
+    InFlightCount(CountedQueue<Runnable> queue) {
         this.queue = queue;
         finished = new FinishedTasks(queue);
         queue.countWithdrawals();

@@ -2,7 +2,7 @@ package io.heddle.internal.sizing;
 
 import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.Verdict;
-import io.heddle.internal.queue.SegmentQueue;
+import io.heddle.internal.queue.CountedQueue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MaxQueueWait implements WaitLimit, PoolListener {
     private final GrowFirstSizing sizing;
-    private final SegmentQueue<Runnable> queue;
+    private final CountedQueue<Runnable> queue;
     private final long limitNanos;
     private final WaitForecast forecast;
 
-    public MaxQueueWait(GrowFirstSizing sizing, SegmentQueue<Runnable> queue, long limitNanos) {
+    public MaxQueueWait(GrowFirstSizing sizing, CountedQueue<Runnable> queue, long limitNanos) {
         this.sizing = sizing;
         this.queue = queue;
         this.limitNanos = limitNanos;

@@ -4,11 +4,7 @@ import io.heddle.internal.util.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/**
- * A {@code long} with 128 bytes of padding on either side, which prevents false sharing: writing it slows no reader of
- * a neighbouring field. All of Heddle's padding is here. The JVM may reorder a class's fields but lays out a
- * superclass's first, hence the three classes.
- */
+/** A {@code long} with padding on either side. See {@link PaddingBefore}. */
 @SuppressWarnings({"unused", "MultiVariableDeclaration"})
 public final class PaddedLong extends PaddedWord {
     private long after1, after2, after3, after4, after5, after6, after7, after8;
@@ -21,12 +17,6 @@ public final class PaddedLong extends PaddedWord {
         trial.setRelease(trial.getAcquire());
         trial.setOpaque(trial.get() + trial.incrementAndGet());
     }
-}
-
-@SuppressWarnings({"unused", "MultiVariableDeclaration"})
-abstract class PaddingBefore {
-    private long before1, before2, before3, before4, before5, before6, before7, before8;
-    private long before9, before10, before11, before12, before13, before14;
 }
 
 /** The value itself. A caller of an access that is weaker than volatile says what that pairs with. */

@@ -8,7 +8,7 @@ public class Parker {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
-    private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
+    private static final boolean MULTIPROCESSOR = Processors.COUNT > 1;
 
     /** The instance that pools use. Only the model checker may replace it, and only before it makes any pool. */
     public static Parker system = new Parker();
@@ -57,6 +57,17 @@ public class Parker {
         } catch (VirtualMachineError heapIsFull) {
             return false;
         }
+    }
+
+    /** Spins without looking at anything but the clock, and returns the time spent. */
+    public final long spinFor(long nanos) {
+        long start = nanoTime();
+        long elapsed;
+        do {
+            Thread.onSpinWait();
+            elapsed = nanoTime() - start;
+        } while (elapsed < nanos);
+        return elapsed;
     }
 
     /** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */

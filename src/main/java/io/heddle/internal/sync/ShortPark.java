@@ -36,6 +36,11 @@ public final class ShortPark {
         return credit > 0 || parker.nanoTime() - lastLate >= retryNanos;
     }
 
+    /** Tells whether a thread that may wait for so long can step aside. It has to spin to know whether it should. */
+    public boolean fitsInto(long remainingNanos) {
+        return remainingNanos >= LATE_NANOS && parker.maySpin() && isShort();
+    }
+
     public void park() {
         long start = parker.nanoTime();
         parker.park(this, REQUESTED_NANOS);

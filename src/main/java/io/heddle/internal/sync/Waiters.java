@@ -80,6 +80,10 @@ public final class Waiters {
         return lacksSearchers(1) && wakeIfSearchersBelow(1);
     }
 
+    public boolean hasSleeper() {
+        return counts.get() >= SLEEPER;
+    }
+
     private boolean lacksSearchers(long wanted) {
         long current = counts.get();
         return current >= SLEEPER && (int) current < wanted;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.heddle.HeddleExecutor;
 import io.heddle.Rejections;
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Which tasks a pool with a deadline or a limit on waiting refuses. A slow machine only makes it refuse more. */
-class DeadlineAdmissionTest extends BuilderFixture {
+class DeadlineAdmissionTest extends BothQueuesFixture {
     private static final long MINUTE = Duration.ofMinutes(1).toNanos();
 
     private static Throwable refusalOfABurst(HeddleExecutor pool) {

@@ -14,7 +14,7 @@ import io.heddle.HeddleExecutor;
 import io.heddle.PoolStats;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -37,7 +37,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of a task that misses its deadline, however it was submitted. */
-class DeadlineTest extends BuilderFixture {
+class DeadlineTest extends BothQueuesFixture {
     /** Only tasks that block for good are given this, so a slow machine cannot change what a test sees. */
     private static final Duration SHORT = Duration.ofMillis(150);
 

@@ -23,7 +23,7 @@ import io.heddle.testing.Reachability;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import io.heddle.testing.Waits;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.PoolLog;
@@ -52,7 +52,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** When every worker is blocked and one waits for a queued task of its own pool, that task runs on a spare thread. */
-class DeadlockTest extends BuilderFixture {
+class DeadlockTest extends BothQueuesFixture {
     private static final String DEADLOCK = "deadlock";
     private static final String RESULT = "result";
 
@@ -298,6 +298,7 @@ class DeadlockTest extends BuilderFixture {
 
     @Test
     void itIsFoundBehindADecoratorAndInAQueueOfYourOwn() {
+        needsOneQueue();
         var pool = pool(options ->
                 options.threads(1).queue(new LinkedBlockingQueue<>()).taskDecorator(task -> () -> task.run()));
 

@@ -12,7 +12,7 @@ import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutors;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class AwaitIdleTest extends BuilderFixture {
+class AwaitIdleTest extends BothQueuesFixture {
     enum Shape {
         BUILDER,
         FIXED,
@@ -118,6 +118,7 @@ class AwaitIdleTest extends BuilderFixture {
 
     @Test
     void itWaitsUntilTheListenerHasHeardOfAMissedDeadline() throws InterruptedException {
+        needsOneQueue();
         Gate listener = cleanup.gate();
         var pool = pool(options -> options.onFailure(failure -> listener.run()));
         pool.lane().deadline(Duration.ofMillis(1)).execute(cleanup.gate());

@@ -13,7 +13,7 @@ import io.heddle.HeddleScheduledExecutor;
 import io.heddle.Rejections;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -26,7 +26,7 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
 /** Back-pressure where room comes from no worker, or cannot come at all. */
-class BlockForEdgesTest extends BuilderFixture {
+class BlockForEdgesTest extends BothQueuesFixture {
     private final RejectedExecutionHandler blocking = Rejections.blockFor(AN_HOUR);
 
     private void assertThatItMakesRoom(BiConsumer<HeddleExecutor, Future<?>> action) {

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.Rejections;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Submitters that wait for room get it in the order in which they came, and keep to their own time limits. */
-class BlockForOrderTest extends BuilderFixture {
+class BlockForOrderTest extends BothQueuesFixture {
     private final List<Integer> order = new CopyOnWriteArrayList<>();
 
     private ThreadPoolExecutor blockingPool() {
@@ -61,6 +61,7 @@ class BlockForOrderTest extends BuilderFixture {
 
     @Test
     void onlyTheFirstInLineTriesAgainAndANewcomerDoesNotTryAtAll() {
+        needsOneQueue();
         var offers = new CopyOnWriteArrayList<Thread>();
         var queue = new LinkedBlockingQueue<Runnable>(1) {
             @Override

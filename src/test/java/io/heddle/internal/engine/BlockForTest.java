@@ -44,6 +44,8 @@ class BlockForTest extends BuilderFixture {
     enum Setup {
         BUILDER(1),
         BUILDER_WITHOUT_CAPACITY(0),
+        WORK_STEALING(1),
+        WORK_STEALING_WITHOUT_CAPACITY(0),
         BUILDER_WITH_A_JDK_QUEUE(1),
         HEDDLE_QUEUE(1),
         ARRAY_QUEUE(1),
@@ -70,6 +72,11 @@ class BlockForTest extends BuilderFixture {
         return switch (setup) {
             case BUILDER, BUILDER_WITHOUT_CAPACITY ->
                 pool(options -> options.threads(1).queueCapacity(setup.capacity).whenFull(handler));
+            case WORK_STEALING, WORK_STEALING_WITHOUT_CAPACITY ->
+                pool(options -> options.threads(1)
+                        .workStealing()
+                        .queueCapacity(setup.capacity)
+                        .whenFull(handler));
             case BUILDER_WITH_A_JDK_QUEUE ->
                 pool(options ->
                         options.threads(1).queue(new ArrayBlockingQueue<>(1)).whenFull(handler));

@@ -12,7 +12,7 @@ import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.PoolLog;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** When a thread cannot start, the pool makes do with those that it has. */
-class FailedThreadStartTest extends BuilderFixture {
+class FailedThreadStartTest extends BothQueuesFixture {
     @RegisterExtension
     final PoolLog log = new PoolLog();
 
@@ -53,6 +53,7 @@ class FailedThreadStartTest extends BuilderFixture {
     @ParameterizedTest
     @EnumSource
     void aLiveWorkerTakesTheTask(FactoryFault fault) {
+        needsOneQueue();
         for (ThreadPoolExecutor pool : List.of(
                 pool(options -> options.threads(1, 4)),
                 pool(options -> options.threads(1, 4).queueCapacity(0)),
@@ -93,6 +94,7 @@ class FailedThreadStartTest extends BuilderFixture {
 
     @Test
     void thatHoldsForAQueueOfYourOwnAndGoesToTheHandler() {
+        needsOneQueue();
         var pool = pool(options ->
                 options.queue(new LinkedBlockingQueue<>()).whenFull(new ThreadPoolExecutor.CallerRunsPolicy()));
         threads.failWith(FactoryFault.RETURNS_NULL);

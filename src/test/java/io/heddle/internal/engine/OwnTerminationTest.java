@@ -14,7 +14,7 @@ import io.heddle.HeddleTasks;
 import io.heddle.ShutdownReport;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Waits;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.time.Duration;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 
 /** A shutdown does not wait for what cannot end in time: the task that asks for it, or a timer that is not yet due. */
-class OwnTerminationTest extends BuilderFixture {
+class OwnTerminationTest extends BothQueuesFixture {
     @OnBothKinds
     void aTaskThatShutsItsPoolDownGracefullyWaitsForTheOthersOnly(Kind kind) {
         var pool = pool(kind, 2);

@@ -16,7 +16,7 @@ import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Origin;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every pool can be resized in one step and in either direction, and loses nothing by it. */
-class ResizeTest extends BuilderFixture {
+class ResizeTest extends BothQueuesFixture {
     @ShowsJdkFault
     void theJdksSettersEachWorkInOneOrderOnly() {
         var pool = pool(Subject.JDK, 4, 4).build();

@@ -11,7 +11,7 @@ import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
 
 /** {@code shutdownNow} leaves nobody waiting for a task that it hands back. */
-class ShutdownNowTest extends BuilderFixture {
+class ShutdownNowTest extends BothQueuesFixture {
     private final List<Callable<String>> tasks = List.of(() -> "first", () -> "second");
 
     @ShowsJdkFault

@@ -15,7 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.testing.Gate;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Garbage;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
@@ -41,7 +41,7 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A failure that nobody reads is logged when its future is collected. */
-class UnreadFailureTest extends BuilderFixture {
+class UnreadFailureTest extends BothQueuesFixture {
     @RegisterExtension
     final PoolLog log = new PoolLog();
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.PoolBuilder;
 import io.heddle.testing.ShowsJdkFault;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.concurrent.Callable;
@@ -13,7 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** A task sees the context class loader that was current when its pool was built. */
-class ContextClassLoaderTest extends BuilderFixture {
+class ContextClassLoaderTest extends BothQueuesFixture {
     private final ClassLoader application = new ClassLoader("application", null) {};
     private final ClassLoader stranger = new ClassLoader("stranger", null) {};
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.RequestContext;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pool with a decorator deals in what the caller holds: the task for {@code execute}, the future for {@code submit}. */
-class DecoratedIdentityTest extends BuilderFixture {
+class DecoratedIdentityTest extends BothQueuesFixture {
     private final RequestContext context = new RequestContext();
     private final Probe task = new Probe();
 
@@ -117,6 +117,7 @@ class DecoratedIdentityTest extends BuilderFixture {
     @ParameterizedTest(name = "decorated: {0}")
     @ValueSource(booleans = {true, false})
     void aPriorityQueueOrdersTasksByTheirOwnRank(boolean decorated) throws Exception {
+        needsOneQueue();
         var pool = pool(options -> (decorated ? options.taskDecorator(context) : options)
                 .threads(1)
                 .queue(new PriorityBlockingQueue<>()));

@@ -6,14 +6,14 @@ import static io.heddle.testing.Waits.shutDownAndAwait;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Where the failure of a task without a future goes. */
-class FailureListenerTest extends BuilderFixture {
+class FailureListenerTest extends BothQueuesFixture {
     private final RuntimeException failure = new IllegalStateException("planted: the task fails");
     private final List<Throwable> heard = new CopyOnWriteArrayList<>();
 

@@ -18,7 +18,7 @@ import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Waits;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.RequestContext;
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The decorator is called once for each task, on the submitting thread, however the task is submitted. */
-class TaskDecoratorTest extends BuilderFixture {
+class TaskDecoratorTest extends BothQueuesFixture {
     private final RequestContext context = new RequestContext();
     private final CompletableFuture<List<String>> seen = new CompletableFuture<>();
 

@@ -19,7 +19,7 @@ import io.heddle.ShutdownReport;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Reachability;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.Origin;
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AccountableStopTest extends BuilderFixture {
+class AccountableStopTest extends BothQueuesFixture {
     private final Map<Object, Throwable> failed = new ConcurrentHashMap<>();
 
     @ParameterizedTest
@@ -87,6 +87,7 @@ class AccountableStopTest extends BuilderFixture {
 
     @Test
     void norDoesALaneADeadlineACompletionServiceOrInvokeAny() {
+        needsOneQueue();
         var pool = pool(options -> options.threads(1).deadline(AN_HOUR));
         Gate gate = cleanup.gate();
         pool.lane().inOrder("key").run(gate);
@@ -177,6 +178,7 @@ class AccountableStopTest extends BuilderFixture {
 
     @Test
     void itGetsLaneTasksAndTimeouts() {
+        needsOneQueue();
         var pool = pool(
                 options -> options.threads(1).deadline(Duration.ofMillis(300)).onTaskFailure(failed::put));
         Callable<Object> throwsOnLane = failing(new IOException("expected"));

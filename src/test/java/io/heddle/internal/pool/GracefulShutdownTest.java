@@ -15,7 +15,7 @@ import io.heddle.ShutdownReport;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import io.heddle.testing.builder.Origin;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code shutdownGracefully} waits, then interrupts, and reports what is left. */
-class GracefulShutdownTest extends BuilderFixture {
+class GracefulShutdownTest extends BothQueuesFixture {
     private static final ShutdownReport CLEAN = new ShutdownReport(false, List.of(), List.of(), List.of());
 
     private static ShutdownReport shutDown(ExecutorService pool, Duration timeout) {

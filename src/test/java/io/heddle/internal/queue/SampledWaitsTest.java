@@ -33,7 +33,7 @@ class SampledWaitsTest {
     }
 
     private void depart() {
-        trueWaits.add(clock.nanoTime() - queue.pollUncontended(new SegmentList.Bookmark()));
+        trueWaits.add(clock.nanoTime() - queue.pollUncontended(Bookmark.padded()));
     }
 
     private Distribution recorded() {

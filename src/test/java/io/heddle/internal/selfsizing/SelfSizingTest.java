@@ -18,7 +18,7 @@ import io.heddle.internal.queue.SegmentQueue;
 import io.heddle.internal.queue.SegmentWorkQueue;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Tasks;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.PoolLog;
 import java.time.Duration;
 import java.util.Collections;
@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A real pool that sizes itself. How well it chooses is for the simulation and the benchmarks to show. */
-class SelfSizingTest extends BuilderFixture {
+class SelfSizingTest extends BothQueuesFixture {
     @RegisterExtension
     final PoolLog log = new PoolLog();
 

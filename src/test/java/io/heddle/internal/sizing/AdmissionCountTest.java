@@ -7,7 +7,7 @@ import static io.heddle.testing.Waits.awaitPoolSize;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A pool takes exactly as many tasks as its maximum and its capacity add up to, whatever happened before. */
-class AdmissionCountTest extends BuilderFixture {
+class AdmissionCountTest extends BothQueuesFixture {
     /** The ways in which queued tasks leave without running. */
     enum Departure {
         REMOVE,

@@ -11,7 +11,7 @@ import io.heddle.HeddleExecutor;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
 import io.heddle.testing.ShowsJdkFault;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import org.junit.jupiter.api.Test;
 
 /** The queue has a bound, and a rejection explains itself. */
-class BoundedQueueTest extends BuilderFixture {
+class BoundedQueueTest extends BothQueuesFixture {
     private final Probe refused = new Probe() {
         @Override
         public String toString() {
@@ -99,6 +99,7 @@ class BoundedQueueTest extends BuilderFixture {
 
     @Test
     void aRejectionGivesTheNumbersOfAQueueOfYourOwn() {
+        needsOneQueue();
         var pool = pool(options -> options.threads(1).queue(new ArrayBlockingQueue<>(2)));
         saturate(pool);
 

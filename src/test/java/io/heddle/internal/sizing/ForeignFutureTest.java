@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import io.heddle.testing.builder.Kind;
 import io.heddle.testing.builder.OnBothKinds;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +17,7 @@ import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
 /** Futures that the pool did not make free their worker, and are released when dropped, as its own are. */
-class ForeignFutureTest extends BuilderFixture {
+class ForeignFutureTest extends BothQueuesFixture {
     private static final int ROUNDS = 1_000;
 
     @Test

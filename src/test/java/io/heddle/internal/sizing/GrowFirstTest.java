@@ -13,7 +13,7 @@ import io.heddle.testing.Gate;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
 import io.heddle.testing.Waits;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pool grows to its maximum before any task waits, and shrinks again when it can. */
-class GrowFirstTest extends BuilderFixture {
+class GrowFirstTest extends BothQueuesFixture {
     @ShowsJdkFault
     void theJdkLetsTasksWaitWhileItCouldGrow() {
         var pool = pool(Subject.JDK, 1, 4).capacity(100).build();

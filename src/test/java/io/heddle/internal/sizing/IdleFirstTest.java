@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.heddle.testing.Gate;
 import io.heddle.testing.ShowsJdkFault;
 import io.heddle.testing.Subject;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A worker that is idle, or whose future has completed, takes the next task: the pool neither grows nor rejects. */
-class IdleFirstTest extends BuilderFixture {
+class IdleFirstTest extends BothQueuesFixture {
     private static final int ROUNDS = 1_000;
 
     /** The ways to submit a task and wait for it. */

@@ -5,7 +5,7 @@ import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.testing.Gate;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A keep-alive and a range of sizes have their effect on every plain pool from a builder. */
-class IdleThreadsTest extends BuilderFixture {
+class IdleThreadsTest extends BothQueuesFixture {
     @Test
     void aKeepAliveAppliesToEveryThreadOfAPoolWithoutACoreSize() {
         for (ThreadPoolExecutor pool : List.of(
@@ -29,6 +29,7 @@ class IdleThreadsTest extends BuilderFixture {
 
     @Test
     void aPoolWithYourOwnQueueGrowsToTheMaximumOfAResizeAndShrinksAgain() {
+        needsOneQueue();
         var pool = pool(
                 options -> options.threads(1, 1).keepAlive(Duration.ofMillis(1)).queue(new LinkedBlockingQueue<>()));
         Gate gate = occupy(pool);

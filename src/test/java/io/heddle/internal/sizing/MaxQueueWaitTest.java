@@ -12,7 +12,7 @@ import io.heddle.Rejections;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
 import io.heddle.testing.Probe;
-import io.heddle.testing.builder.BuilderFixture;
+import io.heddle.testing.builder.BothQueuesFixture;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
@@ -24,7 +24,7 @@ import java.util.concurrent.ThreadPoolExecutor.DiscardOldestPolicy;
 import org.junit.jupiter.api.Test;
 
 /** While the oldest queued task is overdue, new tasks are refused. */
-class MaxQueueWaitTest extends BuilderFixture {
+class MaxQueueWaitTest extends BothQueuesFixture {
     private static final Duration BOUND = Duration.ofMillis(5);
 
     private final Probe late = new Probe();

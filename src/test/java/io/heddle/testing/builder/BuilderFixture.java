@@ -35,8 +35,12 @@ public abstract class BuilderFixture extends PoolFixture {
     protected final HeddleExecutor pool(Consumer<HeddleExecutorBuilder> options) {
         var builder = HeddleExecutor.builder(name()).threadFactory(threads);
         options.accept(builder);
+        finish(builder);
         return cleanup.manage(builder.build());
     }
+
+    /** Adds options after the test's own. */
+    protected void finish(PoolBuilder<?> builder) {}
 
     protected final HeddleScheduledExecutor scheduler(Consumer<HeddleScheduledExecutorBuilder> options) {
         var builder = HeddleScheduledExecutor.builder(name()).threadFactory(threads);
@@ -51,6 +55,7 @@ public abstract class BuilderFixture extends PoolFixture {
     protected final ThreadPoolExecutor pool(Kind kind, int size, Consumer<PoolBuilder<?>> options) {
         PoolBuilder<?> builder = kind.builder(name(), size).threadFactory(threads);
         options.accept(builder);
+        finish(builder);
         return cleanup.manage(Kind.build(builder));
     }
 

@@ -7,7 +7,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 
 /** What the engine costs without its queue: both pools run over a {@link LinkedBlockingQueue}. */
-public class OwnQueue extends ExecutorBenchmark {
+public class UsersQueue extends ExecutorBenchmark {
     @Param
     public Engine pool;
 
