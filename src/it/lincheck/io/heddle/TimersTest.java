@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.heddle.internal.sync.Parker;
+import io.heddle.internal.timer.Lingering;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -22,20 +23,21 @@ class TimersTest {
     /** A delay for a bucket. */
     private static final long FAR_MILLIS = 100;
 
-    @Test
-    void theFirstTimerAgainstAWorkerGoingToSleep() {
+    @ParameterizedTest
+    @ValueSource(longs = {0, NEAR_MILLIS})
+    void theFirstTimerAgainstAWorkerGoingToSleep(long delayMillis) {
         tries(100)
                 .expect(
                         world -> {
                             HeddleScheduledExecutor pool = scheduler(world, 1);
                             return againstSleep(
-                                    world, pool, world.workerStartedBy(pool::prestartCoreThread), NEAR_MILLIS);
+                                    world, pool, world.workerStartedBy(pool::prestartCoreThread), delayMillis);
                         },
                         "ran");
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {NEAR_MILLIS, FAR_MILLIS})
+    @ValueSource(longs = {0, NEAR_MILLIS, FAR_MILLIS})
     void anEarlierTimerAgainstAWorkerGoingToSleep(long delayMillis) {
         tries(100)
                 .expect(
@@ -93,7 +95,7 @@ class TimersTest {
 
     /** The second timer ends the scenario, and would be lost if the cancellation took it out by mistake. */
     @ParameterizedTest
-    @ValueSource(longs = {NEAR_MILLIS, FAR_MILLIS})
+    @ValueSource(longs = {0, NEAR_MILLIS, FAR_MILLIS})
     void cancelAgainstFire(long delayMillis) {
         tries(60)
                 .withLongScans()
@@ -117,6 +119,25 @@ class TimersTest {
                         },
                         "ran",
                         "cancelled");
+    }
+
+    /** A worker takes such a timer without the lock. If the canceller still counted it as lingering, it would hold a place for ever. */
+    @Test
+    void lingeringAgainstATimerWithoutADelayBeingTaken() {
+        tries(150)
+                .ledByEachOf(2)
+                .expect(
+                        world -> {
+                            HeddleScheduledExecutor pool = new HeddleScheduledExecutor(1, world);
+                            world.workerStartedBy(pool::prestartCoreThread);
+                            Future<?> future = pool.submit(new Task());
+                            world.race(
+                                    () -> future.cancel(false),
+                                    () -> pool.getQueue().poll());
+                            return Lingering.countIn(pool) + " linger, "
+                                    + pool.getQueue().size() + " queued";
+                        },
+                        "0 linger, 0 queued");
     }
 
     @Test

@@ -171,7 +171,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
     }
 
     @Override
-    public void remove(ScheduledTask<?> timer) {
+    public boolean remove(ScheduledTask<?> timer) {
         slots[timer.index] = null;
         size--;
         timer.store = null;
@@ -179,6 +179,7 @@ final class DecoratedTimers implements ScheduledTask.Store {
         if (size < shrinkBelow && size + spareSlots() < shrinkBelow) {
             shrink();
         }
+        return true;
     }
 
     /** Drops the holes at the end of the heap and in front of the arrivals. */

@@ -1,5 +1,6 @@
 package io.heddle.internal.timer;
 
+import io.heddle.internal.sync.Processors;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FarTimers {
     // Both arrays are replaced and never changed, so that they can be read without the lock.
-    private volatile @Nullable TimerStripe[] byThread = new TimerStripe
-            [Math.min(4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()), 64)];
+    private volatile @Nullable TimerStripe[] byThread =
+            new TimerStripe[Math.min(4 * Integer.highestOneBit(Processors.COUNT), 64)];
     private volatile TimerStripe[] stripes = new TimerStripe[0];
 
     private long earliest = SchedulerClock.NEVER;
@@ -47,13 +48,17 @@ final class FarTimers {
     }
 
     private TimerStripe addStripe(int slot) {
-        TimerStripe stripe = new TimerStripe();
-        TimerStripe[] all = Arrays.copyOf(stripes, stripes.length + 1);
         @Nullable TimerStripe[] slots = byThread.clone();
-        all[all.length - 1] = stripe;
+        TimerStripe stripe = list(new TimerStripe());
         slots[slot] = stripe;
-        stripes = all;
         byThread = slots;
+        return stripe;
+    }
+
+    private TimerStripe list(TimerStripe stripe) {
+        TimerStripe[] all = Arrays.copyOf(stripes, stripes.length + 1);
+        all[all.length - 1] = stripe;
+        stripes = all;
         return stripe;
     }
 
@@ -63,20 +68,34 @@ final class FarTimers {
     }
 
     /**
-     * Moves a batch of timers to the heap, or only corrects the bounds if they were stale. If the heap cannot grow,
+     * Moves a batch of timers towards the heap, or only corrects the bounds if they were stale. If the heap cannot grow,
      * each timer is still in exactly one store and the bounds still hold.
      *
      * @param ahead whether to take those whose time to move has come by {@code time}, or those that may be due by then
+     * @param maySplit whether there is likely to be memory for splitting a large bucket
      */
-    void moveBatch(TimerHeap heap, boolean ahead, long time) {
+    void moveBatch(TimerHeap heap, boolean ahead, long time, boolean maySplit) {
         TimerStripe chosen = stripes[0];
         for (TimerStripe stripe : stripes) {
             if (ahead ? stripe.moveTime() < chosen.moveTime() : stripe.earliest() < chosen.earliest()) {
                 chosen = stripe;
             }
         }
-        chosen.moveBatch(heap, ahead, time);
+        TimerBucket bucket = chosen.nextToMove(ahead, time);
+        if (bucket != null) {
+            boolean splits = maySplit && chosen.isForThreads() && bucket.hasBeenLarge();
+            chosen.moveBatch(bucket, splits ? splitterOf(bucket) : null, heap);
+        }
         tightenBounds();
+    }
+
+    private TimerStripe splitterOf(TimerBucket bucket) {
+        for (TimerStripe stripe : stripes) {
+            if (stripe.splits(bucket)) {
+                return stripe;
+            }
+        }
+        return list(TimerStripe.toSplit(bucket));
     }
 
     /** Finds the first far timer without moving any, at least if it is due by {@code time}. It needs no memory. */

@@ -6,6 +6,8 @@ import io.heddle.internal.sync.HeapSafeLock;
 import io.heddle.internal.util.GuardedBy;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * heap as their time approaches. The order is still exact, because a timer is taken only if it is due before the lower
  * bound on all far deadlines.
  *
+ * <p>Timers without a delay are in {@link ImmediateTimers}. One of those is taken without any lock if it is due before the lower
+ * bound on all others.
+ *
  * <p>The main lock is taken before a stripe's, and timers move only under both. So the holder of the main lock finds
  * each timer exactly once, and the holder of a store's lock can remove any timer in that store. No user code runs under
  * either lock.
@@ -25,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * operation needs memory: if the timer heap cannot grow, far timers are taken straight from their buckets, and periodic
  * ones wait in {@link SpilledTimers}.
  */
-final class PendingTimers {
+final class PendingTimers implements Predicate<ScheduledTask<?>> {
     /** The most cancelled timers that stay in the queue when remove-on-cancel is off. */
     static final int MOST_LINGERING = 512;
 
@@ -51,7 +56,7 @@ final class PendingTimers {
     private static final int LOCK_ATTEMPTS = 1_000;
 
     private final HeapSafeLock lock = new HeapSafeLock();
-    private final AtomicInteger lingering = new AtomicInteger();
+    final AtomicInteger lingering = new AtomicInteger();
     private final PoolState state;
     private final SchedulerClock clock;
     private final TimerHeap near = new TimerHeap();
@@ -60,13 +65,20 @@ final class PendingTimers {
     private volatile @Nullable FarTimers far;
     private volatile @Nullable DecoratedTimers decorated;
     private volatile @Nullable SpilledTimers spilled;
+    private volatile @Nullable ImmediateTimers immediate;
+
+    /** Whether the timer after the last one taken was due too. Plain, and pairs with nothing: it only saves a wait. */
+    private boolean isNextDue;
 
     /** A recent reading of the clock. A timer that is due by then can be taken without reading the clock again. */
     @GuardedBy("lock")
     private long knownPast;
 
-    @GuardedBy("lock")
-    private long lastSequence;
+    /** Written under the lock. Opaque, and pairs with nothing: only a submission that comes after another has to see its number. */
+    private final AtomicLong lastSequence = new AtomicLong();
+
+    /** True while there are decorated timers, and perhaps for longer. Written under the lock. */
+    private volatile boolean hasDecorated;
 
     /** When a poll must next check the decorated timers. */
     @GuardedBy("lock")
@@ -76,7 +88,7 @@ final class PendingTimers {
     @GuardedBy("lock")
     private long retryTime;
 
-    /** When the first timer may be due, or far timers must start moving. Written under the lock. */
+    /** When the first timer that had a delay may be due, or far timers must start moving. Written under the lock. */
     private volatile long nextEvent = SchedulerClock.NEVER;
 
     PendingTimers(PoolState state, SchedulerClock clock) {
@@ -86,13 +98,24 @@ final class PendingTimers {
 
     /** Returns a time before which {@link #pollDue} has nothing to do. */
     long nextEvent() {
-        return nextEvent;
+        return hasImmediate() ? 0 : nextEvent;
+    }
+
+    boolean hasImmediate() {
+        ImmediateTimers timers = immediate;
+        return timers != null && !timers.list.isEmpty();
+    }
+
+    /** Returns null until there has been a timer without a delay. */
+    @Nullable
+    ImmediateTimers immediate() {
+        return immediate;
     }
 
     /** Returns how late the first timer is, or -1 if none is due. It is -1 too if the lock stays taken, as this does not wait for it. */
     long latenessNanos() {
         long now = clock.now();
-        for (int attempt = 0; attempt < LOCK_ATTEMPTS && nextEvent <= now; attempt++) {
+        for (int attempt = 0; attempt < LOCK_ATTEMPTS && nextEvent() <= now; attempt++) {
             if (lock.tryLock()) {
                 try {
                     return Math.max(now - earlyDeadline(now), -1);
@@ -116,7 +139,38 @@ final class PendingTimers {
         return Math.min(deadlineOf(firstNear()), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
     }
 
-    /** Adds a new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
+    static boolean isImmediate(ScheduledTask<?> timer, long delayNanos) {
+        return delayNanos <= 0 && !timer.isPeriodic() && !timer.isDecorated();
+    }
+
+    /** Adds a new timer that {@link #isImmediate}. If this throws, it added none. */
+    void addImmediate(ScheduledTask<?> timer) {
+        ImmediateTimers timers = immediate;
+        (timers != null ? timers : makeImmediate()).add(timer, lastSequence.getOpaque());
+    }
+
+    private ImmediateTimers makeImmediate() {
+        lock.lock();
+        try {
+            ImmediateTimers timers = immediate;
+            if (timers == null) {
+                timers = new ImmediateTimers(clock.parker);
+                immediate = timers;
+            }
+            return timers;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @GuardedBy("lock")
+    private void number(ScheduledTask<?> timer) {
+        ImmediateTimers timers = immediate;
+        lastSequence.setOpaque(
+                timer.follow(Math.max(lastSequence.getOpaque(), timers == null ? 0 : timers.lastSequence())));
+    }
+
+    /** Adds any other new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
     boolean add(ScheduledTask<?> timer, long delayNanos) {
         if (timer.isDecorated()) {
             return addDecorated(timer, true);
@@ -234,7 +288,7 @@ final class PendingTimers {
     @GuardedBy("lock")
     private boolean insertNear(ScheduledTask<?> timer) {
         long deadline = timer.deadline();
-        lastSequence = timer.follow(lastSequence);
+        number(timer);
         near.add(timer);
         return bringForward(deadline);
     }
@@ -310,7 +364,8 @@ final class PendingTimers {
             if (isNew) {
                 timers.makeRoom();
             }
-            lastSequence = timer.follow(lastSequence);
+            hasDecorated = true;
+            number(timer);
             decoratedEvent =
                     timers.add(timer, wasHere ? DecoratedTimers.UNPLACED : place) ? Math.min(decoratedEvent, due) : 0;
             return bringForward(decoratedEvent);
@@ -383,19 +438,25 @@ final class PendingTimers {
 
     /** The caller holds the store's lock. */
     private ScheduledTask.@Nullable Store takeOutOf(ScheduledTask.Store store, ScheduledTask<?> timer, int condition) {
-        if (condition == UNLESS_IT_HAS_RUN && timer.hasFlag(ScheduledTask.TAKEN)) {
+        if (!store.stillHolds(timer) || (condition == UNLESS_IT_HAS_RUN && timer.hasFlag(ScheduledTask.TAKEN))) {
             return null;
         }
         if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(ScheduledTask.LINGERING) || tryLinger(timer))) {
             return null;
         }
-        boolean lingered = timer.hasFlag(ScheduledTask.LINGERING);
-        timer.setFlag(ScheduledTask.LINGERING, false);
-        store.remove(timer);
-        if (lingered) {
+        // The flags come second, since a timer that a worker has taken without the lock is that worker's.
+        if (!store.remove(timer)) {
+            return null;
+        }
+        stopLingering(timer);
+        return store;
+    }
+
+    private void stopLingering(ScheduledTask<?> timer) {
+        if (timer.hasFlag(ScheduledTask.LINGERING)) {
+            timer.setFlag(ScheduledTask.LINGERING, false);
             lingering.decrementAndGet();
         }
-        return store;
     }
 
     private boolean tryLinger(ScheduledTask<?> timer) {
@@ -408,14 +469,55 @@ final class PendingTimers {
         return false;
     }
 
+    /** Takes the first timer if it had no delay, and no other timer or thread is in the way. */
+    @Nullable
+    ScheduledTask<?> pollImmediate() {
+        ImmediateTimers timers = immediate;
+        Object result = timers == null ? null : timers.list.tryPollIf(this);
+        if (!(result instanceof ScheduledTask<?> timer)) {
+            return null;
+        }
+        // A canceller reads the slot after it has changed the future's state, so only in this case can it be using the
+        // flags.
+        if (timer.isCancelled()) {
+            lock.lock();
+            try {
+                stopLingering(timer);
+            } finally {
+                lock.unlock();
+            }
+        }
+        timer.setFlag(ScheduledTask.TAKEN, true);
+        timer.store = null;
+        return timer;
+    }
+
+    /** Tells whether a timer without a delay precedes all that had one. Only a poll can tell when a decorated one is due. */
+    @Override
+    public boolean test(ScheduledTask<?> timer) {
+        return timer.deadline() < nextEvent && !hasDecorated;
+    }
+
+    /** Tells whether {@link #pollDue} is likely to find a timer, and to get the lock at once. */
+    boolean isWorthPolling() {
+        return isNextDue && !lock.isLocked();
+    }
+
     /** Takes the first timer if it is due. If none is, it spends a moment on moving far timers that soon will be. */
     @Nullable
     ScheduledTask<?> pollDue() {
+        ScheduledTask<?> timer = pollImmediate();
+        if (timer != null) {
+            return timer;
+        }
         if (decoratedSize() == 0) {
             lock.lock();
             try {
                 if (decoratedSize() == 0) {
                     decoratedEvent = SchedulerClock.NEVER;
+                    if (hasDecorated) {
+                        hasDecorated = false;
+                    }
                     if (deadlineOf(firstNear()) > knownPast) {
                         knownPast = clock.now();
                     }
@@ -534,6 +636,12 @@ final class PendingTimers {
 
     @GuardedBy("lock")
     private @Nullable ScheduledTask<?> firstNear() {
+        ImmediateTimers timers = immediate;
+        return timers == null ? firstDelayed() : ScheduledTask.earlier(firstDelayed(), timers.list.peek());
+    }
+
+    @GuardedBy("lock")
+    private @Nullable ScheduledTask<?> firstDelayed() {
         SpilledTimers list = spilled;
         return list == null ? near.first() : ScheduledTask.earlier(near.first(), list.first());
     }
@@ -549,7 +657,7 @@ final class PendingTimers {
             return false;
         }
         try {
-            buckets.moveBatch(near, ahead, time);
+            buckets.moveBatch(near, ahead, time, now >= retryTime);
             return true;
         } catch (OutOfMemoryError heapIsFull) {
             backOff(now);
@@ -578,7 +686,9 @@ final class PendingTimers {
 
     @GuardedBy("lock")
     private void publishNextEvent(long noMoveBefore) {
-        nextEvent = Math.min(Math.min(deadlineOf(firstNear()), decoratedEvent), nextMove(noMoveBefore));
+        long event = Math.min(Math.min(deadlineOf(firstDelayed()), decoratedEvent), nextMove(noMoveBefore));
+        nextEvent = event;
+        isNextDue = event <= knownPast;
     }
 
     /**
@@ -624,13 +734,13 @@ final class PendingTimers {
 
     /** Needs no lock. A thread that has taken the last timer sees true, unless another has been added since. */
     boolean mayBeEmpty() {
-        return near.seemsEmpty() && decoratedSize() == 0;
+        return near.seemsEmpty() && decoratedSize() == 0 && !hasImmediate();
     }
 
     boolean isEmpty() {
         lock.lock();
         try {
-            return sizeWithoutFar() == 0 && (far == null || far.isEmpty());
+            return sizeWithoutFar() == 0 && !hasImmediate() && (far == null || far.isEmpty());
         } finally {
             lock.unlock();
         }
@@ -639,7 +749,8 @@ final class PendingTimers {
     long size() {
         lock.lock();
         try {
-            return sizeWithoutLocking();
+            ImmediateTimers timers = immediate;
+            return delayedSize() + (timers == null ? 0 : timers.list.size());
         } finally {
             lock.unlock();
         }
@@ -647,6 +758,11 @@ final class PendingTimers {
 
     /** May count a timer that is moving twice or not at all. */
     long sizeWithoutLocking() {
+        ImmediateTimers timers = immediate;
+        return delayedSize() + (timers == null ? 0 : timers.list.sizeWithoutLocking());
+    }
+
+    private long delayedSize() {
         FarTimers buckets = far;
         return sizeWithoutFar() + (buckets == null ? 0 : buckets.size());
     }
@@ -660,6 +776,9 @@ final class PendingTimers {
     void copyTo(List<? super ScheduledTask<?>> target) {
         lock.lock();
         try {
+            if (immediate != null) {
+                immediate.copyTo(target);
+            }
             near.copyTo(target);
             if (spilled != null) {
                 spilled.copyTo(target);

@@ -57,8 +57,13 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
 
     /** A place where timers wait. Each timer knows its store, and its index if that is an array. */
     interface Store {
-        /** Takes out a timer that is in this store. It succeeds even if the heap is full. The caller holds the lock. */
-        void remove(ScheduledTask<?> timer);
+        /** Takes out a timer that is in this store, unless it has just been taken without the lock. It needs no memory. The caller holds the lock. */
+        boolean remove(ScheduledTask<?> timer);
+
+        /** Tells whether a timer that names this store has not been taken without the lock. */
+        default boolean stillHolds(ScheduledTask<?> timer) {
+            return true;
+        }
 
         /** An unlocked read that pairs with nothing. A thread that removed the last timer sees true, unless one was added since. */
         boolean seemsEmpty();

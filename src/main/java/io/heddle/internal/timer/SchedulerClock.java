@@ -14,7 +14,7 @@ final class SchedulerClock {
 
     static final long LATEST = NEVER - 1;
 
-    private final Parker parker;
+    final Parker parker;
     private final long origin;
 
     SchedulerClock(Parker parker) {

@@ -42,9 +42,10 @@ final class SpilledTimers implements ScheduledTask.Store {
     }
 
     @Override
-    public void remove(ScheduledTask<?> timer) {
+    public boolean remove(ScheduledTask<?> timer) {
         unlink((PeriodicTask) timer);
         timer.store = null;
+        return true;
     }
 
     /**

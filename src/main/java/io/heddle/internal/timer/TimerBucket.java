@@ -2,6 +2,7 @@ package io.heddle.internal.timer;
 
 import io.heddle.internal.sync.BriefLock;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,12 @@ final class TimerBucket {
      */
     private static final long LEAD_NANOS_PER_TIMER = 2_000;
 
+    /** The timers of a larger bucket would make the heap deep, and each step in it a cache miss. */
+    static final int LEAST_SIZE_TO_SPLIT = 4_096;
+
+    /** The base-2 logarithm of the time that it spans. */
+    final int widthShift;
+
     private final BriefLock stripeLock;
     private final StripeSize stripeSize;
 
@@ -33,7 +40,11 @@ final class TimerBucket {
     private int chunks;
     private int size;
 
-    TimerBucket(BriefLock stripeLock, StripeSize stripeSize) {
+    /** Plain, and read without the lock, where it pairs with nothing: it only decides the way to the heap. */
+    private boolean hasBeenLarge;
+
+    TimerBucket(BriefLock stripeLock, StripeSize stripeSize, int widthShift) {
+        this.widthShift = widthShift;
         this.stripeLock = stripeLock;
         this.stripeSize = stripeSize;
     }
@@ -64,6 +75,26 @@ final class TimerBucket {
         chunk.add(timer);
         earliest = Math.min(earliest(), timer.deadline());
         resize(1);
+        hasBeenLarge |= size >= LEAST_SIZE_TO_SPLIT;
+    }
+
+    boolean hasBeenLarge() {
+        return hasBeenLarge;
+    }
+
+    /** Returns some timer, or null if there is none. */
+    @Nullable
+    ScheduledTask<?> newestTimer() {
+        while (newest != null && newest.size() == 0) {
+            unlink(newest);
+        }
+        return newest == null ? null : newest.last();
+    }
+
+    /** Call this when the timer that {@link #newestTimer} returned has been added to another store. */
+    void forgetNewestTimer() {
+        Objects.requireNonNull(newest).forgetLast();
+        resize(-1);
     }
 
     private void link(Chunk chunk) {
@@ -185,11 +216,12 @@ final class TimerBucket {
         }
 
         @Override
-        public void remove(ScheduledTask<?> timer) {
+        public boolean remove(ScheduledTask<?> timer) {
             slots[timer.index] = null;
             size--;
             timer.store = null;
             bucket.removedFrom(this);
+            return true;
         }
 
         /** Tells whether the whole stripe is empty, and not just this chunk. */
@@ -207,6 +239,20 @@ final class TimerBucket {
         @Nullable
         ScheduledTask<?> get(int index) {
             return slots[index];
+        }
+
+        /** The chunk must not be empty. */
+        @Nullable
+        ScheduledTask<?> last() {
+            while (slots[used - 1] == null) {
+                used--;
+            }
+            return slots[used - 1];
+        }
+
+        void forgetLast() {
+            slots[--used] = null;
+            size--;
         }
 
         /** Moves as many timers as fit into the other chunk, and closes the holes among the rest. */

@@ -2,6 +2,7 @@ package io.heddle.internal.timer;
 
 import io.heddle.internal.task.TaskFactory;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the one-shot timers that no subclass of the pool can decorate. Nearly all timers are of this kind. */
@@ -15,7 +16,10 @@ public abstract class TimerFactory {
     public static final class Plain extends TimerFactory {
         @Override
         ScheduledTask<Void> newTimer(Scheduler scheduler, Runnable task, long delayNanos) {
-            return new CompactTask<>(scheduler, task, delayNanos);
+            // A timer that is due at once is not kept for long, so it is better quick than small.
+            return delayNanos > 0
+                    ? new CompactTask<>(scheduler, task, delayNanos)
+                    : new CallableTask<>(scheduler, Executors.<Void>callable(task, null), task, delayNanos);
         }
 
         @Override

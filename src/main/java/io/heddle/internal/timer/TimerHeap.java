@@ -61,7 +61,7 @@ final class TimerHeap implements ScheduledTask.Store {
     }
 
     @Override
-    public void remove(ScheduledTask<?> timer) {
+    public boolean remove(ScheduledTask<?> timer) {
         int gap = timer.index;
         ScheduledTask<?> filler = get(--size);
         timers[size] = null;
@@ -75,6 +75,7 @@ final class TimerHeap implements ScheduledTask.Store {
         if (size + reserved < shrinkBelow) {
             shrink();
         }
+        return true;
     }
 
     private void shrink() {

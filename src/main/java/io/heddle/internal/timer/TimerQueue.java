@@ -34,7 +34,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     private static final int SLACK = 64;
 
     private final SchedulerClock clock;
-    private final PendingTimers pending;
+    final PendingTimers pending;
     private final TimerWaiters waiters;
 
     /** Whether one of the scheduler's own timers was ever queued as the entry of another. */
@@ -78,7 +78,10 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     }
 
     void addTimer(ScheduledTask<?> timer, long delayNanos) {
-        if (pending.add(timer, delayNanos)) {
+        if (PendingTimers.isImmediate(timer, delayNanos)) {
+            pending.addImmediate(timer);
+            waiters.immediateAdded();
+        } else if (pending.add(timer, delayNanos)) {
             waiters.nextEventChanged();
         }
     }
@@ -231,6 +234,13 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
             entry = handOut(waiters.await(Parker.FOREVER));
         }
         return entry;
+    }
+
+    /** Takes a due timer for a worker, unless that might mean waiting for another thread. */
+    @Nullable
+    Runnable pollUncontended() {
+        ScheduledTask<?> timer = pending.pollImmediate();
+        return timer != null ? handOut(timer) : pending.isWorthPolling() ? poll() : null;
     }
 
     private @Nullable Runnable handOut(@Nullable ScheduledTask<?> timer) {

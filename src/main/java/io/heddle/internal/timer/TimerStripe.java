@@ -29,6 +29,11 @@ final class TimerStripe {
      */
     private static final int RING = 2 << WIDTH_SHIFT;
 
+    private static final int SPLIT_SHIFT = 7;
+
+    /** The parts of four buckets fit, since one may start to move before the one before it has ended. */
+    private static final int SPLIT_RING = 4 << SPLIT_SHIFT;
+
     private final BriefLock lock = new BriefLock();
 
     private final @Nullable TimerBucket[] buckets = new TimerBucket[(Long.SIZE - 1 - LEAST_MAGNITUDE) * RING];
@@ -41,6 +46,30 @@ final class TimerStripe {
 
     private final StripeSize size = new StripeSize();
     private long lastSequence;
+
+    /** The base-2 logarithm of every bucket's width in a stripe that {@link #splits} others' buckets, or else 0. */
+    private final int fixedWidthShift;
+
+    TimerStripe() {
+        this(0);
+    }
+
+    private TimerStripe(int fixedWidthShift) {
+        this.fixedWidthShift = fixedWidthShift;
+    }
+
+    /** Returns a stripe to which no thread adds. It splits large buckets of one width, so that only a narrow part at a time is in the heap. */
+    static TimerStripe toSplit(TimerBucket bucket) {
+        return new TimerStripe(bucket.widthShift - SPLIT_SHIFT);
+    }
+
+    boolean splits(TimerBucket bucket) {
+        return fixedWidthShift == bucket.widthShift - SPLIT_SHIFT;
+    }
+
+    boolean isForThreads() {
+        return fixedWidthShift == 0;
+    }
 
     long earliest() {
         return earliest;
@@ -82,20 +111,21 @@ final class TimerStripe {
     private TimerBucket bucketFor(ScheduledTask<?> timer, long delayNanos) {
         int magnitude = Long.SIZE - 1 - Long.numberOfLeadingZeros(delayNanos);
         int turn = (int) (timer.deadline() >>> (magnitude - WIDTH_SHIFT)) & (RING - 1);
-        int slot = (magnitude - LEAST_MAGNITUDE) * RING + turn;
+        return bucketAt((magnitude - LEAST_MAGNITUDE) * RING + turn, magnitude - WIDTH_SHIFT);
+    }
+
+    private TimerBucket bucketAt(int slot, int widthShift) {
         TimerBucket bucket = buckets[slot];
         if (bucket == null) {
-            bucket = new TimerBucket(lock, size);
+            bucket = new TimerBucket(lock, size, widthShift);
             buckets[slot] = bucket;
         }
         return bucket;
     }
 
-    /**
-     * Moves a batch from the bucket that is due first, or with {@code ahead} must move first, unless that is after
-     * {@code time}.
-     */
-    void moveBatch(TimerHeap heap, boolean ahead, long time) {
+    /** Returns the bucket that is due first, or with {@code ahead} must move first, unless that is after {@code time}. */
+    @Nullable
+    TimerBucket nextToMove(boolean ahead, long time) {
         lock.lock();
         try {
             TimerBucket chosen = null;
@@ -104,10 +134,46 @@ final class TimerStripe {
                     chosen = bucket;
                 }
             }
-            if (chosen != null && key(chosen, ahead) <= time) {
-                chosen.moveTo(heap, BATCH_CHUNKS);
+            if (chosen == null || key(chosen, ahead) > time) {
+                tightenBounds();
+                return null;
+            }
+            return chosen;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Moves a batch from one of this stripe's buckets to the stripe that splits it, or else to the heap. */
+    void moveBatch(TimerBucket bucket, @Nullable TimerStripe splitter, TimerHeap heap) {
+        lock.lock();
+        try {
+            if (splitter == null) {
+                bucket.moveTo(heap, BATCH_CHUNKS);
+            } else {
+                splitter.takeBatchFrom(bucket);
             }
             tightenBounds();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Only the holder of the main lock has two stripes' locks, so their order does not matter. */
+    private void takeBatchFrom(TimerBucket source) {
+        lock.lock();
+        try {
+            for (int moved = 0; moved < BATCH_TIMERS; moved++) {
+                ScheduledTask<?> timer = source.newestTimer();
+                if (timer == null) {
+                    return;
+                }
+                TimerBucket part =
+                        bucketAt((int) (timer.deadline() >>> fixedWidthShift) & (SPLIT_RING - 1), fixedWidthShift);
+                part.add(timer);
+                source.forgetNewestTimer();
+                allowFor(part);
+            }
         } finally {
             lock.unlock();
         }

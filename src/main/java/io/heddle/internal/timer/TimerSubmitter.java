@@ -58,13 +58,18 @@ public final class TimerSubmitter {
         TimerPreloading.ensureDone(scheduler, timers);
     }
 
-    /** Goes through the pool's own {@code schedule}, which a subclass may have overridden. */
+    /** In a subclass it goes through the pool's own {@code schedule}, which may be overridden. */
     public void execute(Runnable task, ScheduledExecutorService pool) {
         if (task instanceof ForkJoinTask) {
             TaskRunner.noteStageFor(scheduler.futures().state());
         }
+        Arguments.notNull(task, "task");
+        if (!isSubclassed) {
+            ScheduledFuture<?> unused = submitExecuted(task, task, 0);
+            return;
+        }
         Runnable outer = executing.get();
-        executing.set(Arguments.notNull(task, "task"));
+        executing.set(task);
         try {
             ScheduledFuture<?> unused = pool.schedule(task, 0, TimeUnit.NANOSECONDS);
         } finally {
@@ -85,12 +90,14 @@ public final class TimerSubmitter {
                             nanos)
                     : admission.submit(timers.newTimer(scheduler, body, nanos), nanos);
         }
-        return outsideExecute(executed, () -> {
-            Runnable body = tasks.entryFor(task);
-            Callable<Void> call = Executors.<Void>callable(carry(body), null);
-            return decorateAndSubmit(
-                    task, new ExecutedTask<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
-        });
+        return outsideExecute(executed, () -> submitExecuted(task, executed, nanos));
+    }
+
+    private ScheduledFuture<?> submitExecuted(Runnable task, Runnable executed, long nanos) {
+        Runnable body = tasks.entryFor(task);
+        Callable<Void> call = Executors.<Void>callable(carry(body), null);
+        return decorateAndSubmit(
+                task, new ExecutedTask<>(scheduler, call, task == executed ? body : executed, nanos), nanos);
     }
 
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
@@ -130,7 +137,7 @@ public final class TimerSubmitter {
      * that task, so during {@code execute} any task without a delay counts.
      */
     private @Nullable Runnable executedTaskBehind(Object task, long delayNanos) {
-        Runnable executed = delayNanos <= 0 || isSubclassed ? executing.get() : null;
+        Runnable executed = isSubclassed ? executing.get() : null;
         return delayNanos <= 0 || task == executed ? executed : null;
     }
 

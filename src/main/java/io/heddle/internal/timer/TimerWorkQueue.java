@@ -4,6 +4,7 @@ import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.queue.BlockingWorkQueue;
 import io.heddle.internal.sync.Parker;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A scheduler's queue as the engine uses it. */
 public final class TimerWorkQueue extends BlockingWorkQueue {
@@ -16,6 +17,16 @@ public final class TimerWorkQueue extends BlockingWorkQueue {
     private TimerWorkQueue(TimerQueue timers) {
         super(timers);
         this.timers = timers;
+    }
+
+    @Override
+    public Taker newTaker() {
+        return new BlockingTaker(timers) {
+            @Override
+            public @Nullable Runnable pollNow() {
+                return timers.pollUncontended();
+            }
+        };
     }
 
     /** The queue finds its own timers by identity, and in constant time. */

@@ -100,10 +100,10 @@ class TimerQueuePropertyTest {
         assertThat(queue).isEmpty();
     }
 
-    /** Any magnitude up to a day and a half, often round so that deadlines tie. */
+    /** Nothing, or any magnitude up to a day and a half, often round so that deadlines tie. */
     private static long randomNanos(Random random) {
         long magnitude = 1L << random.nextInt(47);
-        return random.nextBoolean() ? magnitude : random.nextLong(magnitude);
+        return random.nextInt(8) == 0 ? 0 : random.nextBoolean() ? magnitude : random.nextLong(magnitude);
     }
 
     private void scheduleSome(Random random) {
@@ -145,6 +145,44 @@ class TimerQueuePropertyTest {
         boolean more = true;
         while (more) {
             more = poll();
+        }
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2})
+    void aLargeBucketReachesTheHeapInSmallPartsAndInOrder(long seed) {
+        Random random = new Random(seed);
+        scheduler.setRemoveOnCancelPolicy(true);
+        long width = 1L << 27;
+        for (int count = 0; count < 30_000; count++) {
+            long delay = 8 * width + random.nextLong(2 * width);
+            model.add(new Expected(delay, submissions++, scheduler.schedule(NOTHING, delay, NANOSECONDS)));
+        }
+        model.sort(ORDER);
+        TimerHeap heap = objectsReachableFrom(queue).stream()
+                .filter(TimerHeap.class::isInstance)
+                .map(TimerHeap.class::cast)
+                .findAny()
+                .orElseThrow();
+        advance(7 * width);
+
+        while (!model.isEmpty()) {
+            advance(random.nextLong(width / 200));
+            removeOne(random);
+            pollAll();
+            assertThat(heap.size()).isLessThan(2_000);
+            assertThat(queue.size()).isEqualTo(model.size());
+        }
+    }
+
+    @Test
+    void cancelledTimersWithoutADelayLingerOnlyUpToTheLimitAndThenMakeRoom() {
+        for (int round = 0; round < 2; round++) {
+            for (int count = 0; count < 2 * PendingTimers.MOST_LINGERING; count++) {
+                scheduler.submit(NOTHING).cancel(false);
+            }
+
+            assertThat(queue.drainTo(new ArrayList<>())).isEqualTo(PendingTimers.MOST_LINGERING);
         }
     }
 
