@@ -169,8 +169,8 @@ class StealingTest {
                             World.Party older = world.workerStartedBy(pool::prestartCoreThread);
                             World.Party newer = world.workerStartedBy(pool::prestartCoreThread);
                             world.behindASleeper(newer, sleeper -> {
-                                pool.execute(last::awaitStart);
-                                pool.execute(last::awaitStart);
+                                pool.execute(() -> last.awaitStart());
+                                pool.execute(() -> last.awaitStart());
                                 pool.execute(last);
                             });
                             world.race(older);

@@ -124,15 +124,14 @@ final class BlockedTask {
         Subtask latest = runner.subtasks();
         List<Runnable> entries = Subtask.entriesSince(latest, latestKnown);
         OwnSubmissions submissions = runner.ownSubmissions();
-        if (submissions != null) {
-            listedUpTo = submissions.listSince(listedUpTo, entries);
-        }
+        long position = submissions == null ? 0 : submissions.listSince(listedUpTo, entries);
         if (rescue != null) {
             subtasks.remove(rescue.entry);
             entries.addAll(Subtask.entriesSince(rescue.subtasks(), null));
         }
         subtasks.addAll(Subtask.stillQueued(entries, queue));
         latestKnown = latest;
+listedUpTo = position;
         rescue = null;
     }
 }

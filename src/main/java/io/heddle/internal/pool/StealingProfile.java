@@ -21,11 +21,8 @@ public final class StealingProfile extends GrowFirstProfile {
     @Override
     public void addListeners(PoolListeners listeners, EngineParts engine) {
         super.addListeners(listeners, engine);
-        listeners.add(new GrowthByWorkers(tasks, engine.sizing(), engine.workers()));
-        if (options.deadlineNanos() != Parker.FOREVER) {
-            // Admission asks for the oldest task, and only the stamps say which queue has it.
-            tasks.arrivalTimes().stampEveryArrival();
-        }
+        listeners.add(new GrowthByWorkers(tasks, engine.state(), engine.sizing(), engine.workers()));
+        if (options.deadlineNanos() != Parker.FOREVER || options.maxQueueWaitNanos() != Parker.FOREVER) { tasks.keepRoughlyInOrder(); }
     }
 
     @Override

@@ -21,7 +21,10 @@ public final class Cursor<E> {
         nextPosition = firstPosition;
     }
 
-    /** Moves to the next element and returns it, or returns null at the back. */
+    /** Goes back to the front. */
+public void restart() { segment = list.head(); nextPosition = 0; }
+
+/** Moves to the next element and returns it, or returns null at the back. */
     public @Nullable E advance() {
         while (true) {
             for (int index = segment.indexOf(nextPosition); index < segment.length(); index++) {

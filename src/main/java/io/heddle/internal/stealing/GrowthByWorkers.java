@@ -1,5 +1,6 @@
 package io.heddle.internal.stealing;
 
+import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.WorkerSet;
@@ -11,25 +12,38 @@ import io.heddle.internal.util.Failures;
  * here. If it was the last, it counts, and starts one worker if there are too few. That one does the same at its first task.
  */
 public final class GrowthByWorkers implements PoolListener {
-    private final StealingQueue queue;
+    /** One start stands for a whole burst of submissions, each of which would have tried. */
+private static final int MOST_ATTEMPTS = 3;
+
+private final StealingQueue queue;
+private final PoolState state;
     private final SizingPolicy sizing;
     private final WorkerSet workers;
 
-    public GrowthByWorkers(StealingQueue queue, SizingPolicy sizing, WorkerSet workers) {
+    public GrowthByWorkers(StealingQueue queue, PoolState state, SizingPolicy sizing, WorkerSet workers) { this.state = state;
         this.queue = queue;
         this.sizing = sizing;
         this.workers = workers;
     }
 
-    /** The worker has a task in its hand, so this must not throw. */
     @Override
     public void workerBecameBusy() {
-        try {
-            if (workers.onDuty() < sizing.ceiling() && !queue.leavesGrowthToIdleWorker()) {
-                workers.startIdle(sizing.needed());
+        if (workers.onDuty() < sizing.ceiling() && !queue.leavesGrowthToIdleWorker()) {
+            int attempts = 0;
+            while (attempts < MOST_ATTEMPTS && !startWorkerIfNeeded()) {
+                attempts++;
             }
+        }
+    }
+
+    /** Returns false if it failed to. The caller has a task in its hand, so this must not throw. */
+    private boolean startWorkerIfNeeded() {
+        try {
+            int needed = sizing.needed();
+            return state.workerCount() >= needed || workers.startIdle(needed);
         } catch (Throwable failure) {
             Failures.report(failure);
+            return false;
         }
     }
 }

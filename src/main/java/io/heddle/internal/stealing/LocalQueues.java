@@ -21,6 +21,9 @@ final class LocalQueues implements Flow {
     final ArrivalTimes arrivalTimes;
     final OwnQueues byWorker = new OwnQueues();
 
+/** See {@link StealingQueue#keepRoughlyInOrder}. Set before any worker starts. */
+boolean keepsOrder;
+
     /** Set by a worker that has got no queue of its own, before its first task. Plain, and pairs with nothing: it matters only to that worker. */
     boolean hasWorkerWithoutQueue;
 
@@ -71,7 +74,7 @@ final class LocalQueues implements Flow {
         if (unused == null && count == Processors.MOST_PRIVATE_PARTS) {
             return null;
         }
-        var own = OwnQueue.padded(unused != null ? unused : add(true));
+        var own = OwnQueue.padded(unused != null ? unused : add(true), keepsOrder);
         byWorker.add(own);
         own.queue.hasOwner = true;
         return own;
@@ -110,12 +113,13 @@ final class LocalQueues implements Flow {
         return taken;
     }
 
-    long size() {
-        long size = 0;
-        for (LocalQueue queue : all) {
-            size += queue.list.size();
-        }
-        return size;
+    long arrivals() { long arrivals = 0; for (LocalQueue queue : all) { arrivals += queue.list.arrivals(); } return arrivals; }
+
+long departures() { long departures = 0; for (LocalQueue queue : all) { departures += queue.list.departures(); } return departures; }
+
+/** It is exact while no task can arrive. Otherwise the arrivals are read first, so that it is not overstated. */
+long size() {
+        return Math.max(arrivals() - departures(), 0);
     }
 
     /** Returns the queue whose first task has waited longest, as far as that is known, or null if all are empty. */

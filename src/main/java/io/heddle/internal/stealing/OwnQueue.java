@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
  * <p>It takes the oldest task first. But where tasks each submit several, that order has a whole level of their tree
  * waiting at once, which fills the capacity and the cache. So once the queue has grown by some tens of tasks, the worker takes the
  * newest. It still takes the oldest after a task that submitted exactly one, as a loop does, and now and then in any case.
+ * But to take the oldest is to begin another branch of a tree. So each time that has made the queue longer than ever, the next
+ * time has to wait for twice as many tasks.
  */
 class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
-    static final int LONGEST_IN_ORDER = 32;
-    static final int LEAST_NEWEST_IN_A_ROW = 256;
+    private static final int LONGEST_IN_ORDER = 32;
+    private static final int USUAL_NEWEST_IN_A_ROW = 256;
+private static final int MOST_TURNS_BETWEEN_VISITS = 256;
 
     final LocalQueue queue;
+private final long longestInOrder;
     final int threadId = (int) Thread.currentThread().getId();
 
     /** Null once the worker has left. Plain, and pairs with nothing: any other thread only finds that it is not its own. */
@@ -27,18 +31,22 @@ class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
     /** Where the current task's submissions begin. */
     private long firstSubmission;
 
-    /** How many tasks the queue would hold if no thief came, so never too few. It starts again whenever the queue is empty. */
+    /** How many tasks the queue would hold if no other thread used it. It starts again whenever the queue is empty. */
     private long length;
 
-    private int newestInARow;
-    private boolean oldestIsDue;
+    private long newestInARow;
+private boolean hasTurnEnded;
 
-    static OwnQueue padded(LocalQueue queue) {
-        return new Padded(queue);
-    }
+// These start again whenever the queue is short.
+private long leastNewestInARow;
+private long greatestLength;
+private boolean hasBranched;
+private int turnsBetweenVisits;
+private int turnsUntilVisit;
 
-    private OwnQueue(LocalQueue queue) {
-        super(queue.list);
+    static OwnQueue padded(LocalQueue queue, boolean keepsOrder) { return new Padded(queue, keepsOrder); }
+
+    private OwnQueue(LocalQueue queue, boolean keepsOrder) { super(queue.list); longestInOrder = keepsOrder ? Long.MAX_VALUE : LONGEST_IN_ORDER;
         this.queue = queue;
         firstSubmission = back();
         length = queue.list.sizeAtMost();
@@ -53,17 +61,25 @@ class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
         return submitted;
     }
 
-    void turnEnded() {
-        oldestIsDue = newestInARow >= LEAST_NEWEST_IN_A_ROW;
-    }
+    boolean expectsTasks() { return length > 0; }
+
+/** Returns whether the worker may visit another queue in the next turn. */
+boolean turnEnded() { hasTurnEnded = true;
+if (length <= longestInOrder) { turnsBetweenVisits = 0; turnsUntilVisit = 0; }
+turnsUntilVisit = Math.max(turnsUntilVisit - 1, 0);
+return turnsUntilVisit == 0; }
+
+/** Call this when a task that a visit had put first has submitted several. That has begun another branch too. */
+void visitBranched() { turnsBetweenVisits = Math.min(2 * turnsBetweenVisits + 1, MOST_TURNS_BETWEEN_VISITS); turnsUntilVisit = turnsBetweenVisits; }
 
     /** Takes what {@link #taskEnded} has returned. */
     @Nullable
     Runnable poll(long submitted) {
-        if (length == 0) {
+        if (!expectsTasks()) {
             return null;
         }
-        Runnable task = submitted != 1 && length > LONGEST_IN_ORDER ? pollNewestUnlessOldestIsDue() : null;
+        Runnable task = null;
+if (length > longestInOrder) { task = takesOldest(submitted) ? null : pollNewest(); } else if (greatestLength > 0) { greatestLength = 0; leastNewestInARow = 0; }
         if (task == null) {
             task = pollOldest();
         }
@@ -71,14 +87,21 @@ class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
         return task;
     }
 
-    private @Nullable Runnable pollNewestUnlessOldestIsDue() {
-        if (oldestIsDue) {
-            oldestIsDue = false;
-            newestInARow = 0;
-            return null;
+    private boolean takesOldest(long submitted) {
+        hasBranched |= submitted > 1;
+        boolean isDue = submitted == 1 || (hasTurnEnded && newestInARow >= USUAL_NEWEST_IN_A_ROW);
+        if (!isDue || newestInARow < leastNewestInARow) {
+            newestInARow++;
+            return false;
         }
-        newestInARow++;
-        return pollNewest();
+        if (hasBranched && length > greatestLength) {
+            leastNewestInARow = 2 * newestInARow + 1;
+        }
+        greatestLength = Math.max(greatestLength, length);
+        newestInARow = 0;
+        hasTurnEnded = false;
+        hasBranched = false;
+        return true;
     }
 
     /** The position is read plainly, and pairs with nothing. The worker has been seen blocked, and an old one only lists more tasks. */
@@ -96,8 +119,6 @@ class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
         private long after1, after2, after3, after4, after5, after6, after7, after8;
         private long after9, after10, after11, after12, after13, after14, after15;
 
-        Padded(LocalQueue queue) {
-            super(queue);
-        }
+        Padded(LocalQueue queue, boolean keepsOrder) { super(queue, keepsOrder); }
     }
 }

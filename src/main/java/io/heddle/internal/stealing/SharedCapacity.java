@@ -63,10 +63,8 @@ final class SharedCapacity {
         return true;
     }
 
-    /** Adds the task whatever the capacity, if the test passes. No other task arrives in between. */
-    synchronized boolean offerIf(LocalQueue queue, Runnable task, BooleanSupplier test) {
-        takeBackAllowances();
-        return test.getAsBoolean() && queue.list.offer(task, Long.MAX_VALUE, Long.MAX_VALUE);
+    /** Adds the task whatever the capacity, unless the queues have had so many arrivals. No other task arrives in between. */
+synchronized boolean offerBefore(LocalQueue queue, Runnable task, long arrivalLimit) { takeBackAllowances(); return queues.arrivals() < arrivalLimit && queue.list.offer(task, Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
     @GuardedBy("this")

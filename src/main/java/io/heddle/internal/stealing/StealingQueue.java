@@ -43,7 +43,13 @@ public final class StealingQueue implements CountedQueue<Runnable> {
         this.capacity = new SharedCapacity(queues, withdrawals, capacity);
     }
 
-    public WorkQueue.Taker newTaker() {
+    /**
+ * Has each worker turn to the oldest task of all at each turn, for a pool that predicts waits from the order of arrival. Call this
+ * before any worker starts.
+ */
+public void keepRoughlyInOrder() { queues.keepsOrder = true; queues.arrivalTimes.stampEveryArrival(); }
+
+public WorkQueue.Taker newTaker() {
         return new Thief(queues, idle, parker);
     }
 
@@ -58,22 +64,13 @@ public final class StealingQueue implements CountedQueue<Runnable> {
 
     @Override
     public boolean offerBefore(Runnable task, long arrivalLimit) {
-        // Not a lambda, since one that is first linked without memory or stack may stay broken.
-        return offerIf(task, new BooleanSupplier() {
-            @Override
-            public boolean getAsBoolean() {
-                return arrivals() < arrivalLimit;
-            }
-        });
-    }
-
-    /** Adds the task whatever the capacity, if the test passes. No other task arrives in between. */
-    boolean offerIf(Runnable task, BooleanSupplier test) {
         StackRoom.require();
         OwnQueue own = byWorker.ofCurrentThread();
         LocalQueue queue = own != null ? own.queue : queues.forOutsider();
-        return capacity.offerIf(queue, task, test) && announceOwn(own, queue);
-    }
+        return capacity.offerBefore(queue, task, arrivalLimit) && announceOwn(own, queue); }
+
+/** Puts a task back that was taken from this queue. That seldom needs memory. */
+void restore(LocalQueue queue, Runnable task) { capacity.offerBefore(queue, task, Long.MAX_VALUE); announce(queue); }
 
     private boolean announceOwn(@Nullable OwnQueue own, LocalQueue queue) {
         if (own != null) {
@@ -106,11 +103,7 @@ public final class StealingQueue implements CountedQueue<Runnable> {
 
     @Override
     public long arrivals() {
-        long arrivals = 0;
-        for (LocalQueue queue : queues.all()) {
-            arrivals += queue.list.arrivals();
-        }
-        return arrivals;
+        return queues.arrivals();
     }
 
     @Override
@@ -141,7 +134,7 @@ public final class StealingQueue implements CountedQueue<Runnable> {
     }
 
     @Override
-    public @Nullable Runnable withdrawFirstIf(Predicate<? super Runnable> kind, Predicate<? super Runnable> test) {
+    public @Nullable Runnable withdrawFirstIf(Predicate<? super Runnable> kind, Predicate<? super Runnable> test) { StackRoom.require();
         for (LocalQueue queue : queues.all()) {
             Runnable task = new Cursor<>(queue.list).removeNextIf(kind, test);
             if (countIf(task != null)) {

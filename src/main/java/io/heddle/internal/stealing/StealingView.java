@@ -26,15 +26,10 @@ public final class StealingView extends PollingQueue {
         queues = tasks.queues;
     }
 
-    /** Tasks come and go while the queues are added up, so that alone could overstate the size. */
+    
     @Override
     public int size() {
-        long arrivals = tasks.arrivals();
-        long departures = 0;
-        for (LocalQueue queue : queues.all()) {
-            departures += queue.list.departures();
-        }
-        return (int) Math.min(Math.max(arrivals - departures, 0), Integer.MAX_VALUE);
+        return (int) Math.min(queues.size(), Integer.MAX_VALUE);
     }
 
     @Override
@@ -54,7 +49,7 @@ public final class StealingView extends PollingQueue {
 
     @Override
     protected boolean offerForWaiter(Runnable entry) {
-        return tasks.offer(entry) || tasks.offerIf(entry, queues::isEmpty);
+        return tasks.offer(entry) || (tasks.capacity() == 0 && tasks.offerBefore(entry, queues.departures() + 1));
     }
 
     @Override
@@ -101,14 +96,15 @@ public final class StealingView extends PollingQueue {
             target.add(entry);
             return true;
         } catch (Throwable refusal) {
-            tasks.offerBefore(entry, Long.MAX_VALUE);
+            tasks.restore(queue, entry);
             throw refusal;
         }
     }
 
     @Override
     public void clear() {
-        drainTo(new ArrayList<>(size() + Backlog.LATE_ARRIVALS));
+        StackRoom.require();
+for (LocalQueue queue : queues.all()) { long left = queue.list.sizeAtMost(); while (left > 0 && tasks.countIf(queue.list.poll() != null)) { left--; } }
     }
 
     @Override

@@ -35,7 +35,10 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
     private boolean hasWaited;
     private @Nullable LocalQueue visited;
     private int visitedIndex;
-    private boolean visitComesFirst;
+    /** Where the round of visits has got to. Stealing must not move it, or some queue might never be reached. */
+private int roundIndex;
+
+private boolean visitComesFirst;
     private boolean takesLoneTask;
 
     /** Where it has just lost a race. */
@@ -57,11 +60,9 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
     public @Nullable Runnable pollNow() {
         OwnQueue queue = own;
         long submitted = queue == null ? 0 : queue.taskEnded();
-        if (turn.isOver()) {
-            changeTurn();
-        } else if (visitComesFirst && submitted > 0) {
-            visitComesFirst = false;
-        }
+        boolean wasVisiting = visitComesFirst;
+if (wasVisiting && submitted > 0) { visitComesFirst = false; if (queue != null && submitted > 1) { queue.visitBranched(); } }
+if (turn.isOver()) { changeTurn(wasVisiting); }
         Runnable task = visitComesFirst ? pollVisited() : null;
         if (task == null && queue != null) {
             task = queue.poll(submitted);
@@ -70,23 +71,21 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
         return task != null || !hasWaited ? task : steal();
     }
 
-    private void changeTurn() {
-        visitComesFirst = !visitComesFirst && hasWaited && visitNeglectedQueue();
-        if (own != null) {
-            own.turnEnded();
-        }
-    }
+    private void changeTurn(boolean wasVisiting) {
+boolean mayVisit = own == null ? hasWaited : own.turnEnded();
+visitComesFirst = mayVisit && (queues.keepsOrder ? visitOldestQueue() : !wasVisiting && visitNeglectedQueue()); }
 
-    private boolean isOwn(LocalQueue queue) {
-        return own != null && own.queue == queue;
-    }
+    private boolean visitOldestQueue() { LocalQueue oldest = queues.oldest(); if (oldest == null || servesAsOwn(oldest)) { return false; } visit(oldest); takesLoneTask = true; return true; }
+
+private boolean servesAsOwn(LocalQueue queue) { return own != null && own.queue == queue && own.expectsTasks(); }
 
     /** Looking at a queue that another worker is serving slows both down, so this gives up at the first of those. */
     private boolean visitNeglectedQueue() {
         LocalQueue[] all = queues.all();
         for (int left = all.length; left > 0; left--) {
-            LocalQueue queue = visitNext(all);
-            if (!isOwn(queue) && !queue.list.isEmpty()) {
+            visitedIndex = roundIndex;
+LocalQueue queue = visitNext(all);
+roundIndex = visitedIndex; if (!servesAsOwn(queue) && !queue.list.isEmpty()) {
                 takesLoneTask = queue.isForWorkers && !queue.hasMovedSinceLastVisit();
                 return takesLoneTask || !queue.isForWorkers;
             }
@@ -97,11 +96,9 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
     private LocalQueue visitNext(LocalQueue[] all) {
         visitedIndex = visitedIndex + 1 < all.length ? visitedIndex + 1 : 0;
         LocalQueue queue = all[visitedIndex];
-        visited = queue;
-        visitBookmark.clear();
-        takesLoneTask = false;
-        return queue;
-    }
+        visit(queue); return queue; }
+
+private void visit(LocalQueue queue) { visited = queue; visitBookmark.clear(); takesLoneTask = false; }
 
     private @Nullable Runnable pollVisited() {
         LocalQueue queue = visited;
@@ -123,7 +120,7 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
     private @Nullable Runnable steal() {
         LocalQueue[] all = queues.all();
         Runnable task = pollVisited();
-        for (int left = visited == null ? all.length : all.length - 1; task == null && left > 0; left--) {
+        for (int left = all.length; task == null && left > 0; left--) {
             visitNext(all);
             task = pollVisited();
         }
@@ -210,8 +207,7 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
             hasWaited = true;
             claimQueue();
         }
-        watched = null;
-        return idle.await(this, nanos);
+        watched = null; turn.readClockSoon(); return idle.await(this, nanos);
     }
 
     private void claimQueue() {

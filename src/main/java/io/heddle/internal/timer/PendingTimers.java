@@ -444,12 +444,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(ScheduledTask.LINGERING) || tryLinger(timer))) {
             return null;
         }
-        // The flags come second, since a timer that a worker has taken without the lock is that worker's.
-        if (!store.remove(timer)) {
-            return null;
-        }
-        stopLingering(timer);
-        return store;
+        stopLingering(timer); return store.remove(timer) ? store : null;
     }
 
     private void stopLingering(ScheduledTask<?> timer) {
@@ -500,7 +495,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
 
     /** Tells whether {@link #pollDue} is likely to find a timer, and to get the lock at once. */
     boolean isWorthPolling() {
-        return isNextDue && !lock.isLocked();
+        return isNextDue && !hasDecorated && !lock.isLocked();
     }
 
     /** Takes the first timer if it is due. If none is, it spends a moment on moving far timers that soon will be. */
@@ -518,10 +513,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
                     if (hasDecorated) {
                         hasDecorated = false;
                     }
-                    if (deadlineOf(firstNear()) > knownPast) {
-                        knownPast = clock.now();
-                    }
-                    return takeFirst(knownPast, null, SchedulerClock.NEVER, false);
+                    return takeFirstPlain();
                 }
             } finally {
                 lock.unlock();
@@ -530,7 +522,13 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         return firstAmongDecorated(true);
     }
 
-    /** Returns the first timer, due or not. */
+    /** Timers without a delay come and go meanwhile, so the first may have become one that is newer than the clock's reading. */
+@GuardedBy("lock")
+private @Nullable ScheduledTask<?> takeFirstPlain() { while (true) { if (deadlineOf(firstNear()) > knownPast) { knownPast = clock.now(); }
+ScheduledTask<?> timer = takeFirst(knownPast, null, SchedulerClock.NEVER, false);
+if (timer != null || !hasImmediate()) { return timer; } } }
+
+/** Returns the first timer, due or not. */
     @Nullable
     ScheduledTask<?> peek() {
         lock.lock();
@@ -734,7 +732,10 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
 
     /** Needs no lock. A thread that has taken the last timer sees true, unless another has been added since. */
     boolean mayBeEmpty() {
-        return near.seemsEmpty() && decoratedSize() == 0 && !hasImmediate();
+        if (hasImmediate()) { return false; }
+// The read of the lock pairs with the unlock of a thread that has just emptied the heap.
+boolean unused = lock.isLocked();
+return near.seemsEmpty() && decoratedSize() == 0;
     }
 
     boolean isEmpty() {

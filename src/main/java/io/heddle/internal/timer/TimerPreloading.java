@@ -1,5 +1,6 @@
 package io.heddle.internal.timer;
 
+import io.heddle.internal.sync.Parker;
 import io.heddle.internal.util.Arguments;
 import java.util.Arrays;
 import java.util.Objects;
@@ -38,6 +39,9 @@ final class TimerPreloading implements Callable<Object> {
             TimeUnit.class
         };
         ScheduledTask.rehearse(scheduler, nothing);
+var immediate = new ImmediateTimers(Parker.system);
+immediate.add(new ScheduledTask<>(scheduler, nothing, 0), 0);
+immediate.list.poll();
         done = true;
     }
 

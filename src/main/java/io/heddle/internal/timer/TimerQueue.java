@@ -335,8 +335,8 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     private @Nullable ScheduledTask<?> find(Object entry) {
         ScheduledTask<?> own = asOwnTimer(entry);
         if (own != null) {
-            if (!own.isDecorated() && own.store != null) {
-                return own;
+            ScheduledTask.Store store = own.store;
+if (!own.isDecorated() && store != null && store.stillHolds(own)) { return own;
             }
             return holdsOwnTimersAsEntries ? pending.findDecorated(own) : null;
         }

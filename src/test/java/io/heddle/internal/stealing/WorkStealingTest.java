@@ -1,6 +1,9 @@
 package io.heddle.internal.stealing;
 
+import io.heddle.testing.ManualClock;
+import io.heddle.internal.queue.WorkQueue;
 import static io.heddle.testing.Waits.await;
+import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitTermination;
 import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
@@ -14,14 +17,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutorBuilder;
 import io.heddle.Share;
-import io.heddle.internal.queue.WorkQueue;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
-import io.heddle.testing.ManualClock;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Waits;
 import io.heddle.testing.builder.BuilderFixture;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -203,25 +205,16 @@ class WorkStealingTest extends BuilderFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 4})
-    void aTreeOfTasksFitsInACapacityFarBelowItsWidth(int size) {
-        var pool = stealing(options -> options.threads(size));
-        var leaves = new CountDownLatch(1 << 17);
+    @CsvSource({"1, false", "1, true", "4, false", "4, true"})
+void aTreeOfTasksFitsInACapacityFarBelowItsWidth(int size, boolean leavesHaveFollowUps) { var pool = stealing(options -> options.threads(size).queueCapacity(2_000)); var leaves = new CountDownLatch(1 << 18);
 
-        split(pool, 17, leaves);
+split(pool, 18, leavesHaveFollowUps ? () -> pool.execute(leaves::countDown) : leaves::countDown);
 
         await(leaves);
         assertThat(pool.stats().rejected()).isZero();
     }
 
-    private static void split(Executor pool, int levels, CountDownLatch leaves) {
-        if (levels == 0) {
-            leaves.countDown();
-            return;
-        }
-        pool.execute(() -> split(pool, levels - 1, leaves));
-        pool.execute(() -> split(pool, levels - 1, leaves));
-    }
+    private static void split(Executor pool, int levels, Runnable leaf) { if (levels == 0) { leaf.run(); return; } pool.execute(() -> split(pool, levels - 1, leaf)); pool.execute(() -> split(pool, levels - 1, leaf)); }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 7, 100, 5_000})
@@ -353,5 +346,95 @@ class WorkStealingTest extends BuilderFixture {
         assertThatThrownBy(stealing(builder -> {})::lane)
                 .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessageContainingAll("orders", "workStealing", "lane()");
+    }
+
+    /** Stealing passes over a lone task, and always ends at the queue that has the backlog. */
+    @Test
+    void aBacklogOfTasksWithFollowUpsDoesNotStarveALoneTask() throws InterruptedException {
+        var clock = new ManualClock(0);
+        var queue = new StealingQueue(1_000, 4, clock);
+        Runnable outside = new Probe();
+        Runnable followUp = new Probe();
+        Runnable lone = new Probe();
+        cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer)).result();
+        WorkQueue.Taker busyWorker = becomeWorker(queue);
+        queue.offer(followUp);
+        cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone)).result();
+
+        List<Runnable> taken = cleanup.inBackground(() -> {
+                    WorkQueue.Taker worker = becomeWorker(queue);
+                    List<Runnable> tasks = new ArrayList<>();
+                    for (int step = 0; step < 10; step++) {
+                        clock.advance(Duration.ofMillis(1));
+                        queue.restore(queue.queues.all()[1], followUp);
+                        tasks.add(worker.pollNow());
+                        queue.queues.all()[1].list.poll();
+                    }
+                    return tasks;
+                })
+                .result();
+
+        assertThat(taken).contains(lone);
+        busyWorker.close();
+    }
+
+    private static WorkQueue.Taker becomeWorker(StealingQueue queue) throws InterruptedException {
+        WorkQueue.Taker worker = queue.newTaker();
+        worker.take();
+        return worker;
+    }
+
+    @Test
+    void aTaskThatATargetRefusesStaysQueued() {
+        var pool = stealing(options -> options.threads(1));
+        var task = new Probe();
+        Gate gate = submitFromABlockedWorker(pool, List.of(task));
+
+        assertThatThrownBy(() -> pool.getQueue().drainTo(List.of())).isInstanceOf(UnsupportedOperationException.class);
+
+        assertThat(pool.getQueue()).containsExactly(task);
+        gate.open();
+        awaitCompleted(pool, 2);
+    }
+
+    @Test
+    void oneFailedThreadStartDoesNotEndTheGrowthForABurst() {
+        var starts = new AtomicInteger();
+        var pool = cleanup.manage(HeddleExecutor.builder(name())
+                .threads(8)
+                .workStealing()
+                .threadFactory(worker -> starts.incrementAndGet() == 3 ? null : threads.newThread(worker))
+                .build());
+        pool.prestartCoreThread();
+        pool.prestartCoreThread();
+        threads.alive().forEach(Waits::awaitParked);
+
+        occupy(pool, 8);
+
+        assertThat(starts).hasValue(9);
+    }
+
+    @Test
+    void aPoolThatPredictsWaitsStartsSlowTasksInTheOrderOfArrival() throws InterruptedException {
+        var clock = new ManualClock(0);
+        var queue = new StealingQueue(1_000, 4, clock);
+        queue.keepRoughlyInOrder();
+        cleanup.runInBackground(() -> queue.offer(new Probe())).result();
+        WorkQueue.Taker worker = becomeWorker(queue);
+        List<Probe> tasks = probes(120);
+        for (int index = 0; index < tasks.size(); index++) {
+            Probe task = tasks.get(index);
+            clock.advance(Duration.ofMillis(1));
+            if (index % 10 < 7) {
+                queue.offer(task);
+            } else {
+                cleanup.runInBackground(() -> queue.offer(task)).result();
+            }
+        }
+
+        for (Probe task : tasks) {
+            clock.advance(Duration.ofMillis(1));
+            assertThat(worker.pollNow()).isSameAs(task);
+        }
     }
 }
