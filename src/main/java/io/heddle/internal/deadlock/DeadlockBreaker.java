@@ -99,7 +99,7 @@ public final class DeadlockBreaker extends Patrol {
 
     @Override
     public void taskQueued(Runnable entry) {
-        if (queue.keepsSubmissionsApart() && !hasHadSpare && isRunning()) {
+        if (!queue.mayHideSubtask(isRunning()) && !hasHadSpare) {
             return;
         }
         try {

@@ -28,7 +28,8 @@ public final class Consumers<E> {
     private final Parker parker;
     private final Waiters waiters;
     private final LateWakeUps lateWakeUps;
-    private final Spinner spinner;
+    private final QuickWakeUps quickWakeUps;
+private final Spinner spinner;
     private final ShortPark shortPark;
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
@@ -39,7 +40,8 @@ public final class Consumers<E> {
         this.elements = elements;
         this.parker = parker;
         lateWakeUps = new LateWakeUps(elements, parker, Processors.COUNT);
-        waiters = Waiters.newestFirst(parker, lateWakeUps);
+        quickWakeUps = new QuickWakeUps(elements, parker, Processors.COUNT);
+waiters = Waiters.newestFirst(parker, lateWakeUps);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
     }
@@ -92,7 +94,8 @@ public final class Consumers<E> {
                 }
                 if (result == null) {
                     if (waiters.sleepUnless(unattended, remaining)) {
-                        lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
+                        quickWakeUps.consumerRuns();
+lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
                     }
                 } else if (shouldStepAside(search, remaining)) {
                     stepAside(search, nanos, deadline);
@@ -102,9 +105,10 @@ public final class Consumers<E> {
                 }
             }
         } finally {
-            waiters.stopSearching(unattended);
-        }
-    }
+            waiters.stopSearching(unattended); wakeMoreIfQuick(); } }
+
+/** Two at most, since this thread has its own element to see to. */
+private void wakeMoreIfQuick() { long wanted = quickWakeUps.wanted(); if (wanted > 1 && !watching.get() && waiters.wakeOneIfBelow(wanted)) { waiters.wakeOneIfBelow(wanted); } }
 
     /** Returns false if another thread is spinning. */
     private boolean spin(long limitNanos) {

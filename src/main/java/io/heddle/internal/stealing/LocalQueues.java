@@ -27,6 +27,9 @@ boolean keepsOrder;
     /** Set by a worker that has got no queue of its own, before its first task. Plain, and pairs with nothing: it matters only to that worker. */
     boolean hasWorkerWithoutQueue;
 
+/** Set with the first task of each worker's queue. Plain, and pairs with the monitor, under which that queue is passed on. */
+boolean hasWorkerSubmitted;
+
     private final int segmentLength;
     private final Parker parker;
 
@@ -118,7 +121,7 @@ boolean keepsOrder;
 long departures() { long departures = 0; for (LocalQueue queue : all) { departures += queue.list.departures(); } return departures; }
 
 /** It is exact while no task can arrive. Otherwise the arrivals are read first, so that it is not overstated. */
-long size() {
+@Override public long size() {
         return Math.max(arrivals() - departures(), 0);
     }
 

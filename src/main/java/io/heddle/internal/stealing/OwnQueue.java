@@ -56,8 +56,7 @@ private int turnsUntilVisit;
     long taskEnded() {
         long back = back();
         long submitted = back - firstSubmission;
-        firstSubmission = back;
-        length += submitted;
+        if (submitted != 0) { firstSubmission = back; length += submitted; }
         return submitted;
     }
 

@@ -73,9 +73,7 @@ public WorkQueue.Taker newTaker() {
 void restore(LocalQueue queue, Runnable task) { capacity.offerBefore(queue, task, Long.MAX_VALUE); announce(queue); }
 
     private boolean announceOwn(@Nullable OwnQueue own, LocalQueue queue) {
-        if (own != null) {
-            own.findBack();
-        }
+        if (own != null) { own.findBack(); if (!queues.hasWorkerSubmitted) { queues.hasWorkerSubmitted = true; } }
         return announce(queue);
     }
 

@@ -76,7 +76,5 @@ public final class StealingWorkQueue extends BlockingWorkQueue {
     }
 
     @Override
-    public boolean keepsSubmissionsApart() {
-        return !tasks.queues.hasWorkerWithoutQueue;
-    }
+    public boolean mayHideSubtask(boolean isWatched) { return tasks.queues.hasWorkerWithoutQueue || (!isWatched && tasks.queues.hasWorkerSubmitted); }
 }

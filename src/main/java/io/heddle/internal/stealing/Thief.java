@@ -118,9 +118,9 @@ private void visit(LocalQueue queue) { visited = queue; visitBookmark.clear(); t
 
     /** Tries each queue once, from the one that it is visiting. It leaves lone tasks alone. */
     private @Nullable Runnable steal() {
-        LocalQueue[] all = queues.all();
-        Runnable task = pollVisited();
-        for (int left = all.length; task == null && left > 0; left--) {
+        Runnable task = pollVisited(); return task != null ? task : stealElsewhere(); }
+
+private @Nullable Runnable stealElsewhere() { LocalQueue[] all = queues.all(); Runnable task = null; for (int left = all.length; task == null && left > 0; left--) {
             visitNext(all);
             task = pollVisited();
         }

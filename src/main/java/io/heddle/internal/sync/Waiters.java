@@ -76,9 +76,10 @@ public final class Waiters {
     }
 
     /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
-    public boolean wakeOne() {
-        return lacksSearchers(1) && wakeIfSearchersBelow(1);
-    }
+    public boolean wakeOne() { return wakeOneIfBelow(1); }
+
+/** Makes one sleeper a searcher, if there are fewer searchers than wanted. Tells whether it did. */
+public boolean wakeOneIfBelow(long wanted) { return lacksSearchers(wanted) && wakeIfSearchersBelow(wanted); }
 
     public boolean hasSleeper() {
         return counts.get() >= SLEEPER;
@@ -146,10 +147,7 @@ public final class Waiters {
     /** Stops counting as a searcher, and wakes a sleeper if more is available than the other searchers can take. */
     public void stopSearching(LongSupplier available) {
         if (counts.addAndGet(-SEARCHER) >= SLEEPER) {
-            long wanted = available.getAsLong();
-            if (lacksSearchers(wanted)) {
-                wakeIfSearchersBelow(wanted);
-            }
+            wakeOneIfBelow(available.getAsLong());
         }
     }
 
