@@ -15,7 +15,12 @@ jobs:
       matrix:
         # ARM orders memory more weakly than x86-64, so it shows races that x86-64 hides.
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
-        script: [.ci/run, .ci/full]
+        command:
+          - .ci/run
+          - .ci/full jcstress soak exhaustion
+          - .ci/full lincheck
+          - .ci/full faults
+          - .ci/full jdk25 diagnosis frameworks kafka spring-boot-3 spring-boot-4 boot-lines
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
@@ -27,4 +32,4 @@ jobs:
             25
             17
           cache: maven
-      - run: ${{ matrix.script }}
+      - run: ${{ matrix.command }}

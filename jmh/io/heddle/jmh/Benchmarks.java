@@ -43,6 +43,10 @@ public final class Benchmarks {
     }
 
     public static void main(String[] args) throws Exception {
+        if (List.of(args).equals(List.of(ScalingSweep.ARGUMENT))) {
+            ScalingSweep.run();
+            return;
+        }
         CommandLineOptions arguments = new CommandLineOptions(args);
         if (asksOnlyForInformation(arguments)) {
             Main.main(args);
@@ -83,6 +87,7 @@ public final class Benchmarks {
         List<String> names =
                 BenchmarkList.defaultList().find(log, arguments.getIncludes(), arguments.getExcludes()).stream()
                         .map(BenchmarkListEntry::getUsername)
+                        .filter(name -> !name.startsWith(Scaling.class.getName() + "."))
                         .distinct()
                         .sorted()
                         .toList();

@@ -10,8 +10,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** The time from an idle pool to one whose every worker is inside a task that blocks. Releasing them is not timed. */
+@Warmup(iterations = 3, time = 1)
 public class BlockingTasks extends PoolBenchmark {
     private static final int TASKS = 32;
 

@@ -19,6 +19,11 @@ record ExecutorTimers(ScheduledExecutorService executor) implements Timers {
     }
 
     @Override
+    public void submit(Runnable task) {
+        Future<?> unused = executor.submit(task);
+    }
+
+    @Override
     public Object schedule(TimerAction action, long delayNanos) {
         return executor.schedule(action, delayNanos, TimeUnit.NANOSECONDS);
     }

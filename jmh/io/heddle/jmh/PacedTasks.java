@@ -4,6 +4,7 @@ import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * What a task costs in CPU time when a large pool is mostly idle. The producer's time counts too, because it pays for
@@ -11,6 +12,7 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
  *
  * <p>JMH's own score only confirms the pace.
  */
+@Warmup(iterations = 4, time = 1, timeUnit = TimeUnit.SECONDS)
 public class PacedTasks extends PoolBenchmark {
     private static final int TASKS = 500;
     private static final int TASKS_PER_SECOND = 5_000;

@@ -3,15 +3,12 @@ package io.heddle.jmh;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** {@link CompletableFuture} pipelines, each of whose stages is a task that the stage before it submits. */
-@Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
-public class Pipelines extends PoolBenchmark {
+public class Pipelines extends FloodBenchmark {
     private static final int PIPELINES = 1_000;
     private static final int STAGES = 8;
     private static final int LOOPS = 64;

@@ -1,15 +1,12 @@
 package io.heddle.jmh;
 
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** Divide and conquer without waiting: each task submits two, and the second of them to end reports for their parent. */
-@Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
-public class TaskTree extends PoolBenchmark {
+public class TaskTree extends FloodBenchmark {
     private static final int LEVELS = 16;
 
     private final Semaphore finished = new Semaphore(0);

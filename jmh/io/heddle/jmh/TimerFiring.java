@@ -15,8 +15,8 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>No scheduler can do that in under a second, so the elapsed time shows only which of them fall behind. The CPU time
  * of the producer and the scheduler's threads shows what the timers cost.
  */
-@Warmup(iterations = 1, time = 100, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 2, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 2, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 4, time = 100, timeUnit = TimeUnit.MILLISECONDS)
 public class TimerFiring extends SchedulerBenchmark {
     private static final int TIMERS = 1_000_000;
     private static final long LONGEST_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);

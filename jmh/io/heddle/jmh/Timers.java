@@ -7,6 +7,11 @@ interface Timers extends Executor {
     /** Returns the scheduler's own handle, unwrapped, for {@link #cancel}. */
     Object schedule(TimerAction action, long delayNanos);
 
+    /** Like {@code execute}, but makes the future that a caller could wait for, if that is another call. */
+    default void submit(Runnable task) {
+        execute(task);
+    }
+
     /** Returns whether the timer was still pending. */
     boolean cancel(Object handle);
 

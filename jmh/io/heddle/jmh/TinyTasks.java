@@ -1,15 +1,12 @@
 package io.heddle.jmh;
 
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Threads;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** Floods of empty tasks, where the pool's own cost is all that there is to measure. */
 @OperationsPerInvocation(TinyTaskProducer.TASKS)
-@Warmup(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
-public class TinyTasks extends PoolBenchmark {
+public class TinyTasks extends FloodBenchmark {
     @Benchmark
     @Workload(title = "Tiny tasks, 1 producer, 2 workers", headline = "Tiny tasks, 1 producer, 2 workers", workers = 2)
     public void oneProducer(TinyTaskProducer producer) throws InterruptedException {

@@ -5,8 +5,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** What the engine costs without its queue: both pools run over a {@link LinkedBlockingQueue}. */
+@Warmup(iterations = 2, time = 1)
 public class UsersQueue extends ExecutorBenchmark {
     @Param
     public Engine pool;

@@ -49,7 +49,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */
 public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
-    private final Deferred<PoolParts> deferred;
+    private final Profile profile;
+private final Deferred<PoolParts> deferred;
 
     private volatile ThreadFactory threadFactory;
 
@@ -164,7 +165,8 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
         Arguments.notNull(handler, "handler");
         var member = new PoolRegistry.Member(this);
         var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY, Parker.system.nanoTime(), member);
-        deferred = new Deferred<>() {
+        this.profile = profile;
+deferred = new Deferred<>() {
             @Override
             protected PoolParts make() {
                 return new PoolParts(host, profile, new PoolState(), queue, limits, handler);
@@ -377,8 +379,7 @@ public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements Hed
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
-        parts().toConfigure();
-        this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
+        profile.checkConfigurable(); this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
     @Override

@@ -131,7 +131,7 @@ final class BlockedTask {
         }
         subtasks.addAll(Subtask.stillQueued(entries, queue));
         latestKnown = latest;
-listedUpTo = position;
+        listedUpTo = position;
         rescue = null;
     }
 }

@@ -22,7 +22,9 @@ public final class StealingProfile extends GrowFirstProfile {
     public void addListeners(PoolListeners listeners, EngineParts engine) {
         super.addListeners(listeners, engine);
         listeners.add(new GrowthByWorkers(tasks, engine.state(), engine.sizing(), engine.workers()));
-        if (options.deadlineNanos() != Parker.FOREVER || options.maxQueueWaitNanos() != Parker.FOREVER) { tasks.keepRoughlyInOrder(); }
+        if (options.deadlineNanos() != Parker.FOREVER || options.maxQueueWaitNanos() != Parker.FOREVER) {
+            tasks.keepRoughlyInOrder();
+        }
     }
 
     @Override

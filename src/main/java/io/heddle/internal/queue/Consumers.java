@@ -29,7 +29,7 @@ public final class Consumers<E> {
     private final Waiters waiters;
     private final LateWakeUps lateWakeUps;
     private final QuickWakeUps quickWakeUps;
-private final Spinner spinner;
+    private final Spinner spinner;
     private final ShortPark shortPark;
     private final AtomicBoolean spinning = new AtomicBoolean();
     private final AtomicBoolean watching = new AtomicBoolean();
@@ -41,7 +41,7 @@ private final Spinner spinner;
         this.parker = parker;
         lateWakeUps = new LateWakeUps(elements, parker, Processors.COUNT);
         quickWakeUps = new QuickWakeUps(elements, parker, Processors.COUNT);
-waiters = Waiters.newestFirst(parker, lateWakeUps);
+        waiters = Waiters.newestFirst(parker, lateWakeUps);
         spinner = new Spinner(parker);
         shortPark = new ShortPark(parker);
     }
@@ -95,7 +95,7 @@ waiters = Waiters.newestFirst(parker, lateWakeUps);
                 if (result == null) {
                     if (waiters.sleepUnless(unattended, remaining)) {
                         quickWakeUps.consumerRuns();
-lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
+                        lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
                     }
                 } else if (shouldStepAside(search, remaining)) {
                     stepAside(search, nanos, deadline);
@@ -105,10 +105,18 @@ lateWakeUps.pauseIfProcessorsAreBusy(parker.remaining(nanos, deadline));
                 }
             }
         } finally {
-            waiters.stopSearching(unattended); wakeMoreIfQuick(); } }
+            waiters.stopSearching(unattended);
+            wakeMoreIfQuick();
+        }
+    }
 
-/** Two at most, since this thread has its own element to see to. */
-private void wakeMoreIfQuick() { long wanted = quickWakeUps.wanted(); if (wanted > 1 && !watching.get() && waiters.wakeOneIfBelow(wanted)) { waiters.wakeOneIfBelow(wanted); } }
+    /** Two at most, since this thread has its own element to see to. */
+    private void wakeMoreIfQuick() {
+        long wanted = quickWakeUps.wanted();
+        if (wanted > 1 && !watching.get() && waiters.wakeOneIfBelow(wanted)) {
+            waiters.wakeOneIfBelow(wanted);
+        }
+    }
 
     /** Returns false if another thread is spinning. */
     private boolean spin(long limitNanos) {

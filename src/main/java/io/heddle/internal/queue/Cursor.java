@@ -22,9 +22,12 @@ public final class Cursor<E> {
     }
 
     /** Goes back to the front. */
-public void restart() { segment = list.head(); nextPosition = 0; }
+    public void restart() {
+        segment = list.head();
+        nextPosition = 0;
+    }
 
-/** Moves to the next element and returns it, or returns null at the back. */
+    /** Moves to the next element and returns it, or returns null at the back. */
     public @Nullable E advance() {
         while (true) {
             for (int index = segment.indexOf(nextPosition); index < segment.length(); index++) {

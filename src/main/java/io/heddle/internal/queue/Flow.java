@@ -4,7 +4,7 @@ package io.heddle.internal.queue;
 public interface Flow {
     boolean isEmpty();
 
-long size();
+    long size();
 
     /** Returns a recent count of the elements that were taken, for telling how fast that happens. */
     long approximateFront();

@@ -30,7 +30,11 @@ final class QuickWakeUps {
     }
 
     /** Called by a consumer that has been woken. */
-    void consumerRuns() { if (elements.size() < 2) { atOnce = 1; return; }
+    void consumerRuns() {
+        if (elements.size() < 2) {
+            atOnce = 1;
+            return;
+        }
         long now = parker.nanoTime();
         long front = elements.approximateFront();
         boolean isQuick = now - latestRun < QUICK_NANOS && front - latestFront <= MOST_TAKEN_BETWEEN;

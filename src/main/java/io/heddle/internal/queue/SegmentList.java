@@ -500,7 +500,8 @@ public final class SegmentList<E> implements Flow {
     }
 
     /** Returns the size: exact unless both ends keep moving, and then never above a size that the list has had. */
-    @Override public long size() {
+    @Override
+    public long size() {
         long size = 0;
         long departures = departures();
         for (int attempt = 0; attempt < SIZE_ATTEMPTS; attempt++) {

@@ -119,7 +119,9 @@ public interface WorkQueue {
      * Tells a thread that has just queued an entry whether a watch for deadlocks has to find out if it is a worker. It need not if
      * no worker has submitted anything, or if the watch is running and the worker has {@link Taker#ownSubmissions}.
      */
-    default boolean mayHideSubtask(boolean isWatched) { return true; }
+    default boolean mayHideSubtask(boolean isWatched) {
+        return true;
+    }
 
     /** Tells whether the queue may hold entries that wrap their tasks, whatever the pool's own options. */
     default boolean wrapsTasks() {

@@ -1,7 +1,7 @@
 package io.heddle.internal.stealing;
 
-import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.PoolListener;
+import io.heddle.internal.engine.PoolState;
 import io.heddle.internal.engine.SizingPolicy;
 import io.heddle.internal.engine.WorkerSet;
 import io.heddle.internal.util.Failures;
@@ -13,14 +13,15 @@ import io.heddle.internal.util.Failures;
  */
 public final class GrowthByWorkers implements PoolListener {
     /** One start stands for a whole burst of submissions, each of which would have tried. */
-private static final int MOST_ATTEMPTS = 3;
+    private static final int MOST_ATTEMPTS = 3;
 
-private final StealingQueue queue;
-private final PoolState state;
+    private final StealingQueue queue;
+    private final PoolState state;
     private final SizingPolicy sizing;
     private final WorkerSet workers;
 
-    public GrowthByWorkers(StealingQueue queue, PoolState state, SizingPolicy sizing, WorkerSet workers) { this.state = state;
+    public GrowthByWorkers(StealingQueue queue, PoolState state, SizingPolicy sizing, WorkerSet workers) {
+        this.state = state;
         this.queue = queue;
         this.sizing = sizing;
         this.workers = workers;

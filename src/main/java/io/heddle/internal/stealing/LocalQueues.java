@@ -21,14 +21,14 @@ final class LocalQueues implements Flow {
     final ArrivalTimes arrivalTimes;
     final OwnQueues byWorker = new OwnQueues();
 
-/** See {@link StealingQueue#keepRoughlyInOrder}. Set before any worker starts. */
-boolean keepsOrder;
+    /** See {@link StealingQueue#keepRoughlyInOrder}. Set before any worker starts. */
+    boolean keepsOrder;
 
     /** Set by a worker that has got no queue of its own, before its first task. Plain, and pairs with nothing: it matters only to that worker. */
     boolean hasWorkerWithoutQueue;
 
-/** Set with the first task of each worker's queue. Plain, and pairs with the monitor, under which that queue is passed on. */
-boolean hasWorkerSubmitted;
+    /** Set with the first task of each worker's queue. Plain, and pairs with the monitor, under which that queue is passed on. */
+    boolean hasWorkerSubmitted;
 
     private final int segmentLength;
     private final Parker parker;
@@ -116,12 +116,25 @@ boolean hasWorkerSubmitted;
         return taken;
     }
 
-    long arrivals() { long arrivals = 0; for (LocalQueue queue : all) { arrivals += queue.list.arrivals(); } return arrivals; }
+    long arrivals() {
+        long arrivals = 0;
+        for (LocalQueue queue : all) {
+            arrivals += queue.list.arrivals();
+        }
+        return arrivals;
+    }
 
-long departures() { long departures = 0; for (LocalQueue queue : all) { departures += queue.list.departures(); } return departures; }
+    long departures() {
+        long departures = 0;
+        for (LocalQueue queue : all) {
+            departures += queue.list.departures();
+        }
+        return departures;
+    }
 
-/** It is exact while no task can arrive. Otherwise the arrivals are read first, so that it is not overstated. */
-@Override public long size() {
+    /** It is exact while no task can arrive. Otherwise the arrivals are read first, so that it is not overstated. */
+    @Override
+    public long size() {
         return Math.max(arrivals() - departures(), 0);
     }
 

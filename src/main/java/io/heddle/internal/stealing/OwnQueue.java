@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
     private static final int LONGEST_IN_ORDER = 32;
     private static final int USUAL_NEWEST_IN_A_ROW = 256;
-private static final int MOST_TURNS_BETWEEN_VISITS = 256;
+    private static final int MOST_TURNS_BETWEEN_VISITS = 256;
 
     final LocalQueue queue;
-private final long longestInOrder;
+    private final long longestInOrder;
     final int threadId = (int) Thread.currentThread().getId();
 
     /** Null once the worker has left. Plain, and pairs with nothing: any other thread only finds that it is not its own. */
@@ -35,18 +35,22 @@ private final long longestInOrder;
     private long length;
 
     private long newestInARow;
-private boolean hasTurnEnded;
+    private boolean hasTurnEnded;
 
-// These start again whenever the queue is short.
-private long leastNewestInARow;
-private long greatestLength;
-private boolean hasBranched;
-private int turnsBetweenVisits;
-private int turnsUntilVisit;
+    // These start again whenever the queue is short.
+    private long leastNewestInARow;
+    private long greatestLength;
+    private boolean hasBranched;
+    private int turnsBetweenVisits;
+    private int turnsUntilVisit;
 
-    static OwnQueue padded(LocalQueue queue, boolean keepsOrder) { return new Padded(queue, keepsOrder); }
+    static OwnQueue padded(LocalQueue queue, boolean keepsOrder) {
+        return new Padded(queue, keepsOrder);
+    }
 
-    private OwnQueue(LocalQueue queue, boolean keepsOrder) { super(queue.list); longestInOrder = keepsOrder ? Long.MAX_VALUE : LONGEST_IN_ORDER;
+    private OwnQueue(LocalQueue queue, boolean keepsOrder) {
+        super(queue.list);
+        longestInOrder = keepsOrder ? Long.MAX_VALUE : LONGEST_IN_ORDER;
         this.queue = queue;
         firstSubmission = back();
         length = queue.list.sizeAtMost();
@@ -56,20 +60,33 @@ private int turnsUntilVisit;
     long taskEnded() {
         long back = back();
         long submitted = back - firstSubmission;
-        if (submitted != 0) { firstSubmission = back; length += submitted; }
+        if (submitted != 0) {
+            firstSubmission = back;
+            length += submitted;
+        }
         return submitted;
     }
 
-    boolean expectsTasks() { return length > 0; }
+    boolean expectsTasks() {
+        return length > 0;
+    }
 
-/** Returns whether the worker may visit another queue in the next turn. */
-boolean turnEnded() { hasTurnEnded = true;
-if (length <= longestInOrder) { turnsBetweenVisits = 0; turnsUntilVisit = 0; }
-turnsUntilVisit = Math.max(turnsUntilVisit - 1, 0);
-return turnsUntilVisit == 0; }
+    /** Returns whether the worker may visit another queue in the next turn. */
+    boolean turnEnded() {
+        hasTurnEnded = true;
+        if (length <= longestInOrder) {
+            turnsBetweenVisits = 0;
+            turnsUntilVisit = 0;
+        }
+        turnsUntilVisit = Math.max(turnsUntilVisit - 1, 0);
+        return turnsUntilVisit == 0;
+    }
 
-/** Call this when a task that a visit had put first has submitted several. That has begun another branch too. */
-void visitBranched() { turnsBetweenVisits = Math.min(2 * turnsBetweenVisits + 1, MOST_TURNS_BETWEEN_VISITS); turnsUntilVisit = turnsBetweenVisits; }
+    /** Call this when a task that a visit had put first has submitted several. That has begun another branch too. */
+    void visitBranched() {
+        turnsBetweenVisits = Math.min(2 * turnsBetweenVisits + 1, MOST_TURNS_BETWEEN_VISITS);
+        turnsUntilVisit = turnsBetweenVisits;
+    }
 
     /** Takes what {@link #taskEnded} has returned. */
     @Nullable
@@ -78,7 +95,12 @@ void visitBranched() { turnsBetweenVisits = Math.min(2 * turnsBetweenVisits + 1,
             return null;
         }
         Runnable task = null;
-if (length > longestInOrder) { task = takesOldest(submitted) ? null : pollNewest(); } else if (greatestLength > 0) { greatestLength = 0; leastNewestInARow = 0; }
+        if (length > longestInOrder) {
+            task = takesOldest(submitted) ? null : pollNewest();
+        } else if (greatestLength > 0) {
+            greatestLength = 0;
+            leastNewestInARow = 0;
+        }
         if (task == null) {
             task = pollOldest();
         }
@@ -118,6 +140,8 @@ if (length > longestInOrder) { task = takesOldest(submitted) ? null : pollNewest
         private long after1, after2, after3, after4, after5, after6, after7, after8;
         private long after9, after10, after11, after12, after13, after14, after15;
 
-        Padded(LocalQueue queue, boolean keepsOrder) { super(queue, keepsOrder); }
+        Padded(LocalQueue queue, boolean keepsOrder) {
+            super(queue, keepsOrder);
+        }
     }
 }

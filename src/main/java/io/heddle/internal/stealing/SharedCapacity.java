@@ -3,7 +3,6 @@ package io.heddle.internal.stealing;
 import io.heddle.internal.queue.SegmentList;
 import io.heddle.internal.util.GuardedBy;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 
 /**
  * Holds all the queues together to one exact capacity, although a submitter usually writes nothing but its own queue.
@@ -64,7 +63,9 @@ final class SharedCapacity {
     }
 
     /** Adds the task whatever the capacity, unless the queues have had so many arrivals. No other task arrives in between. */
-synchronized boolean offerBefore(LocalQueue queue, Runnable task, long arrivalLimit) { takeBackAllowances(); return queues.arrivals() < arrivalLimit && queue.list.offer(task, Long.MAX_VALUE, Long.MAX_VALUE);
+    synchronized boolean offerBefore(LocalQueue queue, Runnable task, long arrivalLimit) {
+        takeBackAllowances();
+        return queues.arrivals() < arrivalLimit && queue.list.offer(task, Long.MAX_VALUE, Long.MAX_VALUE);
     }
 
     @GuardedBy("this")

@@ -12,7 +12,6 @@ import io.heddle.internal.util.StackRoom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +43,15 @@ public final class StealingQueue implements CountedQueue<Runnable> {
     }
 
     /**
- * Has each worker turn to the oldest task of all at each turn, for a pool that predicts waits from the order of arrival. Call this
- * before any worker starts.
- */
-public void keepRoughlyInOrder() { queues.keepsOrder = true; queues.arrivalTimes.stampEveryArrival(); }
+     * Has each worker turn to the oldest task of all at each turn, for a pool that predicts waits from the order of arrival. Call this
+     * before any worker starts.
+     */
+    public void keepRoughlyInOrder() {
+        queues.keepsOrder = true;
+        queues.arrivalTimes.stampEveryArrival();
+    }
 
-public WorkQueue.Taker newTaker() {
+    public WorkQueue.Taker newTaker() {
         return new Thief(queues, idle, parker);
     }
 
@@ -67,13 +69,22 @@ public WorkQueue.Taker newTaker() {
         StackRoom.require();
         OwnQueue own = byWorker.ofCurrentThread();
         LocalQueue queue = own != null ? own.queue : queues.forOutsider();
-        return capacity.offerBefore(queue, task, arrivalLimit) && announceOwn(own, queue); }
+        return capacity.offerBefore(queue, task, arrivalLimit) && announceOwn(own, queue);
+    }
 
-/** Puts a task back that was taken from this queue. That seldom needs memory. */
-void restore(LocalQueue queue, Runnable task) { capacity.offerBefore(queue, task, Long.MAX_VALUE); announce(queue); }
+    /** Puts a task back that was taken from this queue. That seldom needs memory. */
+    void restore(LocalQueue queue, Runnable task) {
+        capacity.offerBefore(queue, task, Long.MAX_VALUE);
+        announce(queue);
+    }
 
     private boolean announceOwn(@Nullable OwnQueue own, LocalQueue queue) {
-        if (own != null) { own.findBack(); if (!queues.hasWorkerSubmitted) { queues.hasWorkerSubmitted = true; } }
+        if (own != null) {
+            own.findBack();
+            if (!queues.hasWorkerSubmitted) {
+                queues.hasWorkerSubmitted = true;
+            }
+        }
         return announce(queue);
     }
 
@@ -132,7 +143,8 @@ void restore(LocalQueue queue, Runnable task) { capacity.offerBefore(queue, task
     }
 
     @Override
-    public @Nullable Runnable withdrawFirstIf(Predicate<? super Runnable> kind, Predicate<? super Runnable> test) { StackRoom.require();
+    public @Nullable Runnable withdrawFirstIf(Predicate<? super Runnable> kind, Predicate<? super Runnable> test) {
+        StackRoom.require();
         for (LocalQueue queue : queues.all()) {
             Runnable task = new Cursor<>(queue.list).removeNextIf(kind, test);
             if (countIf(task != null)) {

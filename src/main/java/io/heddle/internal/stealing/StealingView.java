@@ -1,13 +1,11 @@
 package io.heddle.internal.stealing;
 
-import io.heddle.internal.engine.Backlog;
 import io.heddle.internal.queue.Cursor;
 import io.heddle.internal.queue.PollingQueue;
 import io.heddle.internal.queue.SegmentList;
 import io.heddle.internal.queue.Slot;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -26,7 +24,6 @@ public final class StealingView extends PollingQueue {
         queues = tasks.queues;
     }
 
-    
     @Override
     public int size() {
         return (int) Math.min(queues.size(), Integer.MAX_VALUE);
@@ -104,7 +101,12 @@ public final class StealingView extends PollingQueue {
     @Override
     public void clear() {
         StackRoom.require();
-for (LocalQueue queue : queues.all()) { long left = queue.list.sizeAtMost(); while (left > 0 && tasks.countIf(queue.list.poll() != null)) { left--; } }
+        for (LocalQueue queue : queues.all()) {
+            long left = queue.list.sizeAtMost();
+            while (left > 0 && tasks.countIf(queue.list.poll() != null)) {
+                left--;
+            }
+        }
     }
 
     @Override

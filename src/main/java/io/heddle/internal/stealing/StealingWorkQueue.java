@@ -76,5 +76,7 @@ public final class StealingWorkQueue extends BlockingWorkQueue {
     }
 
     @Override
-    public boolean mayHideSubtask(boolean isWatched) { return tasks.queues.hasWorkerWithoutQueue || (!isWatched && tasks.queues.hasWorkerSubmitted); }
+    public boolean mayHideSubtask(boolean isWatched) {
+        return tasks.queues.hasWorkerWithoutQueue || (!isWatched && tasks.queues.hasWorkerSubmitted);
+    }
 }

@@ -36,9 +36,9 @@ final class Thief implements WorkQueue.Taker, Search<Runnable> {
     private @Nullable LocalQueue visited;
     private int visitedIndex;
     /** Where the round of visits has got to. Stealing must not move it, or some queue might never be reached. */
-private int roundIndex;
+    private int roundIndex;
 
-private boolean visitComesFirst;
+    private boolean visitComesFirst;
     private boolean takesLoneTask;
 
     /** Where it has just lost a race. */
@@ -61,8 +61,15 @@ private boolean visitComesFirst;
         OwnQueue queue = own;
         long submitted = queue == null ? 0 : queue.taskEnded();
         boolean wasVisiting = visitComesFirst;
-if (wasVisiting && submitted > 0) { visitComesFirst = false; if (queue != null && submitted > 1) { queue.visitBranched(); } }
-if (turn.isOver()) { changeTurn(wasVisiting); }
+        if (wasVisiting && submitted > 0) {
+            visitComesFirst = false;
+            if (queue != null && submitted > 1) {
+                queue.visitBranched();
+            }
+        }
+        if (turn.isOver()) {
+            changeTurn(wasVisiting);
+        }
         Runnable task = visitComesFirst ? pollVisited() : null;
         if (task == null && queue != null) {
             task = queue.poll(submitted);
@@ -72,20 +79,32 @@ if (turn.isOver()) { changeTurn(wasVisiting); }
     }
 
     private void changeTurn(boolean wasVisiting) {
-boolean mayVisit = own == null ? hasWaited : own.turnEnded();
-visitComesFirst = mayVisit && (queues.keepsOrder ? visitOldestQueue() : !wasVisiting && visitNeglectedQueue()); }
+        boolean mayVisit = own == null ? hasWaited : own.turnEnded();
+        visitComesFirst = mayVisit && (queues.keepsOrder ? visitOldestQueue() : !wasVisiting && visitNeglectedQueue());
+    }
 
-    private boolean visitOldestQueue() { LocalQueue oldest = queues.oldest(); if (oldest == null || servesAsOwn(oldest)) { return false; } visit(oldest); takesLoneTask = true; return true; }
+    private boolean visitOldestQueue() {
+        LocalQueue oldest = queues.oldest();
+        if (oldest == null || servesAsOwn(oldest)) {
+            return false;
+        }
+        visit(oldest);
+        takesLoneTask = true;
+        return true;
+    }
 
-private boolean servesAsOwn(LocalQueue queue) { return own != null && own.queue == queue && own.expectsTasks(); }
+    private boolean servesAsOwn(LocalQueue queue) {
+        return own != null && own.queue == queue && own.expectsTasks();
+    }
 
     /** Looking at a queue that another worker is serving slows both down, so this gives up at the first of those. */
     private boolean visitNeglectedQueue() {
         LocalQueue[] all = queues.all();
         for (int left = all.length; left > 0; left--) {
             visitedIndex = roundIndex;
-LocalQueue queue = visitNext(all);
-roundIndex = visitedIndex; if (!servesAsOwn(queue) && !queue.list.isEmpty()) {
+            LocalQueue queue = visitNext(all);
+            roundIndex = visitedIndex;
+            if (!servesAsOwn(queue) && !queue.list.isEmpty()) {
                 takesLoneTask = queue.isForWorkers && !queue.hasMovedSinceLastVisit();
                 return takesLoneTask || !queue.isForWorkers;
             }
@@ -96,9 +115,15 @@ roundIndex = visitedIndex; if (!servesAsOwn(queue) && !queue.list.isEmpty()) {
     private LocalQueue visitNext(LocalQueue[] all) {
         visitedIndex = visitedIndex + 1 < all.length ? visitedIndex + 1 : 0;
         LocalQueue queue = all[visitedIndex];
-        visit(queue); return queue; }
+        visit(queue);
+        return queue;
+    }
 
-private void visit(LocalQueue queue) { visited = queue; visitBookmark.clear(); takesLoneTask = false; }
+    private void visit(LocalQueue queue) {
+        visited = queue;
+        visitBookmark.clear();
+        takesLoneTask = false;
+    }
 
     private @Nullable Runnable pollVisited() {
         LocalQueue queue = visited;
@@ -118,9 +143,14 @@ private void visit(LocalQueue queue) { visited = queue; visitBookmark.clear(); t
 
     /** Tries each queue once, from the one that it is visiting. It leaves lone tasks alone. */
     private @Nullable Runnable steal() {
-        Runnable task = pollVisited(); return task != null ? task : stealElsewhere(); }
+        Runnable task = pollVisited();
+        return task != null ? task : stealElsewhere();
+    }
 
-private @Nullable Runnable stealElsewhere() { LocalQueue[] all = queues.all(); Runnable task = null; for (int left = all.length; task == null && left > 0; left--) {
+    private @Nullable Runnable stealElsewhere() {
+        LocalQueue[] all = queues.all();
+        Runnable task = null;
+        for (int left = all.length; task == null && left > 0; left--) {
             visitNext(all);
             task = pollVisited();
         }
@@ -207,7 +237,9 @@ private @Nullable Runnable stealElsewhere() { LocalQueue[] all = queues.all(); R
             hasWaited = true;
             claimQueue();
         }
-        watched = null; turn.readClockSoon(); return idle.await(this, nanos);
+        watched = null;
+        turn.readClockSoon();
+        return idle.await(this, nanos);
     }
 
     private void claimQueue() {

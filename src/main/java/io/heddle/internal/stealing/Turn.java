@@ -33,11 +33,15 @@ final class Turn {
     }
 
     /** After a wait for work, the next tasks may be of another kind. */
-void readClockSoon() { tasksPerReading = 1; }
+    void readClockSoon() {
+        tasksPerReading = 1;
+    }
 
-private boolean isOverByTheClock() {
+    private boolean isOverByTheClock() {
         long now = parker.nanoTime();
-        tasksPerReading = now - latestReading < tasksPerReading * TINY_TASK_NANOS ? Math.min(2 * tasksPerReading, TASKS_PER_READING) : 1;
+        tasksPerReading = now - latestReading < tasksPerReading * TINY_TASK_NANOS
+                ? Math.min(2 * tasksPerReading, TASKS_PER_READING)
+                : 1;
         tasksSinceReading.setOpaque(0);
         latestReading = now;
         if (now - start < TURN_NANOS) {

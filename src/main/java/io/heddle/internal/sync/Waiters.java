@@ -76,10 +76,14 @@ public final class Waiters {
     }
 
     /** Makes one sleeper a searcher, unless there is a searcher already. Tells whether it did. */
-    public boolean wakeOne() { return wakeOneIfBelow(1); }
+    public boolean wakeOne() {
+        return wakeOneIfBelow(1);
+    }
 
-/** Makes one sleeper a searcher, if there are fewer searchers than wanted. Tells whether it did. */
-public boolean wakeOneIfBelow(long wanted) { return lacksSearchers(wanted) && wakeIfSearchersBelow(wanted); }
+    /** Makes one sleeper a searcher, if there are fewer searchers than wanted. Tells whether it did. */
+    public boolean wakeOneIfBelow(long wanted) {
+        return lacksSearchers(wanted) && wakeIfSearchersBelow(wanted);
+    }
 
     public boolean hasSleeper() {
         return counts.get() >= SLEEPER;

@@ -22,8 +22,8 @@ final class ImmediateTimers {
     final SegmentList<ScheduledTask<?>> list;
     final Saturation<ScheduledTask<?>> saturation;
 
-/** Made in advance, since a shutdown must need no memory. */
-private final Cursor<ScheduledTask<?>> cursor;
+    /** Made in advance, since a shutdown must need no memory. */
+    private final Cursor<ScheduledTask<?>> cursor;
 
     /** Opaque, and pairs with nothing. A race between submitters can only leave two timers of the same instant tied. */
     private final PaddedLong lastSequence = new PaddedLong();
@@ -31,7 +31,7 @@ private final Cursor<ScheduledTask<?>> cursor;
     ImmediateTimers(Parker parker) {
         list = new SegmentList<>(SegmentQueue.SEGMENT_LENGTH, new ArrivalTimes(parker));
         saturation = new Saturation<>(list, parker);
-cursor = new Cursor<>(list);
+        cursor = new Cursor<>(list);
     }
 
     long lastSequence() {
@@ -52,7 +52,8 @@ cursor = new Cursor<>(list);
     }
 
     /** The caller holds the main lock. */
-void copyTo(List<? super ScheduledTask<?>> target) { cursor.restart();
+    void copyTo(List<? super ScheduledTask<?>> target) {
+        cursor.restart();
         for (ScheduledTask<?> timer = cursor.advance(); timer != null; timer = cursor.advance()) {
             target.add(timer);
         }

@@ -444,7 +444,8 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(ScheduledTask.LINGERING) || tryLinger(timer))) {
             return null;
         }
-        stopLingering(timer); return store.remove(timer) ? store : null;
+        stopLingering(timer);
+        return store.remove(timer) ? store : null;
     }
 
     private void stopLingering(ScheduledTask<?> timer) {
@@ -523,12 +524,20 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     }
 
     /** Timers without a delay come and go meanwhile, so the first may have become one that is newer than the clock's reading. */
-@GuardedBy("lock")
-private @Nullable ScheduledTask<?> takeFirstPlain() { while (true) { if (deadlineOf(firstNear()) > knownPast) { knownPast = clock.now(); }
-ScheduledTask<?> timer = takeFirst(knownPast, null, SchedulerClock.NEVER, false);
-if (timer != null || !hasImmediate()) { return timer; } } }
+    @GuardedBy("lock")
+    private @Nullable ScheduledTask<?> takeFirstPlain() {
+        while (true) {
+            if (deadlineOf(firstNear()) > knownPast) {
+                knownPast = clock.now();
+            }
+            ScheduledTask<?> timer = takeFirst(knownPast, null, SchedulerClock.NEVER, false);
+            if (timer != null || !hasImmediate()) {
+                return timer;
+            }
+        }
+    }
 
-/** Returns the first timer, due or not. */
+    /** Returns the first timer, due or not. */
     @Nullable
     ScheduledTask<?> peek() {
         lock.lock();
@@ -732,10 +741,12 @@ if (timer != null || !hasImmediate()) { return timer; } } }
 
     /** Needs no lock. A thread that has taken the last timer sees true, unless another has been added since. */
     boolean mayBeEmpty() {
-        if (hasImmediate()) { return false; }
-// The read of the lock pairs with the unlock of a thread that has just emptied the heap.
-boolean unused = lock.isLocked();
-return near.seemsEmpty() && decoratedSize() == 0;
+        if (hasImmediate()) {
+            return false;
+        }
+        // The read of the lock pairs with the unlock of a thread that has just emptied the heap.
+        boolean unused = lock.isLocked();
+        return near.seemsEmpty() && decoratedSize() == 0;
     }
 
     boolean isEmpty() {

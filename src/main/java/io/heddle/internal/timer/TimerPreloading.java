@@ -39,9 +39,9 @@ final class TimerPreloading implements Callable<Object> {
             TimeUnit.class
         };
         ScheduledTask.rehearse(scheduler, nothing);
-var immediate = new ImmediateTimers(Parker.system);
-immediate.add(new ScheduledTask<>(scheduler, nothing, 0), 0);
-immediate.list.poll();
+        var immediate = new ImmediateTimers(Parker.system);
+        immediate.add(new ScheduledTask<>(scheduler, nothing, 0), 0);
+        immediate.list.poll();
         done = true;
     }
 

@@ -336,7 +336,8 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
         ScheduledTask<?> own = asOwnTimer(entry);
         if (own != null) {
             ScheduledTask.Store store = own.store;
-if (!own.isDecorated() && store != null && store.stillHolds(own)) { return own;
+            if (!own.isDecorated() && store != null && store.stillHolds(own)) {
+                return own;
             }
             return holdsOwnTimersAsEntries ? pending.findDecorated(own) : null;
         }

@@ -1,7 +1,5 @@
 package io.heddle.internal.stealing;
 
-import io.heddle.testing.ManualClock;
-import io.heddle.internal.queue.WorkQueue;
 import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitTermination;
@@ -17,8 +15,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutorBuilder;
 import io.heddle.Share;
+import io.heddle.internal.queue.WorkQueue;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
+import io.heddle.testing.ManualClock;
 import io.heddle.testing.Probe;
 import io.heddle.testing.Waits;
 import io.heddle.testing.builder.BuilderFixture;
@@ -206,15 +206,24 @@ class WorkStealingTest extends BuilderFixture {
 
     @ParameterizedTest
     @CsvSource({"1, false", "1, true", "4, false", "4, true"})
-void aTreeOfTasksFitsInACapacityFarBelowItsWidth(int size, boolean leavesHaveFollowUps) { var pool = stealing(options -> options.threads(size).queueCapacity(2_000)); var leaves = new CountDownLatch(1 << 18);
+    void aTreeOfTasksFitsInACapacityFarBelowItsWidth(int size, boolean leavesHaveFollowUps) {
+        var pool = stealing(options -> options.threads(size).queueCapacity(2_000));
+        var leaves = new CountDownLatch(1 << 18);
 
-split(pool, 18, leavesHaveFollowUps ? () -> pool.execute(leaves::countDown) : leaves::countDown);
+        split(pool, 18, leavesHaveFollowUps ? () -> pool.execute(leaves::countDown) : leaves::countDown);
 
         await(leaves);
         assertThat(pool.stats().rejected()).isZero();
     }
 
-    private static void split(Executor pool, int levels, Runnable leaf) { if (levels == 0) { leaf.run(); return; } pool.execute(() -> split(pool, levels - 1, leaf)); pool.execute(() -> split(pool, levels - 1, leaf)); }
+    private static void split(Executor pool, int levels, Runnable leaf) {
+        if (levels == 0) {
+            leaf.run();
+            return;
+        }
+        pool.execute(() -> split(pool, levels - 1, leaf));
+        pool.execute(() -> split(pool, levels - 1, leaf));
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 7, 100, 5_000})
@@ -356,10 +365,12 @@ split(pool, 18, leavesHaveFollowUps ? () -> pool.execute(leaves::countDown) : le
         Runnable outside = new Probe();
         Runnable followUp = new Probe();
         Runnable lone = new Probe();
-        cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer)).result();
+        cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer))
+                .result();
         WorkQueue.Taker busyWorker = becomeWorker(queue);
         queue.offer(followUp);
-        cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone)).result();
+        cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone))
+                .result();
 
         List<Runnable> taken = cleanup.inBackground(() -> {
                     WorkQueue.Taker worker = becomeWorker(queue);
