@@ -50,7 +50,6 @@ final class ModelChecker {
     /** These never wait and decide nothing, so a switch inside them would only dilute the search. */
     private static final List<Class<?>> BYSTANDERS = List.of(
             ArrivalTimes.class,
-            PoolListeners.class,
             PoolMonitor.class,
             PoolRegistry.class,
             PoolRegistry.Member.class,
@@ -141,6 +140,10 @@ final class ModelChecker {
                 .invocationsPerIteration(invocations * DEPTH)
                 .loopBound(LONGEST_LOOP)
                 .addGuarantee(methodsOf(BYSTANDERS.stream()).allMethods().ignore())
+                // A work-stealing pool grows from that event.
+                .addGuarantee(methodsOf(Stream.of(PoolListeners.class))
+                        .methods((String name) -> !name.equals("workerBecameBusy"))
+                        .ignore())
                 .addGuarantee(forClasses(PRELOADERS).allMethods().ignore())
                 .addGuarantee(methodsOf(Stream.of(FutureTracker.class))
                         .methods("watch")

@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  */
 public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
     private final Profile profile;
-private final Deferred<PoolParts> deferred;
+    private final Deferred<PoolParts> deferred;
 
     private volatile ThreadFactory threadFactory;
 
@@ -166,7 +166,7 @@ private final Deferred<PoolParts> deferred;
         var member = new PoolRegistry.Member(this);
         var host = new PoolParts.Host(this, new Hooks(), PoolStats.FACTORY, Parker.system.nanoTime(), member);
         this.profile = profile;
-deferred = new Deferred<>() {
+        deferred = new Deferred<>() {
             @Override
             protected PoolParts make() {
                 return new PoolParts(host, profile, new PoolState(), queue, limits, handler);
@@ -379,7 +379,8 @@ deferred = new Deferred<>() {
 
     @Override
     public void setThreadFactory(ThreadFactory threadFactory) {
-        profile.checkConfigurable(); this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
+        profile.checkConfigurable();
+        this.threadFactory = Arguments.notNull(threadFactory, "threadFactory");
     }
 
     @Override

@@ -7,19 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one pool's events into those of the Flight Recorder, while that is running. */
 public final class JfrListener implements PoolListener, JfrStatistics.Source {
-    private final String name;
+    final String name;
     private final Statistics statistics;
     private volatile @Nullable PoolStats lastEmitted;
 
     public JfrListener(String name, Statistics statistics) {
         this.name = name;
-
         this.statistics = statistics;
-    }
-
-    /** Returns what the events call the pool. */
-    String label() {
-        return name;
     }
 
     @Override
@@ -27,14 +21,14 @@ public final class JfrListener implements PoolListener, JfrStatistics.Source {
         PoolStats previous = lastEmitted;
         PoolStats now = statistics.get();
         lastEmitted = now;
-        JfrEvents.statistics(label(), now, previous == null ? now : now.minus(previous));
+        JfrEvents.statistics(name, now, previous == null ? now : now.minus(previous));
     }
 
     @Override
     public void taskRejected(Runnable task, Verdict reason) {
         try {
             if (Jfr.isOn()) {
-                JfrEvents.rejected(label(), task, reason);
+                JfrEvents.rejected(name, task, reason);
             }
         } catch (Throwable failure) {
             LostEvents.note(failure);
@@ -48,7 +42,7 @@ public final class JfrListener implements PoolListener, JfrStatistics.Source {
                 JfrStatistics.workerStarted(this);
             }
             if (Jfr.isOn()) {
-                JfrEvents.workerStarted(label());
+                JfrEvents.workerStarted(name);
             }
         } catch (Throwable failure) {
             // A security manager may forbid it, say. The worker has tasks to run all the same.
@@ -63,7 +57,7 @@ public final class JfrListener implements PoolListener, JfrStatistics.Source {
                 JfrStatistics.workerStopped(this);
             }
             if (Jfr.isOn()) {
-                JfrEvents.workerStopped(label(), completedTasks);
+                JfrEvents.workerStopped(name, completedTasks);
             }
         } catch (Throwable failure) {
             LostEvents.note(failure);

@@ -112,7 +112,7 @@ public final class Stopwatch implements TaskClock {
                 holdUps.taskEnded(latestNanos);
             }
             if (event != null) {
-                JfrEvents.endTask(event, jfr.label(), task);
+                JfrEvents.endTask(event, jfr.name, task);
             }
         } catch (Throwable failure) {
             LostEvents.note(failure);
