@@ -11,7 +11,6 @@ final class TurnLength {
     static final int TASKS_PER_READING = 8;
 
     private static final long TINY_TASK_NANOS = 2_000;
-    private static final long HEAD_START_NANOS = 3_000;
 
     private long latestReading = Parker.system.nanoTime();
     private int tasksUntilReading;
@@ -38,14 +37,8 @@ final class TurnLength {
         tasksInTurn = 1;
     }
 
-    /**
-     * A worker that is right behind a key's submitter takes each cache line away from it, and both crawl. So one that has caught
-     * up in the middle of a turn, and has nothing else to do, spins for a moment without looking.
-     */
     void letSubmitterGetAhead() {
-        if (Parker.system.maySpinIfKnown()) {
-            latestReading += Parker.system.spinFor(HEAD_START_NANOS);
-        }
+        latestReading += Parker.system.letSubmitterGetAhead();
     }
 
     boolean isUnderWay() {

@@ -123,9 +123,11 @@ final class Segment {
 
     /** Marks the holes from an index on as taken, and returns the index after them. The caller holds the list's lock. */
     int passHoles(int index) {
+        // With the opaque writes, this pairs with the volatile read in get: whoever sees one of them sees the list's
+        // odd version.
+        VarHandle.releaseFence();
         while (index < slots.length && get(index) == HOLE) {
-            // Release, since only the lock's holder changes a hole. It pairs with the volatile read in get.
-            SLOT.setRelease(slots, index++, TAKEN);
+            SLOT.setOpaque(slots, index++, TAKEN);
         }
         return index;
     }

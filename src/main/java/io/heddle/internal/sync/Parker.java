@@ -7,6 +7,7 @@ public class Parker {
     /** A wait of this many nanoseconds has no time limit. */
     public static final long FOREVER = Long.MAX_VALUE;
 
+    private static final long HEAD_START_NANOS = 3_000;
     private static final long FULL_HEAP_PAUSE_NANOS = 5_000_000;
     private static final boolean MULTIPROCESSOR = Processors.COUNT > 1;
 
@@ -68,6 +69,14 @@ public class Parker {
             elapsed = nanoTime() - start;
         } while (elapsed < nanos);
         return elapsed;
+    }
+
+    /**
+     * A worker that is right behind a submitter takes each cache line away from it, and both crawl. So one that has caught up in the
+     * middle of a flood spins for a moment without looking. This returns the time spent.
+     */
+    public final long letSubmitterGetAhead() {
+        return maySpinIfKnown() ? spinFor(HEAD_START_NANOS) : 0;
     }
 
     /** Returns the time at which a wait of {@code nanos} ends, for {@link #remaining}. */

@@ -484,7 +484,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
             }
         }
         timer.setFlag(ScheduledTask.TAKEN, true);
-        timer.store = null;
+        timer.forgetStore();
         return timer;
     }
 

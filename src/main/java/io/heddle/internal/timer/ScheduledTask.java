@@ -81,6 +81,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     static final int TAKEN = 2;
 
     private static final VarHandle DEADLINE = Handles.field(MethodHandles.lookup(), "deadline", long.class);
+    private static final VarHandle STORE = Handles.field(MethodHandles.lookup(), "store", Store.class);
     private static final int NUMBERED = 4;
     private static final long FLAGS = LINGERING | TAKEN | NUMBERED;
     private static final int COMPARISON_ATTEMPTS = 3;
@@ -116,6 +117,7 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     static void rehearse(Owner scheduler, Callable<Object> nothing) {
         ScheduledTask<Object> completed = new ScheduledTask<>(scheduler, nothing, 0);
         completed.setDeadline(completed.deadline());
+        completed.forgetStore();
         completed.runAndReset();
         completed.setFlag(TAKEN, true);
         completed.run();
@@ -151,6 +153,17 @@ class ScheduledTask<V extends @Nullable Object> extends PoolFuture<V> implements
     /** Returns what the queue shows and a worker runs: this timer, or what {@code decorateTask} made of it. */
     RunnableScheduledFuture<?> entry() {
         return this;
+    }
+
+    /** For a timer that has been taken from a store that can tell so by itself. */
+    final void forgetStore() {
+        // Opaque, and pairs with nothing: whoever still sees the store asks it whether it holds this timer.
+        STORE.setOpaque(this, (Store) null);
+    }
+
+    final boolean isQueued() {
+        Store current = store;
+        return current != null && current.stillHolds(this);
     }
 
     final boolean isDecorated() {

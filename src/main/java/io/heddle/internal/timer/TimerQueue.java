@@ -335,8 +335,7 @@ final class TimerQueue extends AbstractQueue<Runnable> implements BlockingQueue<
     private @Nullable ScheduledTask<?> find(Object entry) {
         ScheduledTask<?> own = asOwnTimer(entry);
         if (own != null) {
-            ScheduledTask.Store store = own.store;
-            if (!own.isDecorated() && store != null && store.stillHolds(own)) {
+            if (!own.isDecorated() && own.isQueued()) {
                 return own;
             }
             return holdsOwnTimersAsEntries ? pending.findDecorated(own) : null;

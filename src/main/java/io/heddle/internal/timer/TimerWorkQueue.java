@@ -21,12 +21,7 @@ public final class TimerWorkQueue extends BlockingWorkQueue {
 
     @Override
     public Taker newTaker() {
-        return new BlockingTaker(timers) {
-            @Override
-            public @Nullable Runnable pollNow() {
-                return timers.pollUncontended();
-            }
-        };
+        return new TimerTaker();
     }
 
     /** The queue finds its own timers by identity, and in constant time. */
@@ -63,5 +58,26 @@ public final class TimerWorkQueue extends BlockingWorkQueue {
     @Override
     public boolean holdsTimers() {
         return true;
+    }
+
+    private final class TimerTaker extends BlockingTaker {
+        private boolean isInARun;
+
+        TimerTaker() {
+            super(timers);
+        }
+
+        @Override
+        public @Nullable Runnable pollNow() {
+            Runnable timer = timers.pollUncontended();
+            if (timer == null && isInARun && timers.pending.immediate() != null) {
+                timers.clock().parker.letSubmitterGetAhead();
+                timer = timers.pollUncontended();
+            }
+            if (isInARun != (timer != null)) {
+                isInARun = timer != null;
+            }
+            return timer;
+        }
     }
 }

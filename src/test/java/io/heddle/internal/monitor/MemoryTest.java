@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heddle.Distribution;
 import io.heddle.HeddleExecutor;
+import io.heddle.internal.sync.Processors;
 import io.heddle.testing.Reachability;
 import java.lang.ref.WeakReference;
 import java.util.Queue;
@@ -17,9 +18,11 @@ import org.junit.jupiter.api.Test;
 
 /** What a pool keeps for its statistics does not depend on how many threads it has had. */
 class MemoryTest extends ObservationFixture {
+    private static final int MANY = Processors.MOST_PRIVATE_PARTS + 20;
+
     private final Queue<WeakReference<Thread>> made = new ConcurrentLinkedQueue<>();
     private final HeddleExecutor pool = cleanup.manage(HeddleExecutor.builder("churning")
-            .threads(0, 50)
+            .threads(0, MANY)
             .keepAlive(ofNanos(1))
             .threadFactory(worker -> {
                 var thread = new Thread(worker);
@@ -43,17 +46,18 @@ class MemoryTest extends ObservationFixture {
 
     @Test
     void thePoolIsNoLargerAfterManyThreadsHaveComeAndGoneAndForgetsNoneOfTheirTasks() {
-        // The pool keeps a counter for each of the first 32 threads that it has at once.
-        comeAndGo(32, NOTHING);
+        // The pool keeps a counter for each of the first threads that it has at once.
+        comeAndGo(Processors.MOST_PRIVATE_PARTS, NOTHING);
         int objects = Reachability.objectsReachableFrom(pool).size();
 
         for (int round = 0; round < 4; round++) {
-            comeAndGo(50, NOTHING);
+            comeAndGo(MANY, NOTHING);
         }
 
         assertThat(Reachability.objectsReachableFrom(pool).size()).isEqualTo(objects);
-        assertThat(pool.stats().completed()).isEqualTo(232);
-        assertThat(pool.stats().runTime().map(Distribution::count)).contains(232L);
+        long tasks = Processors.MOST_PRIVATE_PARTS + 4L * MANY;
+        assertThat(pool.stats().completed()).isEqualTo(tasks);
+        assertThat(pool.stats().runTime().map(Distribution::count)).contains(tasks);
     }
 
     @Test
