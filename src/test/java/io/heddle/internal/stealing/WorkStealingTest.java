@@ -147,14 +147,18 @@ class WorkStealingTest extends BuilderFixture {
     @CsvSource({"1, 1", "2, 2", "2, 100", "4, 3"})
     void tasksThatResubmitThemselvesStarveNoOutsideTask(int size, int loops) {
         var pool = stealing(options -> options.threads(size));
-        for (int loop = 0; loop < loops; loop++) {
-            startLoop(pool, () -> {});
-        }
+        var looping = new CountDownLatch(1_000);
+        pool.execute(() -> IntStream.range(0, loops).forEach(loop -> startLoop(pool, looping::countDown)));
+        await(looping);
 
-        assertThat(atOnce(
-                        10,
-                        () -> pool.invokeAll(Collections.nCopies(200, () -> 1)).size()))
-                .containsOnly(200);
+        var done = new CountDownLatch(2_000);
+
+        atOnce(10, () -> {
+            Collections.<Runnable>nCopies(200, done::countDown).forEach(pool::execute);
+            return null;
+        });
+
+        await(done);
     }
 
     @Test
@@ -368,7 +372,6 @@ class WorkStealingTest extends BuilderFixture {
         cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer))
                 .result();
         WorkQueue.Taker busyWorker = becomeWorker(queue);
-        queue.offer(followUp);
         cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone))
                 .result();
 

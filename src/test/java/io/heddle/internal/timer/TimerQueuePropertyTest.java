@@ -6,11 +6,13 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.heddle.HeddleScheduledExecutor;
 import io.heddle.Internals;
 import io.heddle.testing.Cleanup;
 import io.heddle.testing.Decorator;
 import io.heddle.testing.ManualClock;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -184,6 +186,25 @@ class TimerQueuePropertyTest {
 
             assertThat(queue.drainTo(new ArrayList<>())).isEqualTo(PendingTimers.MOST_LINGERING);
         }
+    }
+
+    /** A shutdown lists the timers after it has changed the run state, when it must not fail. */
+    @Test
+    void listingTheTimersNeedsNoMemory() {
+        scheduler.execute(NOTHING);
+        scheduler.schedule(NOTHING, 1, NANOSECONDS);
+        scheduler.schedule(NOTHING, 1, HOURS);
+        var timers = (TimerQueue) queue;
+        List<ScheduledTask<?>> room = timers.roomForAll();
+        var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        timers.copyTo(room);
+
+        long before = threads.getCurrentThreadAllocatedBytes();
+        timers.copyTo(room);
+        long after = threads.getCurrentThreadAllocatedBytes();
+
+        assertThat(after - before).isZero();
+        assertThat(room).hasSize(6);
     }
 
     @Test
