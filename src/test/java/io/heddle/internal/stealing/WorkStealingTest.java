@@ -1,5 +1,6 @@
 package io.heddle.internal.stealing;
 
+import io.heddle.internal.queue.SegmentList;
 import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitTermination;
@@ -372,6 +373,7 @@ class WorkStealingTest extends BuilderFixture {
         cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer))
                 .result();
         WorkQueue.Taker busyWorker = becomeWorker(queue);
+SegmentList<Runnable> busyQueue = queue.lists().get(1);
         cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone))
                 .result();
 
@@ -380,9 +382,7 @@ class WorkStealingTest extends BuilderFixture {
                     List<Runnable> tasks = new ArrayList<>();
                     for (int step = 0; step < 10; step++) {
                         clock.advance(Duration.ofMillis(1));
-                        queue.restore(queue.queues.all()[1], followUp);
-                        tasks.add(worker.pollNow());
-                        queue.queues.all()[1].list.poll();
+                        busyQueue.append(followUp, null); tasks.add(worker.pollNow()); busyQueue.poll();
                     }
                     return tasks;
                 })
