@@ -29,7 +29,7 @@ public final class GrowthByWorkers implements PoolListener {
 
     @Override
     public void workerBecameBusy() {
-        if (workers.onDuty() < sizing.ceiling() && !queue.leavesGrowthToIdleWorker()) {
+        if (workers.onDuty() < sizing.ceiling() && queue.takeOverGrowth()) {
             int attempts = 0;
             while (attempts < MOST_ATTEMPTS && !startWorkerIfNeeded()) {
                 attempts++;
@@ -41,7 +41,11 @@ public final class GrowthByWorkers implements PoolListener {
     private boolean startWorkerIfNeeded() {
         try {
             int needed = sizing.needed();
-            return state.workerCount() >= needed || workers.startIdle(needed);
+            if (state.workerCount() >= needed) {
+                return true;
+            }
+            queue.passOnGrowth();
+            return workers.startIdle(needed);
         } catch (Throwable failure) {
             Failures.report(failure);
             return false;

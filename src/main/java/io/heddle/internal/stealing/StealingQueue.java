@@ -29,6 +29,7 @@ public final class StealingQueue implements CountedQueue<Runnable> {
     private final SharedCapacity capacity;
     private final Parker parker;
     private final AtomicLong withdrawals = new AtomicLong();
+    private volatile boolean isGrowthOwed;
 
     public StealingQueue(int capacity) {
         this(capacity, SegmentQueue.SEGMENT_LENGTH, Parker.system);
@@ -98,7 +99,28 @@ public final class StealingQueue implements CountedQueue<Runnable> {
     /** See {@link GrowthByWorkers}. */
     @Override
     public boolean leavesGrowthToIdleWorker() {
+        if (!isGrowthOwed) {
+            if (!idle.isAnyResting()) {
+                return false;
+            }
+            isGrowthOwed = true;
+        }
+        // The flag comes first: a worker stops resting and then reads it.
         return idle.isAnyResting();
+    }
+
+    /** Tells a worker that has stopped resting whether growth is now up to it. It must then count the tasks. */
+    boolean takeOverGrowth() {
+        boolean isUpToCaller = isGrowthOwed && !idle.isAnyResting();
+        if (isUpToCaller) {
+            isGrowthOwed = false;
+        }
+        return isUpToCaller;
+    }
+
+    /** Leaves it to the next worker that ends a wait, as a new one does for its first task. */
+    void passOnGrowth() {
+        isGrowthOwed = true;
     }
 
     @Override

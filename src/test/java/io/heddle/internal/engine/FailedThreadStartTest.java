@@ -1,6 +1,7 @@
 package io.heddle.internal.engine;
 
 import static io.heddle.testing.Tasks.NOTHING;
+import static io.heddle.testing.Waits.eventually;
 import static io.heddle.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -167,7 +168,8 @@ class FailedThreadStartTest extends BothQueuesFixture {
         // These block, and outnumber the threads that the recovery can have started.
         Gate gate = cleanup.gate();
         IntStream.range(0, 6).forEach(number -> pool.execute(gate));
-        assertThat(log.records()).hasSize(2);
+        // In a work-stealing pool, an idle worker may be the one that tries.
+        eventually(() -> assertThat(log.records()).hasSize(2));
     }
 
     @ParameterizedTest

@@ -1,6 +1,5 @@
 package io.heddle.internal.stealing;
 
-import io.heddle.internal.queue.SegmentList;
 import static io.heddle.testing.Waits.await;
 import static io.heddle.testing.Waits.awaitCompleted;
 import static io.heddle.testing.Waits.awaitTermination;
@@ -16,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.heddle.HeddleExecutor;
 import io.heddle.HeddleExecutorBuilder;
 import io.heddle.Share;
+import io.heddle.internal.queue.SegmentList;
 import io.heddle.internal.queue.WorkQueue;
 import io.heddle.testing.Caller;
 import io.heddle.testing.Gate;
@@ -373,7 +373,7 @@ class WorkStealingTest extends BuilderFixture {
         cleanup.runInBackground(() -> Collections.nCopies(100, outside).forEach(queue::offer))
                 .result();
         WorkQueue.Taker busyWorker = becomeWorker(queue);
-SegmentList<Runnable> busyQueue = queue.lists().get(1);
+        SegmentList<Runnable> busyQueue = queue.lists().get(1);
         cleanup.inBackground(() -> becomeWorker(queue) != null && queue.offer(lone))
                 .result();
 
@@ -382,7 +382,9 @@ SegmentList<Runnable> busyQueue = queue.lists().get(1);
                     List<Runnable> tasks = new ArrayList<>();
                     for (int step = 0; step < 10; step++) {
                         clock.advance(Duration.ofMillis(1));
-                        busyQueue.append(followUp, null); tasks.add(worker.pollNow()); busyQueue.poll();
+                        busyQueue.append(followUp, null);
+                        tasks.add(worker.pollNow());
+                        busyQueue.poll();
                     }
                     return tasks;
                 })
