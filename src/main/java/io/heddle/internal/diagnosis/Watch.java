@@ -144,7 +144,7 @@ final class Watch {
     /** A queue that stays full while tasks pass through it has submitters that wait for room, unless they are being refused. */
     private boolean staysFull(PoolStats last) {
         return looks > 0
-                && nearlyFullLooks == looks
+                && nearlyFullLooks >= NEARLY_ALWAYS * looks
                 && last.completed() - first.completed() > 2L * (first.queueSize() - last.queueSize());
     }
 
