@@ -7,6 +7,6 @@ public final class Lingering {
     private Lingering() {}
 
     public static int countIn(ThreadPoolExecutor scheduler) {
-        return ((TimerQueue) scheduler.getQueue()).pending.lingering.get();
+        return ((TimerQueue) scheduler.getQueue()).pending.lingering.count();
     }
 }

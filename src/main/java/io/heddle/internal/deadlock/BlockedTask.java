@@ -65,11 +65,11 @@ final class BlockedTask {
         if (blocker instanceof RunnableFuture<?> future) {
             return entryOf(future);
         }
+        learnOfNewSubtasks();
         if (blocker instanceof Future
                 || (blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class)) {
             return firstSubtask(BlockedTask::mayCompleteAStage);
         }
-        learnOfNewSubtasks();
         if (subtasks.isEmpty()) {
             return null;
         }
@@ -105,7 +105,6 @@ final class BlockedTask {
     }
 
     private @Nullable Runnable firstSubtask(Predicate<Runnable> mayBeAwaited) {
-        learnOfNewSubtasks();
         for (Iterator<Runnable> candidates = subtasks.iterator(); candidates.hasNext(); ) {
             Runnable entry = candidates.next();
             if (PoolTask.isDue(entry) && mayBeAwaited.test(entry)) {

@@ -3,7 +3,7 @@ package io.heddle.internal.queue;
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.sync.Processors;
 import io.heddle.internal.sync.ShortPark;
-import io.heddle.internal.sync.Spinner;
+import io.heddle.internal.sync.SoleSpinner;
 import io.heddle.internal.sync.Waiters;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -29,9 +29,9 @@ public final class Consumers<E> {
     private final Waiters waiters;
     private final LateWakeUps lateWakeUps;
     private final QuickWakeUps quickWakeUps;
-    private final Spinner spinner;
+    private final SoleSpinner spinner;
     private final ShortPark shortPark;
-    private final AtomicBoolean spinning = new AtomicBoolean();
+
     private final AtomicBoolean watching = new AtomicBoolean();
 
     private final Unattended unattended = new Unattended();
@@ -42,7 +42,7 @@ public final class Consumers<E> {
         lateWakeUps = new LateWakeUps(elements, parker, Processors.COUNT);
         quickWakeUps = new QuickWakeUps(elements, parker, Processors.COUNT);
         waiters = Waiters.newestFirst(parker, lateWakeUps);
-        spinner = new Spinner(parker);
+        spinner = new SoleSpinner(parker);
         shortPark = new ShortPark(parker);
     }
 
@@ -82,7 +82,7 @@ public final class Consumers<E> {
         try {
             for (boolean lost = search.isWorthMeasuring(); ; lost = false) {
                 Object result = lost ? SegmentList.LOST_RACE : search.tryPoll();
-                if (result == null && spin(parker.remaining(nanos, deadline))) {
+                if (result == null && spinner.trySpin(unattended, parker.remaining(nanos, deadline))) {
                     result = search.tryPoll();
                 }
                 if (result != null && result != SegmentList.LOST_RACE) {
@@ -115,19 +115,6 @@ public final class Consumers<E> {
         long wanted = quickWakeUps.wanted();
         if (wanted > 1 && !watching.get() && waiters.wakeOneIfBelow(wanted)) {
             waiters.wakeOneIfBelow(wanted);
-        }
-    }
-
-    /** Returns false if another thread is spinning. */
-    private boolean spin(long limitNanos) {
-        if (!spinning.compareAndSet(false, true)) {
-            return false;
-        }
-        try {
-            spinner.spin(unattended, limitNanos);
-            return true;
-        } finally {
-            spinning.set(false);
         }
     }
 

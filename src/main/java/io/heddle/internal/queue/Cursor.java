@@ -1,6 +1,7 @@
 package io.heddle.internal.queue;
 
 import io.heddle.internal.measure.Sampler;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,13 @@ public final class Cursor<E> {
                 return null;
             }
             segment = next == segment ? list.head() : next;
+        }
+    }
+
+    /** Adds all further elements to the target. */
+    public void copyTo(List<? super E> target) {
+        for (E element = advance(); element != null; element = advance()) {
+            target.add(element);
         }
     }
 
@@ -94,14 +102,6 @@ public final class Cursor<E> {
     /** Returns the position from which another cursor can go on. */
     public long position() {
         return nextPosition;
-    }
-
-    /** Returns where the element is that {@link #advance} has just returned. */
-    public Slot slot() {
-        var slot = new Slot();
-        slot.segment = segment;
-        slot.index = index();
-        return slot;
     }
 
     Segment segment() {

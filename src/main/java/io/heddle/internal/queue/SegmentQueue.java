@@ -7,9 +7,7 @@ import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.AbstractQueue;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
@@ -234,12 +232,12 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
 
     @Override
     public boolean remove(@Nullable Object element) {
-        return element != null && removeMatches(element::equals, true);
+        return element != null && iterator().removeMatches(element::equals, true);
     }
 
     @Override
     public boolean removeIf(Predicate<? super E> filter) {
-        return removeMatches(Arguments.notNull(filter, "filter"), false);
+        return iterator().removeMatches(Arguments.notNull(filter, "filter"), false);
     }
 
     @Override
@@ -252,19 +250,14 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
         return removeIf(Predicate.not(Arguments.notNull(elements, "elements")::contains));
     }
 
-    /** Unlike a loop over an iterator, this answers true only if it was this call that removed an element. */
-    private boolean removeMatches(Predicate<? super E> filter, boolean firstOnly) {
-        boolean removed = false;
-        Traversal traversal = new Traversal();
-        while (traversal.hasNext() && !(removed && firstOnly)) {
-            removed |= filter.test(traversal.next()) && traversal.tryRemove();
-        }
-        return removed;
-    }
-
     @Override
-    public Iterator<E> iterator() {
-        return new Traversal();
+    public Traversal<E> iterator() {
+        return new Traversal<>(lists()) {
+            @Override
+            protected void removed() {
+                afterRemoval(true);
+            }
+        };
     }
 
     @Override
@@ -379,46 +372,6 @@ public final class SegmentQueue<E> extends AbstractQueue<E> implements BlockingQ
     @Override
     public long longestWaitNanos() {
         return list.longestWaitNanos();
-    }
-
-    /** Reads one element ahead, so that {@code next} succeeds after {@code hasNext} whatever other threads remove. */
-    private final class Traversal implements Iterator<E> {
-        private final Cursor<E> cursor = new Cursor<>(list);
-        private @Nullable E upcoming = cursor.advance();
-        private @Nullable Segment lastSegment;
-        private int lastIndex;
-
-        @Override
-        public boolean hasNext() {
-            return upcoming != null;
-        }
-
-        @Override
-        public E next() {
-            E element = upcoming;
-            if (element == null) {
-                throw new NoSuchElementException();
-            }
-            lastSegment = cursor.segment();
-            lastIndex = cursor.index();
-            upcoming = cursor.advance();
-            return element;
-        }
-
-        @Override
-        public void remove() {
-            tryRemove();
-        }
-
-        boolean tryRemove() {
-            Segment segment = lastSegment;
-            if (segment == null) {
-                throw new IllegalStateException("remove must follow next");
-            }
-            StackRoom.require();
-            lastSegment = null;
-            return afterRemoval(list.remove(segment, lastIndex));
-        }
     }
 
     /** Unlike an iterator it need not look ahead, so it never yields an element that left before its turn came. */

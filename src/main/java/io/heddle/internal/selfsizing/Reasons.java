@@ -18,6 +18,11 @@ final class Reasons {
 
     private Reasons() {}
 
+    /** A class whose initializer fails stays unusable, so those that write a number must not first be used in a full heap. */
+    static void preload() {
+        String unused = rate(Math.PI);
+    }
+
     static String of(Trial trial, int previousSize, boolean isBetter) {
         Measurement tried = trial.measured();
         return isBetter
@@ -30,16 +35,16 @@ final class Reasons {
             return "With room for " + threads(winner) + ", tasks seldom wait.";
         }
         String but = loser > winner ? ", and " + loser + " did not do enough better, at " : ", against only ";
-        return "With " + threads(winner) + " it finished " + rate(ofWinner) + " tasks a second" + but + rate(ofLoser)
-                + (loser > winner ? "." : " with " + loser + ".");
+        return "With " + threads(winner) + " it finished " + rate(ofWinner.throughput()) + " tasks a second" + but
+                + rate(ofLoser.throughput()) + (loser > winner ? "." : " with " + loser + ".");
     }
 
     private static String threads(int count) {
         return count + (count == 1 ? " thread" : " threads");
     }
 
-    private static String rate(Measurement measurement) {
-        return new BigDecimal(measurement.throughput(), new MathContext(3))
+    private static String rate(double perSecond) {
+        return new BigDecimal(perSecond, new MathContext(3))
                 .stripTrailingZeros()
                 .toPlainString();
     }

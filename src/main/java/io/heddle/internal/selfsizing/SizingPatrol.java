@@ -52,6 +52,7 @@ public final class SizingPatrol extends Patrol {
         this.sizing = sizing;
         this.workers = workers;
         this.lifecycle = lifecycle;
+        Reasons.preload();
         controller = new SizeController(
                 sizing.ceiling(), leastSize(sizing.limits()), sizing.limits().maximum());
     }
@@ -164,7 +165,7 @@ public final class SizingPatrol extends Patrol {
 
     private boolean workersAreAllBlocked() {
         List<Thread> threads = someThreadsInTasks();
-        return !threads.isEmpty() && threads.stream().allMatch(Threads::isBlocked);
+        return !threads.isEmpty() && countBlocked(threads) == threads.size();
     }
 
     /** One worker that computes beside many that are blocked does not count, since it may be what they wait for. */
@@ -174,10 +175,19 @@ public final class SizingPatrol extends Patrol {
             return true;
         }
         List<Thread> threads = someThreadsInTasks();
-        long blocked = threads.stream().filter(Threads::isBlocked).count();
+        int blocked = countBlocked(threads);
         samplesUntilInspection = blocked == 0 && !threads.isEmpty() ? SAMPLES_BETWEEN_INSPECTIONS : 0;
         // Workers that have yet to start are short of a processor, and more of them would be too.
         return 2 * blocked < threads.size() || threads.isEmpty();
+    }
+
+    /** No stream, whose classes this thread could be the first to initialize, in a full heap. */
+    private static int countBlocked(List<Thread> threads) {
+        int blocked = 0;
+        for (Thread thread : threads) {
+            blocked += Threads.isBlocked(thread) ? 1 : 0;
+        }
+        return blocked;
     }
 
     private List<Thread> someThreadsInTasks() {

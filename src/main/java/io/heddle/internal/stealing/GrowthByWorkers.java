@@ -8,8 +8,8 @@ import io.heddle.internal.util.Failures;
 
 /**
  * Grows a work-stealing pool on behalf of its submitters. To count the tasks in flight is to read every worker's queue,
- * so a submitter leaves that out if it finds a worker resting once its task is queued. That worker stops resting and then comes
- * here. If it was the last, it counts, and starts one worker if there are too few. That one does the same at its first task.
+ * so a submitter that finds a worker resting once its task is queued only sets a flag in the {@link StealingQueue}. That worker stops
+ * resting and then comes here. If it was the last and the flag is set, it clears it, counts, and starts one worker if there are too few. That one does the same at its first task.
  */
 public final class GrowthByWorkers implements PoolListener {
     /** One start stands for a whole burst of submissions, each of which would have tried. */

@@ -129,9 +129,7 @@ class OwnQueue extends ListOwner<Runnable> implements OwnSubmissions {
     @Override
     public long listSince(long position, List<Runnable> entries) {
         var cursor = new Cursor<>(queue.list, Math.max(position, firstSubmission));
-        for (Runnable entry = cursor.advance(); entry != null; entry = cursor.advance()) {
-            entries.add(entry);
-        }
+        cursor.copyTo(entries);
         return cursor.position();
     }
 

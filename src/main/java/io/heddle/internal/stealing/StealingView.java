@@ -1,14 +1,10 @@
 package io.heddle.internal.stealing;
 
-import io.heddle.internal.queue.Cursor;
 import io.heddle.internal.queue.PollingQueue;
-import io.heddle.internal.queue.SegmentList;
-import io.heddle.internal.queue.Slot;
+import io.heddle.internal.queue.Traversal;
 import io.heddle.internal.util.Arguments;
 import io.heddle.internal.util.StackRoom;
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Predicate;
@@ -114,80 +110,23 @@ public final class StealingView extends PollingQueue {
         return element != null && tasks.withdrawFirstIf(element::equals, any -> true) != null;
     }
 
-    /** Unlike a loop over an iterator, this answers true only if it was this call that removed an entry. */
     @Override
     public boolean removeIf(Predicate<? super Runnable> filter) {
-        Arguments.notNull(filter, "filter");
-        boolean removed = false;
-        for (var traversal = new Traversal(); traversal.hasNext(); ) {
-            removed |= filter.test(traversal.next()) && traversal.tryRemove();
-        }
-        return removed;
+        return iterator().removeMatches(Arguments.notNull(filter, "filter"), false);
     }
 
     @Override
-    public Iterator<Runnable> iterator() {
-        return new Traversal();
+    public Traversal<Runnable> iterator() {
+        return new Traversal<>(tasks.lists()) {
+            @Override
+            protected void removed() {
+                tasks.countIf(true);
+            }
+        };
     }
 
     @Override
     public Spliterator<Runnable> spliterator() {
         return Spliterators.spliterator(this, Spliterator.CONCURRENT | Spliterator.NONNULL);
-    }
-
-    /** An entry, and where it was found. */
-    private record Found(Runnable entry, SegmentList<Runnable> list, Slot slot) {}
-
-    /** Reads one entry ahead, so that {@code next} succeeds after {@code hasNext} whatever other threads remove. */
-    private final class Traversal implements Iterator<Runnable> {
-        private final LocalQueue[] all = queues.all();
-        private int index;
-        private @Nullable Cursor<Runnable> cursor;
-        private @Nullable Found upcoming = find();
-        private @Nullable Found latest;
-
-        private @Nullable Found find() {
-            for (; index < all.length; index++, cursor = null) {
-                if (cursor == null) {
-                    cursor = new Cursor<>(all[index].list);
-                }
-                Runnable entry = cursor.advance();
-                if (entry != null) {
-                    return new Found(entry, all[index].list, cursor.slot());
-                }
-            }
-            return null;
-        }
-
-        @Override
-        public boolean hasNext() {
-            return upcoming != null;
-        }
-
-        @Override
-        public Runnable next() {
-            Found found = upcoming;
-            if (found == null) {
-                throw new NoSuchElementException();
-            }
-            upcoming = find();
-            latest = found;
-            return found.entry();
-        }
-
-        @Override
-        public void remove() {
-            tryRemove();
-        }
-
-        boolean tryRemove() {
-            Found found = latest;
-            if (found == null) {
-                throw new IllegalStateException("remove must follow next");
-            }
-            StackRoom.require();
-            latest = null;
-            return tasks.countIf(found.list().remove(found.entry(), found.slot()));
-        }
     }
 }

@@ -54,9 +54,7 @@ final class ImmediateTimers {
     /** The caller holds the main lock. */
     void copyTo(List<? super ScheduledTask<?>> target) {
         cursor.restart();
-        for (ScheduledTask<?> timer = cursor.advance(); timer != null; timer = cursor.advance()) {
-            target.add(timer);
-        }
+        cursor.copyTo(target);
     }
 
     /** Where one timer is. */

@@ -5,40 +5,29 @@ import io.heddle.internal.sync.BriefLock;
 import io.heddle.internal.sync.HeapSafeLock;
 import io.heddle.internal.util.GuardedBy;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds every pending timer, and knows which is next. Waiting for a deadline is left to {@link TimerWaiters}.
  *
- * <p><em>Near</em> timers, with a delay under about 17 ms, are in a {@link TimerHeap}, and decorated ones are in
- * {@link DecoratedTimers}. This class's lock, the <em>main lock</em>, guards both. <em>Far</em> timers are in
- * {@link FarTimers}, where adding and removing take constant time and only the lock of one stripe. They move to the
- * heap as their time approaches. The order is still exact, because a timer is taken only if it is due before the lower
- * bound on all far deadlines.
- *
- * <p>Timers without a delay are in {@link ImmediateTimers}. One of those is taken without any lock if it is due before the lower
- * bound on all others.
+ * <p>A timer is among the {@link PlainTimers} or the {@link DecoratedTimers}. This class's lock, the <em>main lock</em>, guards both,
+ * except that a far timer needs only the lock of its stripe. A timer without a delay is taken without any lock if it is due before the
+ * lower bound on all others.
  *
  * <p>The main lock is taken before a stripe's, and timers move only under both. So the holder of the main lock finds
  * each timer exactly once, and the holder of a store's lock can remove any timer in that store. No user code runs under
  * either lock.
  *
  * <p>Running out of memory must not lose a timer. Adding a new one allocates before it changes anything, and no other
- * operation needs memory: if the timer heap cannot grow, far timers are taken straight from their buckets, and periodic
- * ones wait in {@link SpilledTimers}.
+ * operation needs memory.
  */
 final class PendingTimers implements Predicate<ScheduledTask<?>> {
-    /** The most cancelled timers that stay in the queue when remove-on-cancel is off. */
-    static final int MOST_LINGERING = 512;
-
     // The conditions for a removal. They are not an enum, because initializing one would make the first cancellation
     // need memory.
     static final int ALWAYS = 0;
 
-    /** Leaves a cancelled timer queued until it is due, if fewer than {@link #MOST_LINGERING} others are. */
+    /** Leaves a cancelled timer queued until it is due, if fewer than {@link LingeringTimers#MOST} others are. */
     static final int UNLESS_IT_MAY_LINGER = 1;
 
     /** Leaves a periodic timer that has already been taken for a run, because it is too late to reject it. */
@@ -47,25 +36,17 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     /** Long enough for a thread that waits for the lock to wake up and take it. */
     private static final long LOCK_HANDOVER_NANOS = 50_000;
 
-    /**
-     * A failed allocation costs a full collection, so the next attempt waits this long, plus a multiple of that cost.
-     */
-    private static final long LEAST_RETRY_NANOS = 50_000_000;
-
-    private static final int RETRY_MULTIPLE = 4;
     private static final int LOCK_ATTEMPTS = 1_000;
 
     private final HeapSafeLock lock = new HeapSafeLock();
-    final AtomicInteger lingering = new AtomicInteger();
+    final LingeringTimers lingering = new LingeringTimers();
     private final PoolState state;
     private final SchedulerClock clock;
-    private final TimerHeap near = new TimerHeap();
+    private final PlainTimers plain;
+    private final TimerHeap near;
 
-    // Each is made under the lock when it is first needed, so that an unused scheduler is small.
-    private volatile @Nullable FarTimers far;
+    /** Made under the lock when it is first needed, so that an unused scheduler is small. */
     private volatile @Nullable DecoratedTimers decorated;
-    private volatile @Nullable SpilledTimers spilled;
-    private volatile @Nullable ImmediateTimers immediate;
 
     /** Whether the timer after the last one taken was due too. Plain, and pairs with nothing: it only saves a wait. */
     private boolean isNextDue;
@@ -74,9 +55,6 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     @GuardedBy("lock")
     private long knownPast;
 
-    /** Written under the lock. Opaque, and pairs with nothing: only a submission that comes after another has to see its number. */
-    private final AtomicLong lastSequence = new AtomicLong();
-
     /** True while there are decorated timers, and perhaps for longer. Written under the lock. */
     private volatile boolean hasDecorated;
 
@@ -84,16 +62,14 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     @GuardedBy("lock")
     private long decoratedEvent = SchedulerClock.NEVER;
 
-    /** After an allocation has failed, optional allocations are skipped until this time. */
-    @GuardedBy("lock")
-    private long retryTime;
-
     /** When the first timer that had a delay may be due, or far timers must start moving. Written under the lock. */
     private volatile long nextEvent = SchedulerClock.NEVER;
 
     PendingTimers(PoolState state, SchedulerClock clock) {
         this.state = state;
         this.clock = clock;
+        plain = new PlainTimers(clock);
+        near = plain.near;
     }
 
     /** Returns a time before which {@link #pollDue} has nothing to do. */
@@ -102,14 +78,13 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     }
 
     boolean hasImmediate() {
-        ImmediateTimers timers = immediate;
-        return timers != null && !timers.list.isEmpty();
+        return plain.hasImmediate();
     }
 
     /** Returns null until there has been a timer without a delay. */
     @Nullable
     ImmediateTimers immediate() {
-        return immediate;
+        return plain.immediate();
     }
 
     /** Returns how late the first timer is, or -1 if none is due. It is -1 too if the lock stays taken, as this does not wait for it. */
@@ -118,7 +93,10 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         for (int attempt = 0; attempt < LOCK_ATTEMPTS && nextEvent() <= now; attempt++) {
             if (lock.tryLock()) {
                 try {
-                    return Math.max(now - earlyDeadline(now), -1);
+                    DecoratedTimers timers = decorated;
+                    long first = Math.min(
+                            plain.earlyDeadline(now), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
+                    return Math.max(now - first, -1);
                 } finally {
                     lock.unlock();
                 }
@@ -128,46 +106,23 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         return -1;
     }
 
-    /** Returns the first deadline, if that has passed. It moves only a few far timers, and so may give a later one. */
-    @GuardedBy("lock")
-    private long earlyDeadline(long now) {
-        FarTimers buckets = far;
-        if (buckets != null && buckets.earliest() <= Math.min(deadlineOf(firstNear()), now)) {
-            tryMoveBatch(buckets, false, now);
-        }
-        DecoratedTimers timers = decorated;
-        return Math.min(deadlineOf(firstNear()), timers == null ? SchedulerClock.NEVER : timers.earlyDeadline());
-    }
-
     static boolean isImmediate(ScheduledTask<?> timer, long delayNanos) {
         return delayNanos <= 0 && !timer.isPeriodic() && !timer.isDecorated();
     }
 
     /** Adds a new timer that {@link #isImmediate}. If this throws, it added none. */
     void addImmediate(ScheduledTask<?> timer) {
-        ImmediateTimers timers = immediate;
-        (timers != null ? timers : makeImmediate()).add(timer, lastSequence.getOpaque());
+        ImmediateTimers timers = plain.immediate();
+        (timers != null ? timers : makeImmediate()).add(timer, plain.lastSequence());
     }
 
     private ImmediateTimers makeImmediate() {
         lock.lock();
         try {
-            ImmediateTimers timers = immediate;
-            if (timers == null) {
-                timers = new ImmediateTimers(clock.parker);
-                immediate = timers;
-            }
-            return timers;
+            return plain.makeImmediate();
         } finally {
             lock.unlock();
         }
-    }
-
-    @GuardedBy("lock")
-    private void number(ScheduledTask<?> timer) {
-        ImmediateTimers timers = immediate;
-        lastSequence.setOpaque(
-                timer.follow(Math.max(lastSequence.getOpaque(), timers == null ? 0 : timers.lastSequence())));
     }
 
     /** Adds any other new timer, and tells whether that may have brought the next event forward. If it throws, it added none. */
@@ -175,20 +130,15 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (timer.isDecorated()) {
             return addDecorated(timer, true);
         }
-        FarTimers buckets = far;
-        if (buckets != null && isFar(delayNanos) && buckets.addWithinBounds(timer, delayNanos)) {
+        if (plain.tryAddQuietly(timer, delayNanos)) {
             return false;
         }
         lock.lock();
         try {
-            return insert(timer, delayNanos);
+            return bringForward(plain.add(timer, delayNanos));
         } finally {
             lock.unlock();
         }
-    }
-
-    private static boolean isFar(long delayNanos) {
-        return delayNanos >= 1L << TimerStripe.LEAST_MAGNITUDE;
     }
 
     /**
@@ -196,12 +146,10 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
      * requeued.
      */
     void expectRepeats() {
-        if (spilled == null) {
+        if (!plain.isReadyForRepeats()) {
             lock.lock();
             try {
-                if (spilled == null) {
-                    spilled = new SpilledTimers();
-                }
+                plain.expectRepeats();
             } finally {
                 lock.unlock();
             }
@@ -218,7 +166,8 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
             withdrawForReuse(timer);
             timer.setDeadline(deadline);
             if (!timer.isDecorated()) {
-                return timer.isPeriodic() ? insertRepeat(timer) : insert(timer, deadline - clock.now());
+                return bringForward(
+                        timer.isPeriodic() ? plain.addRepeat(timer) : plain.add(timer, deadline - clock.now()));
             }
         } finally {
             lock.unlock();
@@ -254,7 +203,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         try {
             withdrawForReuse(timer);
             if (!timer.isDecorated()) {
-                return insertNear(timer);
+                return bringForward(plain.addNear(timer));
             }
         } finally {
             lock.unlock();
@@ -268,54 +217,6 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (!timer.isPeriodic()) {
             timer.setFlag(ScheduledTask.TAKEN, false);
         }
-    }
-
-    @GuardedBy("lock")
-    private boolean insert(ScheduledTask<?> timer, long delayNanos) {
-        if (!isFar(delayNanos)) {
-            near.makeRoomFor(1);
-            return insertNear(timer);
-        }
-        FarTimers buckets = far;
-        if (buckets == null) {
-            buckets = new FarTimers();
-            far = buckets;
-        }
-        buckets.add(timer, delayNanos);
-        return bringForward(nextMove(0));
-    }
-
-    @GuardedBy("lock")
-    private boolean insertNear(ScheduledTask<?> timer) {
-        long deadline = timer.deadline();
-        number(timer);
-        near.add(timer);
-        return bringForward(deadline);
-    }
-
-    @GuardedBy("lock")
-    private boolean insertRepeat(ScheduledTask<?> timer) {
-        long now = clock.now();
-        if (now >= retryTime) {
-            try {
-                return insert(timer, timer.deadline() - now);
-            } catch (OutOfMemoryError heapIsFull) {
-                backOff(now);
-            }
-        }
-        SpilledTimers list = spilled;
-        if (list == null || near.hasRoomFor(1)) {
-            near.makeRoomFor(1);
-            return insertNear(timer);
-        }
-        list.add((PeriodicTask) timer);
-        return bringForward(timer.deadline());
-    }
-
-    @GuardedBy("lock")
-    private void backOff(long attemptBegan) {
-        long now = clock.now();
-        retryTime = SchedulerClock.after(now, LEAST_RETRY_NANOS + RETRY_MULTIPLE * (now - attemptBegan));
     }
 
     @GuardedBy("lock")
@@ -365,7 +266,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
                 timers.makeRoom();
             }
             hasDecorated = true;
-            number(timer);
+            plain.number(timer);
             decoratedEvent =
                     timers.add(timer, wasHere ? DecoratedTimers.UNPLACED : place) ? Math.min(decoratedEvent, due) : 0;
             return bringForward(decoratedEvent);
@@ -441,34 +342,17 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (!store.stillHolds(timer) || (condition == UNLESS_IT_HAS_RUN && timer.hasFlag(ScheduledTask.TAKEN))) {
             return null;
         }
-        if (condition == UNLESS_IT_MAY_LINGER && (timer.hasFlag(ScheduledTask.LINGERING) || tryLinger(timer))) {
+        if (condition == UNLESS_IT_MAY_LINGER && lingering.admit(timer)) {
             return null;
         }
-        stopLingering(timer);
+        lingering.release(timer);
         return store.remove(timer) ? store : null;
-    }
-
-    private void stopLingering(ScheduledTask<?> timer) {
-        if (timer.hasFlag(ScheduledTask.LINGERING)) {
-            timer.setFlag(ScheduledTask.LINGERING, false);
-            lingering.decrementAndGet();
-        }
-    }
-
-    private boolean tryLinger(ScheduledTask<?> timer) {
-        for (int count = lingering.get(); count < MOST_LINGERING; count = lingering.get()) {
-            if (lingering.compareAndSet(count, count + 1)) {
-                timer.setFlag(ScheduledTask.LINGERING, true);
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Takes the first timer if it had no delay, and no other timer or thread is in the way. */
     @Nullable
     ScheduledTask<?> pollImmediate() {
-        ImmediateTimers timers = immediate;
+        ImmediateTimers timers = plain.immediate();
         Object result = timers == null ? null : timers.list.tryPollIf(this);
         if (!(result instanceof ScheduledTask<?> timer)) {
             return null;
@@ -478,7 +362,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         if (timer.isCancelled()) {
             lock.lock();
             try {
-                stopLingering(timer);
+                lingering.release(timer);
             } finally {
                 lock.unlock();
             }
@@ -527,7 +411,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     @GuardedBy("lock")
     private @Nullable ScheduledTask<?> takeFirstPlain() {
         while (true) {
-            if (deadlineOf(firstNear()) > knownPast) {
+            if (plain.firstNearDeadline() > knownPast) {
                 knownPast = clock.now();
             }
             ScheduledTask<?> timer = takeFirst(knownPast, null, SchedulerClock.NEVER, false);
@@ -543,7 +427,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
         lock.lock();
         try {
             if (decoratedSize() == 0) {
-                return firstPlain(SchedulerClock.LATEST);
+                return plain.first(SchedulerClock.LATEST);
             }
         } finally {
             lock.unlock();
@@ -569,8 +453,8 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
                         continue;
                     }
                     if (!takes) {
-                        ScheduledTask<?> plain = firstPlain(Math.min(due, SchedulerClock.LATEST));
-                        return plain != null && precedes(plain, firstDecorated, due) ? plain : firstDecorated;
+                        ScheduledTask<?> first = plain.first(Math.min(due, SchedulerClock.LATEST));
+                        return first != null && precedes(first, firstDecorated, due) ? first : firstDecorated;
                     }
                     // An unsorted arrival may precede whatever has fallen due since the sorting began.
                     boolean unsorted = timers.hasArrivals();
@@ -598,7 +482,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     private @Nullable ScheduledTask<?> takeFirst(
             long limit, @Nullable ScheduledTask<?> firstDecorated, long decoratedDue, boolean decoratedIsDue) {
         while (true) {
-            ScheduledTask<?> first = firstPlain(limit);
+            ScheduledTask<?> first = plain.first(limit);
             if (decoratedIsDue && (first == null || !precedes(first, firstDecorated, decoratedDue))) {
                 first = firstDecorated;
                 // An exception would lose the timer being taken, so the next entry is not asked for its delay until the
@@ -619,94 +503,24 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     }
 
     private static boolean precedes(
-            ScheduledTask<?> plain, @Nullable ScheduledTask<?> firstDecorated, long decoratedDue) {
+            ScheduledTask<?> timer, @Nullable ScheduledTask<?> firstDecorated, long decoratedDue) {
         return firstDecorated == null
-                || plain.deadline() < decoratedDue
-                || (plain.deadline() == decoratedDue && plain.wasSubmittedBefore(firstDecorated));
-    }
-
-    /** Returns the first timer that is not decorated, if it is due by the limit. */
-    @GuardedBy("lock")
-    private @Nullable ScheduledTask<?> firstPlain(long limit) {
-        FarTimers buckets = far;
-        ScheduledTask<?> first = firstNear();
-        while (buckets != null && buckets.earliest() <= Math.min(deadlineOf(first), limit)) {
-            long bound = Math.min(deadlineOf(first), limit);
-            if (!tryMoveBatch(buckets, false, bound)) {
-                first = ScheduledTask.earlier(firstNear(), buckets.search(bound));
-                break;
-            }
-            first = firstNear();
-        }
-        return deadlineOf(first) <= limit ? first : null;
-    }
-
-    @GuardedBy("lock")
-    private @Nullable ScheduledTask<?> firstNear() {
-        ImmediateTimers timers = immediate;
-        return timers == null ? firstDelayed() : ScheduledTask.earlier(firstDelayed(), timers.list.peek());
-    }
-
-    @GuardedBy("lock")
-    private @Nullable ScheduledTask<?> firstDelayed() {
-        SpilledTimers list = spilled;
-        return list == null ? near.first() : ScheduledTask.earlier(near.first(), list.first());
-    }
-
-    private static long deadlineOf(@Nullable ScheduledTask<?> timer) {
-        return timer == null ? SchedulerClock.NEVER : timer.deadline();
-    }
-
-    @GuardedBy("lock")
-    private boolean tryMoveBatch(FarTimers buckets, boolean ahead, long time) {
-        long now = clock.now();
-        if (now < retryTime && !near.hasRoomFor(TimerStripe.BATCH_TIMERS)) {
-            return false;
-        }
-        try {
-            buckets.moveBatch(near, ahead, time, now >= retryTime);
-            return true;
-        } catch (OutOfMemoryError heapIsFull) {
-            backOff(now);
-            return false;
-        }
+                || timer.deadline() < decoratedDue
+                || (timer.deadline() == decoratedDue && timer.wasSubmittedBefore(firstDecorated));
     }
 
     @GuardedBy("lock")
     private void moveAhead() {
-        FarTimers buckets = far;
-        if (buckets != null && buckets.moveTime() <= knownPast) {
-            tryMoveBatch(buckets, true, knownPast);
-        }
-        SpilledTimers list = spilled;
-        if (list != null && list.size() > 0 && knownPast >= retryTime) {
-            try {
-                near.makeRoomFor(list.size());
-                list.moveTo(near);
-            } catch (OutOfMemoryError heapIsFull) {
-                backOff(knownPast);
-            }
-        }
+        plain.moveAhead(knownPast);
         // The lock is not fair, and moving a large bucket in one go would shut everyone else out.
         publishNextEvent(lock.hasQueuedThreads() ? knownPast + LOCK_HANDOVER_NANOS : 0);
     }
 
     @GuardedBy("lock")
     private void publishNextEvent(long noMoveBefore) {
-        long event = Math.min(Math.min(deadlineOf(firstDelayed()), decoratedEvent), nextMove(noMoveBefore));
+        long event = Math.min(plain.nextEvent(noMoveBefore), decoratedEvent);
         nextEvent = event;
         isNextDue = event <= knownPast;
-    }
-
-    /**
-     * Returns when a poll must next check the far timers. Moving them early can be postponed, but not past a deadline.
-     */
-    @GuardedBy("lock")
-    private long nextMove(long notBefore) {
-        FarTimers buckets = far;
-        return buckets == null
-                ? SchedulerClock.NEVER
-                : Math.min(Math.max(buckets.moveTime(), Math.max(notBefore, retryTime)), buckets.earliest());
     }
 
     /** Finds the decorated timer whose entry is this same object, by a linear search from the top of the heap. */
@@ -752,7 +566,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     boolean isEmpty() {
         lock.lock();
         try {
-            return sizeWithoutFar() == 0 && !hasImmediate() && (far == null || far.isEmpty());
+            return decoratedSize() == 0 && plain.isEmpty();
         } finally {
             lock.unlock();
         }
@@ -761,8 +575,7 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
     long size() {
         lock.lock();
         try {
-            ImmediateTimers timers = immediate;
-            return delayedSize() + (timers == null ? 0 : timers.list.size());
+            return plain.size() + decoratedSize();
         } finally {
             lock.unlock();
         }
@@ -770,36 +583,16 @@ final class PendingTimers implements Predicate<ScheduledTask<?>> {
 
     /** May count a timer that is moving twice or not at all. */
     long sizeWithoutLocking() {
-        ImmediateTimers timers = immediate;
-        return delayedSize() + (timers == null ? 0 : timers.list.sizeWithoutLocking());
-    }
-
-    private long delayedSize() {
-        FarTimers buckets = far;
-        return sizeWithoutFar() + (buckets == null ? 0 : buckets.size());
-    }
-
-    private long sizeWithoutFar() {
-        SpilledTimers list = spilled;
-        return (long) near.size() + decoratedSize() + (list == null ? 0 : list.size());
+        return plain.sizeWithoutLocking() + decoratedSize();
     }
 
     /** Copies every timer, in an order that makes it cheap to remove them in turn. */
     void copyTo(List<? super ScheduledTask<?>> target) {
         lock.lock();
         try {
-            if (immediate != null) {
-                immediate.copyTo(target);
-            }
-            near.copyTo(target);
-            if (spilled != null) {
-                spilled.copyTo(target);
-            }
+            plain.copyTo(target);
             if (decorated != null) {
                 decorated.copyTo(target);
-            }
-            if (far != null) {
-                far.copyTo(target);
             }
         } finally {
             lock.unlock();

@@ -2,9 +2,8 @@ package io.heddle.internal.timer;
 
 import io.heddle.internal.sync.Parker;
 import io.heddle.internal.sync.ShortPark;
-import io.heddle.internal.sync.Spinner;
+import io.heddle.internal.sync.SoleSpinner;
 import io.heddle.internal.sync.Waiters;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -28,8 +27,8 @@ final class TimerWaiters implements LongSupplier, BooleanSupplier {
     private final Parker parker;
     private final Waiters waiters;
     private final AtomicReference<@Nullable Thread> leader = new AtomicReference<>();
-    private final AtomicBoolean spinning = new AtomicBoolean();
-    private final Spinner spinner;
+
+    private final SoleSpinner spinner;
     private final ShortPark shortPark;
     private volatile long wakeTime;
 
@@ -38,11 +37,10 @@ final class TimerWaiters implements LongSupplier, BooleanSupplier {
         this.clock = clock;
         this.parker = parker;
         waiters = Waiters.newestFirst(parker);
-        spinner = new Spinner(parker);
+        spinner = new SoleSpinner(parker);
         shortPark = new ShortPark(parker);
         // The first call in a JVM allocates, which a worker may not be able to.
         leader.compareAndSet(null, null);
-        spinning.compareAndSet(false, false);
     }
 
     /**
@@ -121,15 +119,9 @@ final class TimerWaiters implements LongSupplier, BooleanSupplier {
 
     /** Tells whether a timer without a delay has come. */
     private boolean spinForImmediate(long limitNanos) {
-        if (pending.immediate() == null || !spinning.compareAndSet(false, true)) {
-            return false;
-        }
-        try {
-            spinner.spin(this, Math.min(limitNanos, pending.nextEvent() - clock.now()));
-            return pending.hasImmediate();
-        } finally {
-            spinning.set(false);
-        }
+        return pending.immediate() != null
+                && spinner.trySpin(this, Math.min(limitNanos, pending.nextEvent() - clock.now()))
+                && pending.hasImmediate();
     }
 
     /** What a spinning thread waits for. */

@@ -180,11 +180,11 @@ class TimerQueuePropertyTest {
     @Test
     void cancelledTimersWithoutADelayLingerOnlyUpToTheLimitAndThenMakeRoom() {
         for (int round = 0; round < 2; round++) {
-            for (int count = 0; count < 2 * PendingTimers.MOST_LINGERING; count++) {
+            for (int count = 0; count < 2 * LingeringTimers.MOST; count++) {
                 scheduler.submit(NOTHING).cancel(false);
             }
 
-            assertThat(queue.drainTo(new ArrayList<>())).isEqualTo(PendingTimers.MOST_LINGERING);
+            assertThat(queue.drainTo(new ArrayList<>())).isEqualTo(LingeringTimers.MOST);
         }
     }
 
