@@ -10,19 +10,17 @@
   <name>Heddle</name>
   <description>Faster drop-in thread pools for Java that never lose a task.</description>
 
-  <url>https://heddle.io</url>
-
+  <!-- The project has no public home yet. Maven Central needs these three, so they name a domain that cannot exist. -->
+  <url>https://placeholder.invalid/</url>
   <developers>
     <developer>
-      <id>heddle</id>
-      <name>The Heddle project</name>
-      <url>https://heddle.io</url>
+      <name>Placeholder</name>
+      <url>https://placeholder.invalid/</url>
     </developer>
   </developers>
-
   <scm>
-    <connection>scm:git:https://heddle.io/heddle.git</connection>
-    <url>https://heddle.io/heddle.git</url>
+    <connection>scm:git:https://placeholder.invalid/</connection>
+    <url>https://placeholder.invalid/</url>
   </scm>
 
   <licenses>
@@ -353,6 +351,48 @@
       </build>
     </profile>
 
+    <!-- mvn -q -Pagent: builds tools/agent/target/heddle-agent.jar. -->
+    <profile>
+      <id>agent</id>
+      <properties>
+        <check.project>tools/agent</check.project>
+        <check.goal>package</check.goal>
+        <check.output>--quiet</check.output>
+        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -q -Precipe: puts the migration recipe and the library in the local repository. -->
+    <profile>
+      <id>recipe</id>
+      <properties>
+        <check.project>tools/recipe</check.project>
+        <check.goal>install</check.goal>
+        <check.output>--quiet</check.output>
+        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -q -Psoak [-Dargs="seed tasks lifetimes"] [-Djvm.args=-Xmx64m] -->
     <profile>
       <id>soak</id>
@@ -463,6 +503,25 @@
       </build>
     </profile>
 
+    <!-- mvn -Pprojects [-Dtest=BootTest]: runs other projects with the agent and without. -->
+    <profile>
+      <id>projects</id>
+      <properties>
+        <check.project>src/it/projects</check.project>
+        <check.goal>package</check.goal>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <defaultGoal>validate</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn -Pspring-boot-3 verify [-Dspring-boot.tested=another release -Dmicrometer.tested=its Micrometer] -->
     <profile>
       <id>spring-boot-3</id>
@@ -547,6 +606,46 @@
       </build>
     </profile>
 
+    <!-- For .ci/release. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <configuration>
+              <includeProvidedScope>false</includeProvidedScope>
+              <outputFormat>json</outputFormat>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-deploy-plugin</artifactId>
+            <version>3.2.0</version>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Builds the library without its tests and documentation, for a project that needs it. -->
     <profile>
       <id>library-only</id>
@@ -622,6 +721,7 @@
                   <include>src/**/*.java</include>
                   <include>jmh/**/*.java</include>
                   <include>jcstress/**/*.java</include>
+                  <include>tools/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

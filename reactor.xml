@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
-  Builds the library together with the projects that check and measure it, so that they use the working tree and nothing
-  has to be installed. It is also their parent. The library has no parent, since its pom is published alone.
+  Builds the library together with its tools and the projects that check and measure it, so that they use the working tree
+  and nothing has to be installed. It is also the parent of those projects. The library has no parent, since its pom is published alone.
 
   The profiles of pom.xml run one project each. To compile them all: mvn -f reactor.xml test-compile
 -->
@@ -21,7 +21,9 @@
     <module>src/it/frameworks</module>
     <module>src/it/kafka</module>
     <module>src/it/lincheck</module>
+    <module>src/it/projects</module>
     <module>src/it/spring</module>
+    <module>tools</module>
   </modules>
 
   <properties>

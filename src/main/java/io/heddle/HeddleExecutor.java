@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any {@link BlockingQueue} works. Most of the gain in speed comes from a {@link HeddleQueue}.
  */
-public non-sealed class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
+public class HeddleExecutor extends ThreadPoolExecutor implements HeddlePool {
     private final Profile profile;
     private final Deferred<PoolParts> deferred;
 

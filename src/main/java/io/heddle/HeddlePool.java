@@ -4,8 +4,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 
-/** What both of Heddle's pools can do beyond the JDK's, whether they come from a constructor or from a builder. */
-public sealed interface HeddlePool extends ExecutorService permits HeddleExecutor, HeddleScheduledExecutor {
+/**
+ * What both of Heddle's pools can do beyond the JDK's, whether they come from a constructor or from a builder. Do not implement it. It is
+ * not sealed only because frameworks make proxies with all the interfaces of a pool.
+ */
+public interface HeddlePool extends ExecutorService {
     /**
      * Takes a snapshot of the pool's threads, queue, counts and timings. It waits for no lock that a task needs, unless a
      * queue of your own does so to tell its size.

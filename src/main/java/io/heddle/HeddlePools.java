@@ -3,6 +3,7 @@ package io.heddle;
 import io.heddle.internal.diagnosis.PoolRegistry;
 import io.heddle.internal.monitor.PoolMonitor;
 import io.heddle.internal.monitor.PoolReport;
+import io.heddle.internal.pool.PoolParts;
 import io.heddle.internal.util.Arguments;
 import java.util.Collection;
 import java.util.Collections;
@@ -32,6 +33,7 @@ public final class HeddlePools {
      *
      * @param pools the pools, such as {@link #all}
      * @return an immutable map from each pool, by identity, to its findings
+     * @throws IllegalArgumentException if one is not a pool itself, but a proxy or the like
      */
     public static Map<HeddlePool, List<Finding>> diagnose(Collection<? extends HeddlePool> pools) {
         List<HeddlePool> list = List.copyOf(Arguments.notNull(pools, "pools"));
@@ -44,21 +46,30 @@ public final class HeddlePools {
     }
 
     /**
-     * Describes every pool, with its statistics and its findings. It takes about 200 ms if tasks are waiting anywhere.
+     * Describes every pool, with its statistics and its findings. It takes about 200 ms if tasks are waiting anywhere. Under
+     * Heddle's Java agent it also has the totals of the pools that have ended.
      *
      * @return text for people, which has the pools with findings first, and each finding with its kind
      */
     public static String report() {
         List<PoolMonitor> monitors = monitorsOf(all());
         List<List<Finding>> findings = PoolMonitor.diagnose(monitors);
-        return PoolReport.of(monitors.stream().map(PoolMonitor::stats).toList(), findings);
+        return PoolReport.of(monitors.stream().map(PoolMonitor::stats).toList(), findings)
+                + PoolRegistry.reportOfEnded();
     }
 
     private static List<PoolMonitor> monitorsOf(List<HeddlePool> pools) {
-        return pools.stream()
-                .map(pool ->
-                        pool instanceof HeddleExecutor plain ? plain.parts() : ((HeddleScheduledExecutor) pool).parts())
-                .map(parts -> parts.monitor)
-                .toList();
+        return pools.stream().map(pool -> partsOf(pool).monitor).toList();
+    }
+
+    private static PoolParts partsOf(HeddlePool pool) {
+        if (pool instanceof HeddleExecutor plain) {
+            return plain.parts();
+        }
+        if (pool instanceof HeddleScheduledExecutor scheduler) {
+            return scheduler.parts();
+        }
+        throw new IllegalArgumentException(
+                "pools must be Heddle's own, but one is a " + pool.getClass().getName());
     }
 }

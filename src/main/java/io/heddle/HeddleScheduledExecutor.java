@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * throws also goes to the thread's uncaught-exception handler. With remove-on-cancel off, at most 512 cancelled tasks
  * stay in the queue, and none does after shutdown.
  */
-public non-sealed class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor implements HeddlePool {
+public class HeddleScheduledExecutor extends ScheduledThreadPoolExecutor implements HeddlePool {
 
     private final Deferred<SchedulerParts> deferred;
 

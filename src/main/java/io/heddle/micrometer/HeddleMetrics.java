@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.concurrent.ThreadPoolExecutor;
 
 /**
  * Publishes a pool's statistics to Micrometer, without wrapping the pool or its tasks.
@@ -92,6 +93,10 @@ public final class HeddleMetrics implements MeterBinder {
      */
     public HeddleMetrics(HeddlePool pool, String name, Iterable<Tag> tags) {
         this.pool = requireNonNull(pool, "pool must not be null");
+        if (!(pool instanceof ThreadPoolExecutor)) {
+            throw new IllegalArgumentException(
+                    "pool must be Heddle's own, but is a " + pool.getClass().getName());
+        }
         if (requireNonNull(name, "name must not be null").isBlank()) {
             throw new IllegalArgumentException("name must not be blank, but is \"" + name + "\"");
         }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationListener;
@@ -82,6 +83,7 @@ final class PoolDrain implements SmartLifecycle, ApplicationListener<ContextClos
         for (String name : beans.getSingletonNames()) {
             // An empty destroy method is how an application says that a bean is not the context's to close.
             if (beans.getSingleton(name) instanceof HeddlePool pool
+                    && pool instanceof ThreadPoolExecutor
                     && beans.containsBeanDefinition(name)
                     && !"".equals(beans.getBeanDefinition(name).getDestroyMethodName())) {
                 pools.add(new Draining(

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,8 @@ final class PoolOverview {
         if (bean instanceof HeddleTaskScheduler scheduler) {
             return scheduler.getScheduledThreadPoolExecutor();
         }
-        return bean instanceof HeddlePool pool ? pool : null;
+        // A proxy has the interface too.
+        return bean instanceof HeddlePool pool && pool instanceof ThreadPoolExecutor ? pool : null;
     }
 
     Optional<Named> find(String name) {

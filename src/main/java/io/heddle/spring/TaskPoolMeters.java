@@ -3,6 +3,7 @@ package io.heddle.spring;
 import io.heddle.HeddlePool;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -38,7 +39,7 @@ final class TaskPoolMeters implements BeanPostProcessor, PriorityOrdered, SmartI
             executor.onNewPool(pool -> publishTimed(name, pool));
         } else if (bean instanceof HeddleTaskScheduler scheduler && hasOwnName(name)) {
             scheduler.onNewPool(pool -> publishTimed(name, pool));
-        } else if (bean instanceof HeddlePool pool && hasOwnName(name)) {
+        } else if (bean instanceof HeddlePool pool && pool instanceof ThreadPoolExecutor && hasOwnName(name)) {
             publish(name, ready -> ready.publish(name, pool));
         }
         return bean;

@@ -35,6 +35,12 @@ public final class Agents {
         }
     }
 
+    /** Tells whether the JVM runs with the agent that moves pools onto Heddle. */
+    @SuppressWarnings("deprecation") // Its replacement cannot see the boot loader's packages.
+    public static boolean isHeddlesPresent() {
+        return Package.getPackage("io.heddle.agent") != null;
+    }
+
     /** Under an agent, extends the decorator so that the decorated task runs in the submitter's context. */
     public static @Nullable UnaryOperator<Runnable> aroundDecorator(@Nullable UnaryOperator<Runnable> decorator) {
         return IS_PRESENT && decorator != null ? task -> decorate(task, decorator) : decorator;
@@ -125,7 +131,10 @@ public final class Agents {
 
     private static Object withoutWrappers(Object task) {
         Class<?> type = task.getClass();
-        if (type.getModule().isNamed() || type.getClassLoader() != null) {
+        // Heddle's own agent puts this library on the boot loader too.
+        if (type.getModule().isNamed()
+                || type.getClassLoader() != null
+                || type.getName().startsWith("io.heddle.")) {
             return task;
         }
         try {

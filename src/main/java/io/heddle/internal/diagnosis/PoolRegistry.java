@@ -1,6 +1,7 @@
 package io.heddle.internal.diagnosis;
 
 import io.heddle.HeddlePool;
+import io.heddle.internal.agent.Agents;
 import io.heddle.internal.engine.PoolListener;
 import io.heddle.internal.util.StackRoom;
 import java.lang.ref.Reference;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class PoolRegistry {
     private static final Map<String, Place> PLACES = new HashMap<>();
     private static final ReferenceQueue<Member> COLLECTED = new ReferenceQueue<>();
+    private static final @Nullable EndedPools ENDED = Agents.isHeddlesPresent() ? new EndedPools() : null;
     private static long added;
 
     private PoolRegistry() {}
@@ -58,6 +60,14 @@ public final class PoolRegistry {
 
         @Override
         public void poolTerminated() {
+            WatchedPool parts = watched;
+            if (ENDED != null && parts != null) {
+                try {
+                    ENDED.terminated(parts.stats());
+                } catch (VirtualMachineError | RuntimeException noStatistics) {
+                    // The heap is full, or the user's queue has thrown. The pool must terminate all the same.
+                }
+            }
             remove(entry);
         }
     }
@@ -87,16 +97,27 @@ public final class PoolRegistry {
         place.entries.add(entry);
     }
 
-    private static synchronized void remove(@Nullable Entry entry) {
-        if (entry != null && entry.place.entries.remove(entry) && entry.place.entries.isEmpty()) {
+    private static synchronized boolean remove(@Nullable Entry entry) {
+        if (entry == null || !entry.place.entries.remove(entry)) {
+            return false;
+        }
+        if (entry.place.entries.isEmpty()) {
             PLACES.remove(entry.place.name);
         }
+        return true;
     }
 
     private static void dropCollected() {
         for (Reference<?> entry = COLLECTED.poll(); entry != null; entry = COLLECTED.poll()) {
-            remove((Entry) entry);
+            if (remove((Entry) entry) && ENDED != null) {
+                ENDED.collected(((Entry) entry).place.name);
+            }
         }
+    }
+
+    /** Describes the pools that are gone. Only under Heddle's agent are they remembered. */
+    public static String reportOfEnded() {
+        return ENDED == null ? "" : ENDED.report();
     }
 
     /** Returns the pools, the oldest first. */

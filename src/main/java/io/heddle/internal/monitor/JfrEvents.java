@@ -224,7 +224,8 @@ final class JfrEvents {
 
         Kind(String name, String label, List<AnnotationElement> settings, ValueDescriptor... ownFields) {
             List<AnnotationElement> annotations = new ArrayList<>(settings);
-            annotations.add(annotation(Name.class, "io.heddle." + name));
+            // With the dot, a tool that relocates the library would take the prefix for a package and change it.
+            annotations.add(annotation(Name.class, String.join(".", "io.heddle", name)));
             annotations.add(annotation(Label.class, label));
             annotations.add(annotation(Category.class, new String[] {"Heddle"}));
             List<ValueDescriptor> fields = new ArrayList<>(List.of(ownFields));
