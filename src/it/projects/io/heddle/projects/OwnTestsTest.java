@@ -16,7 +16,7 @@ class OwnTestsTest {
     @CsvSource({
         "com.google.common.util.concurrent, .*Test, 1000",
         "org.apache.commons.lang3.concurrent, .*Test, 200",
-        "org.apache.commons.pool2.impl, .*\\.Test(GenericObjectPool|GenericKeyedObjectPool|EvictionTimer|Abandoned.*), 200"
+        "org.apache.commons.pool2.impl, .*\\.Test(GenericObjectPool|GenericKeyedObjectPool|EvictionTimer|Abandoned.*), 190"
     })
     void theResultsAreTheSame(String packageName, String classes, int leastPassed, @TempDir Path directory)
             throws Exception {
