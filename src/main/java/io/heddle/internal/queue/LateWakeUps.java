@@ -11,8 +11,8 @@ import io.heddle.internal.sync.Parker;
  * pauses once before it joins them. It counts as a searcher during the pause, so nobody wakes another in its place. The
  * others may block just as it begins, so a pause in which nothing was taken is followed by ten times as long without any.
  *
- * <p>The fields are plain. Only one woken consumer is on its way at a time, and their writes pair with the volatile write
- * that wakes it.
+ * <p>The fields are plain, and their writes pair with the volatile write that wakes a consumer. If several are on their way, a race
+ * costs one pause too many or too few.
  */
 final class LateWakeUps implements Runnable {
     /** Waking a thread on an idle processor takes some tens of microseconds. */

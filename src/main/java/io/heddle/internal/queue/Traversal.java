@@ -13,20 +13,17 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Traversal<E> implements Iterator<E> {
     private final Iterator<SegmentList<E>> laterLists;
-    private SegmentList<E> list;
-    private Cursor<E> cursor;
+    private @Nullable SegmentList<E> list;
+    private @Nullable Cursor<E> cursor;
     private @Nullable E upcoming;
 
     // Where the element was that has been returned last.
-    private SegmentList<E> lastList;
+    private @Nullable SegmentList<E> lastList;
     private @Nullable Segment lastSegment;
     private int lastIndex;
 
     protected Traversal(List<SegmentList<E>> lists) {
         laterLists = lists.iterator();
-        list = laterLists.next();
-        lastList = list;
-        cursor = new Cursor<>(list);
         readAhead();
     }
 
@@ -34,7 +31,7 @@ public abstract class Traversal<E> implements Iterator<E> {
     protected abstract void removed();
 
     private void readAhead() {
-        upcoming = cursor.advance();
+        upcoming = cursor == null ? null : cursor.advance();
         while (upcoming == null && laterLists.hasNext()) {
             list = laterLists.next();
             cursor = new Cursor<>(list);
@@ -50,7 +47,7 @@ public abstract class Traversal<E> implements Iterator<E> {
     @Override
     public final E next() {
         E element = upcoming;
-        if (element == null) {
+        if (element == null || cursor == null) {
             throw new NoSuchElementException();
         }
         lastList = list;
@@ -76,7 +73,7 @@ public abstract class Traversal<E> implements Iterator<E> {
 
     private boolean tryRemove() {
         Segment segment = lastSegment;
-        if (segment == null) {
+        if (segment == null || lastList == null) {
             throw new IllegalStateException("remove must follow next");
         }
         StackRoom.require();

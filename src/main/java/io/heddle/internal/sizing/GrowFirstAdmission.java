@@ -66,7 +66,9 @@ public final class GrowFirstAdmission implements Admission {
         int onDuty = workers.onDuty();
         boolean enough =
                 onDuty >= sizing.ceiling() || queue.leavesGrowthToIdleWorker() || inFlight.areKnownToSuffice(onDuty);
-        return backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
+        Verdict verdict = backlog.confirm(task, enough ? 1 : sizing.workersForWaitingTask());
+        // A task that came and went while another thread was counting has made that count too low.
+        return verdict == Verdict.SHUT_DOWN ? refuse(verdict) : verdict;
     }
 
     private boolean offerBeyondCapacity(Runnable task) {

@@ -41,6 +41,10 @@ public final class GrowthByWorkers implements PoolListener {
     private boolean startWorkerIfNeeded() {
         try {
             int needed = sizing.needed();
+            if (workers.onDuty() < needed) {
+                // A worker that decided to retire before the tasks came may still hold its place.
+                workers.awaitChangeInProgress();
+            }
             if (state.workerCount() >= needed) {
                 return true;
             }

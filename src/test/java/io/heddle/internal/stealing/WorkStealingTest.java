@@ -453,4 +453,13 @@ class WorkStealingTest extends BuilderFixture {
             assertThat(worker.pollNow()).isSameAs(task);
         }
     }
+
+    @Test
+    void theQueueOfAPoolThatWasNeverUsedIsEmpty() {
+        HeddleExecutor pool = stealing(options -> {});
+        pool.purge();
+
+        assertThat(pool.getQueue().iterator()).isExhausted();
+        assertThat(pool.getQueue().removeIf(any -> true)).isFalse();
+    }
 }
