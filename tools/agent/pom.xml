@@ -48,12 +48,11 @@
         <configuration>
           <!-- Otherwise a second build would relocate the classes of the first once more. -->
           <forceCreation>true</forceCreation>
+          <!-- It has no Boot-Class-Path, which would make the JVM reject an application's class-data archive. -->
           <archive>
             <manifestEntries>
               <Premain-Class>io.heddle.agent.Agent</Premain-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
-              <!-- Under either name, the jar is on the boot class path, where isolated class loaders see it too. -->
-              <Boot-Class-Path>heddle-agent.jar heddle-agent-${project.version}.jar</Boot-Class-Path>
             </manifestEntries>
           </archive>
         </configuration>

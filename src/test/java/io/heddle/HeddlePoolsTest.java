@@ -11,11 +11,13 @@ import static io.heddle.testing.Waits.shutDownAndAwait;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heddle.testing.Gate;
 import io.heddle.testing.builder.BuilderFixture;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -193,5 +195,19 @@ class HeddlePoolsTest extends BuilderFixture {
         schedulers.forEach(scheduler -> scheduler.schedule(NOTHING, 1, HOURS));
 
         assertThat(schedulers.get(0).diagnose()).extracting(Finding::kind).containsExactly(ABANDONED_POOLS);
+    }
+
+    @Test
+    void aProxyWithAllOfAPoolsInterfacesCanBeMadeButIsNoPool() {
+        HeddleExecutor pool = pool(options -> {});
+        var proxy = (HeddlePool) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                HeddleExecutor.class.getInterfaces(),
+                (self, method, arguments) -> method.invoke(pool, arguments));
+
+        assertThat(resultOf(proxy.submit(() -> 1))).isEqualTo(1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> HeddlePools.diagnose(List.of(proxy)))
+                .withMessageContaining("Proxy");
     }
 }

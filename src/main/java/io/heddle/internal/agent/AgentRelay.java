@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JDK scheduler that exists only so that an agent's instrumentation runs on a task. It is shut down, so it runs
+ * A JDK scheduler that exists only so that an agent's instrumentation runs on a task. It claims to be shut down, so it runs
  * nothing. Its {@code decorateTask} captures the task as the agent left it, in a thread-local, so callers share no
  * state.
  */
@@ -28,7 +28,12 @@ final class AgentRelay extends ScheduledThreadPoolExecutor {
 
     private AgentRelay(ThreadFactory factory) {
         super(0, factory, new DiscardPolicy());
-        shutdown();
+    }
+
+    /** The scheduler asks this before it queues a task. A real shutdown would need a security manager's permission. */
+    @Override
+    public boolean isShutdown() {
+        return true;
     }
 
     private static boolean wrapsTasks() {

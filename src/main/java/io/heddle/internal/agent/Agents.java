@@ -38,7 +38,13 @@ public final class Agents {
     /** Tells whether the JVM runs with the agent that moves pools onto Heddle. */
     @SuppressWarnings("deprecation") // Its replacement cannot see the boot loader's packages.
     public static boolean isHeddlesPresent() {
-        return Package.getPackage("io.heddle.agent") != null;
+        try {
+            return Package.getPackage("sun.instrument") != null
+                    && (Package.getPackage("io.heddle.agent") != null
+                            || ClassLoader.getSystemClassLoader().getDefinedPackage("io.heddle.agent") != null);
+        } catch (SecurityException forbidden) {
+            return false;
+        }
     }
 
     /** Under an agent, extends the decorator so that the decorated task runs in the submitter's context. */
@@ -131,7 +137,7 @@ public final class Agents {
 
     private static Object withoutWrappers(Object task) {
         Class<?> type = task.getClass();
-        // Heddle's own agent puts this library on the boot loader too.
+        // This library may be on the boot class path too.
         if (type.getModule().isNamed()
                 || type.getClassLoader() != null
                 || type.getName().startsWith("io.heddle.")) {

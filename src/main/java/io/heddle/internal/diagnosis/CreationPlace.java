@@ -11,6 +11,7 @@ final class CreationPlace implements Function<Stream<StackWalker.StackFrame>, St
     private static final Set<String> LIBRARY_CLASSES = Set.of(
             CreationPlace.class.getName(),
             "io.heddle.internal.diagnosis.PoolRegistry$Member",
+            "io.heddle.agent.ReferencedFactories",
             "io.heddle.HeddleExecutor",
             "io.heddle.HeddleExecutorBuilder",
             "io.heddle.HeddleExecutors",

@@ -20,26 +20,30 @@ public final class Agent {
      */
     public static synchronized void premain(@Nullable String arguments, Instrumentation instrumentation)
             throws UnmodifiableClassException {
-        Options options;
         try {
-            options = new Options(arguments == null ? "" : arguments);
+            start(new Options(arguments == null ? "" : arguments), instrumentation);
         } catch (IllegalArgumentException mistake) {
             System.err.println("heddle-agent: " + mistake.getMessage());
             // An exception from here would abort the JVM, and bury the message under the JVM's own.
             System.exit(1);
-            return;
+        } catch (SecurityException refusal) {
+            System.err.println("heddle-agent: no pool is moved, because " + PoolTransformer.SECURITY_MANAGER);
         }
+    }
+
+    private static void start(Options options, Instrumentation instrumentation) throws UnmodifiableClassException {
         if (report != null) {
             System.err.println("heddle-agent: the agent is given twice, and only the first one's options count");
             return;
         }
         var places = new Places();
+        var transformer = new PoolTransformer(instrumentation, options, places);
         report = new Report(instrumentation, places);
         if (options.reportsAtExit()) {
             Runtime.getRuntime().addShutdownHook(new ExitReport(report, options.reportFile()));
         }
         JmxHook.install(instrumentation);
-        instrumentation.addTransformer(new PoolTransformer(instrumentation, options, places));
+        instrumentation.addTransformer(transformer);
     }
 
     static synchronized Report report() {

@@ -1,5 +1,6 @@
 package io.heddle.agent;
 
+import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 
@@ -22,17 +23,17 @@ final class ClassRewriter {
     static final Set<String> ADDED_METHODS = Set.of(
             "awaitIdle", "diagnose", "lane", "resize", "setTiming", "shutdownAndDrain", "shutdownGracefully", "stats");
 
-    private static final Outcome WITH_HEDDLES_QUEUE = Outcome.moved("with Heddle's queue");
-
     private final ClassNode type;
     private final Library library;
     private final DataFlows flows = new DataFlows();
     private final QueueChoice queues;
+    private final MethodReferences references;
 
     ClassRewriter(ClassNode type, Library library, Options.Queue queue, ClassFiles files) {
         this.type = type;
         this.library = library;
         queues = new QueueChoice(queue, type, files, flows);
+        references = new MethodReferences(library, queue, files.loader);
     }
 
     /** Returns the outcomes in the order of the sites. */
@@ -43,7 +44,7 @@ final class ClassRewriter {
             outcomes.add(
                     site.instruction() instanceof MethodInsnNode call
                             ? rewrite(site.method(), call, clash)
-                            : rewriteReference(site));
+                            : references.rewrite(site));
         }
         if (Jdk.isPool(type.superName) && clash == null) {
             String twin = library.twinOf(type.superName);
@@ -59,20 +60,12 @@ final class ClassRewriter {
     /** Whoever took such a pool for one of Heddle's would call this method for Heddle's. */
     private @Nullable String clashingMethod() {
         for (MethodNode method : type.methods) {
-            if (ADDED_METHODS.contains(method.name) && (method.access & (ACC_PRIVATE | ACC_STATIC)) == 0) {
+            if (ADDED_METHODS.contains(method.name)
+                    && (method.access & (ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC)) == 0) {
                 return method.name;
             }
         }
         return null;
-    }
-
-    private Outcome rewriteReference(Site site) throws AnalyzerException {
-        String objection = MethodReferences.objectionTo(site);
-        if (objection != null) {
-            return Outcome.leftAlone(objection);
-        }
-        Site call = MethodReferences.turnIntoCall(type, site);
-        return rewrite(call.method(), (MethodInsnNode) call.instruction(), null);
     }
 
     private Outcome rewrite(MethodNode method, MethodInsnNode call, @Nullable String clash) throws AnalyzerException {
@@ -83,14 +76,14 @@ final class ClassRewriter {
 
     private Outcome rewriteFactory(MethodNode method, MethodInsnNode call) throws AnalyzerException {
         if (!Factories.hasTwin(call.name)) {
-            return Outcome.leftAlone(Factories.noTwin(call.name));
+            return Factories.noTwin(call.name);
         }
         if (Factories.showsQueue(call.name) && !queues.mayReplaceQueueOfFactory(method, call)) {
             new Snippets(library, method).spellOutFactory(call);
-            return Outcome.moved("with the JDK's queue");
+            return Outcome.WITH_JDKS_QUEUE;
         }
         call.owner = library.twinOf(call.owner);
-        return WITH_HEDDLES_QUEUE;
+        return Outcome.WITH_HEDDLES_QUEUE;
     }
 
     private Outcome rewriteConstructor(MethodNode method, MethodInsnNode call, @Nullable String clash)
@@ -109,6 +102,6 @@ final class ClassRewriter {
         if (allocation != null) {
             allocation.desc = call.owner;
         }
-        return isScheduler || replacesQueue ? WITH_HEDDLES_QUEUE : Outcome.moved("with its own queue");
+        return isScheduler || replacesQueue ? Outcome.WITH_HEDDLES_QUEUE : Outcome.WITH_OWN_QUEUE;
     }
 }

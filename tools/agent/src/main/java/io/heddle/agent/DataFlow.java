@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -24,12 +25,15 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
 
-/** Where the values of one method come from and go to. It follows them through local variables, the stack and casts. */
+/**
+ * Where one method's pools, queues and rejection handlers come from and go to. It follows them through local variables, the stack and
+ * casts. To follow all other values too would take time that grows faster than the method.
+ */
 final class DataFlow {
     /** An instruction takes a value as one of its operands. The receiver of a call is operand 0. */
     record Use(AbstractInsnNode instruction, int operand) {}
 
-    /** Stands for the source of a parameter or of a caught exception. */
+    /** Stands for the source of every value that is not traced. */
     private static final AbstractInsnNode OUTSIDE = new InsnNode(NOP);
 
     private final Map<AbstractInsnNode, List<? extends SourceValue>> operands = new HashMap<>();
@@ -60,6 +64,16 @@ final class DataFlow {
                 }
             }
         }
+    }
+
+    static boolean isTraced(AbstractInsnNode source) {
+        if (source instanceof FieldInsnNode field) {
+            return Jdk.TYPES_OF_POOL.contains(Type.getType(field.desc).getInternalName());
+        }
+        if (source instanceof MethodInsnNode call) {
+            return call.owner.equals(Jdk.EXECUTORS);
+        }
+        return source.getOpcode() == NEW && ((TypeInsnNode) source).desc.startsWith(Jdk.PACKAGE);
     }
 
     /** Returns all that is done with the value which an instruction yields. */
@@ -104,6 +118,15 @@ final class DataFlow {
         }
 
         @Override
+        public SourceValue newOperation(AbstractInsnNode instruction) {
+            return resultOf(instruction, super.newOperation(instruction));
+        }
+
+        private SourceValue resultOf(AbstractInsnNode instruction, SourceValue value) {
+            return isTraced(instruction) ? value : new SourceValue(value.size, OUTSIDE);
+        }
+
+        @Override
         public SourceValue copyOperation(AbstractInsnNode instruction, SourceValue value) {
             return value;
         }
@@ -114,13 +137,13 @@ final class DataFlow {
                 return value;
             }
             operands.put(instruction, List.of(value));
-            return super.unaryOperation(instruction, value);
+            return resultOf(instruction, super.unaryOperation(instruction, value));
         }
 
         @Override
         public SourceValue binaryOperation(AbstractInsnNode instruction, SourceValue first, SourceValue second) {
             operands.put(instruction, List.of(first, second));
-            return super.binaryOperation(instruction, first, second);
+            return resultOf(instruction, super.binaryOperation(instruction, first, second));
         }
 
         @Override
@@ -133,7 +156,7 @@ final class DataFlow {
         @Override
         public SourceValue naryOperation(AbstractInsnNode instruction, List<? extends SourceValue> values) {
             operands.put(instruction, values);
-            return super.naryOperation(instruction, values);
+            return resultOf(instruction, super.naryOperation(instruction, values));
         }
     }
 }

@@ -18,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -28,32 +26,14 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Keeps a subclass of a pool on the default methods of its interfaces. A superclass's method wins over those, so Heddle's {@code resize}
  * would silently take the place of an interface's. Such a subclass gets a method that calls the interface's.
- *
- * <p>A class is seen before its superclass has loaded, and to read every superclass would slow start-up. So a class is examined if its
- * superclass is known to be a pool, or is named like one. Many threads use this at once, and they share only a concurrent set.
  */
 final class DefaultMethods {
-    private static final int MOST_KNOWN = 10_000;
-
-    private final Set<String> knownPools = ConcurrentHashMap.newKeySet();
-
-    /** This runs for every class. */
-    boolean mayConcern(ClassReader file) {
-        String parent = file.getSuperName();
-        if (parent == null || parent.startsWith("java/")) {
-            return false;
-        }
-        String name = parent.substring(parent.lastIndexOf('/') + 1);
-        boolean isNamedLikePool = name.contains("Executor") || name.contains("Pool") || name.contains("Scheduler");
-        return knownPools.contains(parent) || (isNamedLikePool && file.getInterfaces().length > 0);
-    }
+    private DefaultMethods() {}
 
     /** Call this before the superclass is changed. It tells whether it has added a method. */
-    boolean keep(ClassNode type, ClassFiles files) {
+    static boolean keep(ClassNode type, ClassFiles files) {
         List<ClassNode> lineage = lineageBelowPool(type, files);
-        if (!lineage.isEmpty() && knownPools.size() < MOST_KNOWN) {
-            knownPools.add(type.name);
-        }
+
         int before = type.methods.size();
         // A class file from before Java 8 may not call a default method.
         boolean mayForward = !lineage.isEmpty() && (type.version & 0xffff) >= Opcodes.V1_8;

@@ -5,6 +5,8 @@ final class Factories {
     static final String FIXED = "newFixedThreadPool";
     static final String CACHED = "newCachedThreadPool";
 
+    static final long CACHED_KEEP_ALIVE_SECONDS = 60;
+
     private Factories() {}
 
     static boolean hasTwin(String method) {
@@ -14,8 +16,8 @@ final class Factories {
                 || method.equals("newSingleThreadScheduledExecutor");
     }
 
-    static String noTwin(String method) {
-        return "Executors." + method + " has no twin in Heddle";
+    static Outcome noTwin(String method) {
+        return Outcome.leftAlone("Executors." + method + " has no twin in Heddle");
     }
 
     /** Tells whether a program could get the pool's queue and cast it to a public class. */

@@ -1,5 +1,6 @@
 package io.heddle.agent;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
@@ -10,6 +11,15 @@ final class Jdk {
     static final String POOL = PACKAGE + "ThreadPoolExecutor";
     static final String SCHEDULER = PACKAGE + "ScheduledThreadPoolExecutor";
     static final String CONSTRUCTOR = "<init>";
+
+    /** What a plain pool can be held as. */
+    static final Set<String> TYPES_OF_POOL = Set.of(
+            "java/lang/AutoCloseable",
+            "java/lang/Object",
+            PACKAGE + "Executor",
+            PACKAGE + "ExecutorService",
+            PACKAGE + "AbstractExecutorService",
+            POOL);
 
     private static final int UTF8_TAG = 1;
 

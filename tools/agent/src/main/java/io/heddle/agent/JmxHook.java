@@ -30,10 +30,9 @@ final class JmxHook implements ClassFileTransformer {
         if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
             return;
         }
-        var hook = new JmxHook();
-        instrumentation.addTransformer(hook, true);
+        // It stays, since another agent may have the class transformed again.
+        instrumentation.addTransformer(new JmxHook(), true);
         instrumentation.retransformClasses(ManagementFactory.class);
-        instrumentation.removeTransformer(hook);
         for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
             // An earlier agent has started the server, and may be the only one to ask for it.
             if (loaded.getName().equals("javax.management.MBeanServerFactory")) {

@@ -13,17 +13,21 @@ record Library(String prefix, Module module) {
 
     /** Returns null if the loader can see no copy. This initializes no class, since the loader's lock may be held. */
     static @Nullable Library visibleTo(ClassLoader loader) {
-        Class<?> entry = find(USUAL_PACKAGE, loader);
+        Class<?> entry = find(entryOf(USUAL_PACKAGE), loader);
         if (entry == null) {
-            entry = find(HeddlePools.class.getPackageName(), loader);
+            entry = find(HeddlePools.class.getName(), loader);
         }
         return entry == null ? null : new Library(entry.getPackageName().replace('.', '/') + '/', entry.getModule());
     }
 
-    /** Returns the {@code HeddlePools} of a copy. Release 0.1.0 has none, and so is passed over. */
-    static @Nullable Class<?> find(String packageName, @Nullable ClassLoader loader) {
+    /** Returns the name of a copy's {@code HeddlePools}. Release 0.1.0 has none, and so is passed over. */
+    static String entryOf(String packageName) {
+        return String.join(".", packageName, "HeddlePools");
+    }
+
+    static @Nullable Class<?> find(String className, @Nullable ClassLoader loader) {
         try {
-            return Class.forName(String.join(".", packageName, "HeddlePools"), false, loader);
+            return Class.forName(className, false, loader);
         } catch (ClassNotFoundException hidden) {
             return null;
         }

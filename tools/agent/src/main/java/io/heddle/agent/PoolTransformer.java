@@ -10,6 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
@@ -18,10 +19,13 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
  * load during one of its own calls, so a rewritten class must work whether or not any other was rewritten.
  */
 final class PoolTransformer implements ClassFileTransformer {
+    static final String SECURITY_MANAGER =
+            "a security manager would deny Heddle's threads what it allows the JDK's. Add the agent's jar to -Xbootclasspath/a";
+
     private static final String HEDDLE = Library.USUAL_PACKAGE.replace('.', '/') + '/';
 
     private final ClassLoader platformLoader = ClassLoader.getPlatformClassLoader();
-    private final DefaultMethods defaultMethods = new DefaultMethods();
+    private final Ancestry ancestry = new Ancestry();
     private final Instrumentation instrumentation;
     private final Options options;
     private final Places places;
@@ -51,28 +55,34 @@ final class PoolTransformer implements ClassFileTransformer {
                     "Classes that the agent cannot read", Outcome.leftAlone(String.valueOf(unreadable.getMessage())));
             return null;
         }
-        if (!Jdk.isMentionedIn(file) && !defaultMethods.mayConcern(file)) {
+        if (!ancestry.isPoolWithInterface(file, loader) && !Jdk.isMentionedIn(file)) {
+            return null;
+        }
+        // A class that has loaded as it was cannot be given another superclass later.
+        if (redefined != null
+                && redefined.getSuperclass() != null
+                && Jdk.isPool(Type.getInternalName(redefined.getSuperclass()))) {
             return null;
         }
         var type = new ClassNode();
         file.accept(type, 0);
         List<Site> sites = Site.allIn(type);
         try {
-            return rewrite(module, loader, type, sites);
+            return rewrite(module, new ClassFiles(loader, type.name, bytes), type, sites);
         } catch (AnalyzerException | RuntimeException | LinkageError failure) {
             return leaveAlone(sites, "the agent could not rewrite its class: " + failure);
         }
     }
 
-    private byte @Nullable [] rewrite(Module module, ClassLoader loader, ClassNode type, List<Site> sites)
+    private byte @Nullable [] rewrite(Module module, ClassFiles files, ClassNode type, List<Site> sites)
             throws AnalyzerException {
-        var files = new ClassFiles(loader);
-        boolean isChanged = defaultMethods.keep(type, files);
+
+        boolean isChanged = DefaultMethods.keep(type, files);
         Library library = null;
         List<Outcome> outcomes = new ArrayList<>();
         if (!sites.isEmpty()) {
-            String objection = objectionTo(loader, type);
-            library = objection == null ? Library.visibleTo(loader) : null;
+            String objection = objectionTo(files.loader, type);
+            library = objection == null ? Library.visibleTo(files.loader) : null;
             if (library == null) {
                 leaveAlone(sites, objection == null ? "its class loader cannot see Heddle" : objection);
             } else {
@@ -98,9 +108,13 @@ final class PoolTransformer implements ClassFileTransformer {
         return isChanged ? rewritten : null;
     }
 
+    @SuppressWarnings("removal") // Java 17 still has security managers.
     private @Nullable String objectionTo(ClassLoader loader, ClassNode type) {
         if (!options.includes(type.name)) {
             return "the options leave it out";
+        }
+        if (System.getSecurityManager() != null && PoolTransformer.class.getClassLoader() != null) {
+            return SECURITY_MANAGER;
         }
         return belongsToAnotherAgent(loader) ? "it belongs to another agent" : null;
     }

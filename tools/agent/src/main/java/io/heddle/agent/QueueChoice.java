@@ -40,14 +40,6 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
  * call the JDK's methods on it, other than those that lead to the queue.
  */
 final class QueueChoice {
-    private static final Set<String> POOL_TYPES = Set.of(
-            "java/lang/AutoCloseable",
-            "java/lang/Object",
-            Jdk.PACKAGE + "Executor",
-            Jdk.PACKAGE + "ExecutorService",
-            Jdk.PACKAGE + "AbstractExecutorService",
-            Jdk.POOL);
-
     /** A rejection handler is given the pool. */
     private static final Set<String> WAYS_TO_THE_QUEUE = Set.of("getQueue", "setRejectedExecutionHandler");
 
@@ -127,7 +119,7 @@ final class QueueChoice {
         if (call.getOpcode() == INVOKESTATIC) {
             return call.owner.equals(Jdk.PACKAGE + "CompletableFuture") && call.name.endsWith("Async");
         }
-        return operand == 0 && POOL_TYPES.contains(call.owner) && !WAYS_TO_THE_QUEUE.contains(call.name);
+        return operand == 0 && Jdk.TYPES_OF_POOL.contains(call.owner) && !WAYS_TO_THE_QUEUE.contains(call.name);
     }
 
     private boolean staysConfinedIn(FieldInsnNode write, Set<FieldNode> visited) throws AnalyzerException {
@@ -139,8 +131,8 @@ final class QueueChoice {
         for (ClassNode member : nest) {
             for (MethodNode method : member.methods) {
                 for (AbstractInsnNode instruction : method.instructions) {
-                    // Code that has the field's name as text may be about to reflect on it.
-                    if ((instruction instanceof LdcInsnNode constant && field.name.equals(constant.cst))
+
+                    if (mayReflectOn(instruction, field)
                             || (mayRead(instruction, field)
                                     && !isConfined(flows.of(member, method), instruction, visited))) {
                         return false;
@@ -155,10 +147,19 @@ final class QueueChoice {
     private @Nullable FieldNode privateFieldOf(FieldInsnNode access) {
         for (FieldNode field : type.fields) {
             if (access.owner.equals(type.name) && field.name.equals(access.name) && field.desc.equals(access.desc)) {
-                return (field.access & ACC_PRIVATE) != 0 && field.visibleAnnotations == null ? field : null;
+                return (field.access & ACC_PRIVATE) != 0
+                                && field.visibleAnnotations == null
+                                && DataFlow.isTraced(access)
+                        ? field
+                        : null;
             }
         }
         return null;
+    }
+
+    private static boolean mayReflectOn(AbstractInsnNode instruction, FieldNode field) {
+        return (instruction instanceof LdcInsnNode constant && field.name.equals(constant.cst))
+                || (instruction instanceof MethodInsnNode call && call.name.equals("getDeclaredFields"));
     }
 
     /** The owner is not compared, since an instruction may name a subclass. */
@@ -172,7 +173,7 @@ final class QueueChoice {
     /** Returns the classes that may use this one's private fields, or none if one cannot be read. */
     private List<ClassNode> readNest() {
         ClassNode host = type.nestHostClass == null ? type : files.read(type.nestHostClass);
-        if (host == null) {
+        if (host == null || (host.nestMembers != null && !files.areWhatIsLoaded())) {
             return List.of();
         }
         List<ClassNode> nest = new ArrayList<>(List.of(host));

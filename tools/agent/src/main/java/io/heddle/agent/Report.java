@@ -48,7 +48,7 @@ final class Report {
         for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
             for (String packageName : List.of(Library.USUAL_PACKAGE, HeddlePools.class.getPackageName())) {
                 if (loaded.getName().equals(String.join(".", packageName, "HeddlePool"))) {
-                    Optional.ofNullable(Library.find(packageName, loaded.getClassLoader()))
+                    Optional.ofNullable(Library.find(Library.entryOf(packageName), loaded.getClassLoader()))
                             .ifPresent(copies::add);
                 }
             }

@@ -13,7 +13,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** An instruction that creates one of the JDK's pools, or that refers to a method which does. */
-record Site(MethodNode method, AbstractInsnNode instruction, int line, String place) {
+record Site(MethodNode method, AbstractInsnNode instruction, String place) {
     static List<Site> allIn(ClassNode type) {
         List<Site> sites = new ArrayList<>();
         for (MethodNode method : type.methods) {
@@ -28,7 +28,7 @@ record Site(MethodNode method, AbstractInsnNode instruction, int line, String pl
                 } else if (createsPool(instruction)) {
                     String place = Type.getObjectType(type.name).getClassName() + "." + method.name;
                     String source = type.sourceFile == null || line < 0 ? "" : "(" + type.sourceFile + ":" + line + ")";
-                    sites.add(new Site(method, instruction, line, place + source));
+                    sites.add(new Site(method, instruction, place + source));
                 }
             }
         }

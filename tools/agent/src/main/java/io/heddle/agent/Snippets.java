@@ -29,7 +29,6 @@ final class Snippets {
     /** Where the queue is among the parameters of a pool's constructor. */
     static final int QUEUE_PARAMETER = 4;
 
-    private static final long CACHED_KEEP_ALIVE_SECONDS = 60;
     private static final int MOST_STACK_ADDED = 10;
     private static final String TIME_UNIT = Jdk.PACKAGE + "TimeUnit";
     private static final String BLOCKING_QUEUE = Jdk.PACKAGE + "BlockingQueue";
@@ -54,7 +53,7 @@ final class Snippets {
         allocate(call.owner);
         code.add(isFixed ? new VarInsnNode(ILOAD, size) : new InsnNode(ICONST_0));
         code.add(isFixed ? new VarInsnNode(ILOAD, size) : new LdcInsnNode(Integer.MAX_VALUE));
-        code.add(new LdcInsnNode(isFixed ? 0L : CACHED_KEEP_ALIVE_SECONDS));
+        code.add(new LdcInsnNode(isFixed ? 0L : Factories.CACHED_KEEP_ALIVE_SECONDS));
         code.add(new FieldInsnNode(GETSTATIC, TIME_UNIT, "SECONDS", "L" + TIME_UNIT + ";"));
         String queue = Jdk.PACKAGE + (isFixed ? "LinkedBlockingQueue" : "SynchronousQueue");
         allocate(queue);
@@ -64,9 +63,13 @@ final class Snippets {
         }
         call.setOpcode(INVOKESPECIAL);
         call.name = Jdk.CONSTRUCTOR;
-        call.desc = "(IIJL" + TIME_UNIT + ";L" + BLOCKING_QUEUE + ";"
-                + (hasThreadFactory ? "L" + Jdk.PACKAGE + "ThreadFactory;" : "") + ")V";
+        call.desc = constructorDescriptor(hasThreadFactory);
         insertBefore(call);
+    }
+
+    static String constructorDescriptor(boolean hasThreadFactory) {
+        return "(IIJL" + TIME_UNIT + ";L" + BLOCKING_QUEUE + ";"
+                + (hasThreadFactory ? "L" + Jdk.PACKAGE + "ThreadFactory;" : "") + ")V";
     }
 
     /**

@@ -17,8 +17,8 @@ class PlacesTest {
     @Test
     void generatedClassesCostBoundedMemory() {
         for (int number = 0; number < 10 * Places.MOST_LISTED; number++) {
-            places.add("Generated" + number, Outcome.moved("so"));
-            places.add("Generated0", Outcome.moved("so"));
+            places.add("Generated" + number, Outcome.WITH_OWN_QUEUE);
+            places.add("Generated0", Outcome.WITH_OWN_QUEUE);
         }
 
         assertThat(places.moved()).hasSize(Places.MOST_LISTED + 1).endsWith("and " + 9 * Places.MOST_LISTED + " more");

@@ -176,6 +176,8 @@ class RewritingTest {
                         "1",
                         JDKS_QUEUE),
                 withMembers(
+                        "AllFields", "private " + field, "AllFields.class.getDeclaredFields();" + use, "1", JDKS_QUEUE),
+                withMembers(
                         "Getter", "private " + field + " static Executor get() { return pool; }", use, "1", JDKS_QUEUE),
                 withMembers(
                         "Nestmate",
@@ -231,10 +233,15 @@ class RewritingTest {
                         "a JVM without the agent could not read it"),
                 withMembers(
                         "AwaitedReference",
-                        "static final Object POOL = CompletableFuture.supplyAsync(Executors::newSingleThreadExecutor).join();",
+                        "static final Supplier<Executor> MAKE = Executors::newCachedThreadPool; static final Object POOL = CompletableFuture.supplyAsync(MAKE).join();",
                         "return POOL;",
-                        "JDK",
-                        "may wait for a thread that calls it"));
+                        "Heddle 0 max 60 SynchronousQueue",
+                        JDKS_QUEUE),
+                of(
+                        "SingleReference",
+                        "Function<ThreadFactory, Executor> make = Executors::newSingleThreadExecutor; return make.apply(Main.THREADS);",
+                        "Heddle own",
+                        HEDDLES_QUEUE));
     }
 
     private static List<Case> subclasses() {
@@ -278,14 +285,23 @@ class RewritingTest {
                         "DefaultResize",
                         resizable + "static class Pool" + EXTENDS_POOL + "implements Resizable { Pool" + SUPER + "}",
                         "var pool = new Pool(); pool.resize(4, 4); return pool;",
-                        "JDK 1 1 0 LinkedBlockingQueue default",
-                        "has a method resize of its own, as Heddle's pools do"),
+                        "Heddle 1 1 0 LinkedBlockingQueue default",
+                        OWN_QUEUE),
+                withMembers(
+                        "DefaultOverParents",
+                        resizable
+                                + "interface Better extends Resizable { default void resize(int a, int b) { Main.note = \"better\"; } }"
+                                + " static class Base" + EXTENDS_POOL + "implements Resizable { Base" + SUPER
+                                + "} static class Middle extends Base {} static class Child extends Middle implements Better {}",
+                        "var pool = new Child(); pool.resize(4, 4); return pool;",
+                        "Heddle 1 1 0 LinkedBlockingQueue better",
+                        OWN_QUEUE),
                 withMembers(
                         "GrandchildsDefault",
                         resizable
                                 + "interface Better extends Resizable { default void resize(int a, int b) { Main.note = \"better\"; } }"
-                                + " static class BasePool" + EXTENDS_POOL + "{ BasePool" + SUPER
-                                + "} static class Child extends BasePool implements Resizable, Better {}",
+                                + " static class Base" + EXTENDS_POOL + "{ Base" + SUPER
+                                + "} static class Child extends Base implements Resizable, Better {}",
                         "var pool = new Child(); pool.resize(4, 4); return pool;",
                         "Heddle 1 1 0 LinkedBlockingQueue better",
                         OWN_QUEUE),
@@ -343,8 +359,8 @@ class RewritingTest {
         String main = MAIN.formatted(cases().map(Case::name).collect(Collectors.joining(" ")));
         application = new Application(directory)
                 .compile(Stream.concat(Stream.of(main), cases().map(Case::code)).toArray(String[]::new));
-        // The JVM would otherwise trust the classes that are on the boot class path.
-        with = application.run("-Xverify:all", Application.agent("report"));
+
+        with = application.run(Application.agent("report"));
         without = application.run();
     }
 
@@ -368,7 +384,7 @@ class RewritingTest {
         assertThat(with.errors())
                 .contains("\"example.Fixed.run(Fixed.java:1)\": 1 pool terminated, with at most 2 threads; 2 completed")
                 .contains("\"example.Single.run(Single.java:1)\"", "\"example.Hooks.run(Hooks.java:1)\"")
-                .containsPattern("\"example.FactoryReference.lambda.*\\(FactoryReference.java:1\\)\"");
+                .containsPattern("\"example.FactoryReference.run\\(FactoryReference.java:1\\)\"");
     }
 
     @Test

@@ -13,8 +13,13 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -26,6 +31,8 @@ class SurroundingsTest {
     private static final String AGENTS_POOL = "io.heddle.agent.library.HeddleScheduledExecutor";
     private static final String APPLICATIONS_POOL = "io.heddle.HeddleScheduledExecutor";
     private static final String JDKS_POOL = "java.util.concurrent.ScheduledThreadPoolExecutor";
+
+    private static final String ON_BOOT_PATH = "-Xbootclasspath/a:" + Application.AGENT;
 
     private static final String MAIN = """
             public class Main {
@@ -70,29 +77,28 @@ class SurroundingsTest {
         application = new Application(directory);
     }
 
-    private Application.Result inContainer(String agent, String visible, String... jars) throws Exception {
-        List<String> arguments =
-                new ArrayList<>(List.of(agent, "-cp", "classes", "example.Container", visible, "classes"));
-        arguments.addAll(List.of(jars));
+    private Application.Result inContainer(List<String> options, String... visibleAndJars) throws Exception {
+        List<String> arguments = new ArrayList<>(options);
+        arguments.addAll(List.of(agent("report"), "-cp", "classes", "example.Container"));
+        arguments.addAll(List.of(visibleAndJars));
+        arguments.add("classes");
         return application.compile(MAIN, CONTAINER).java(arguments.toArray(String[]::new));
     }
 
     @Test
-    void anIsolatedLoaderSeesTheAgentsCopy() throws Exception {
-        assertThat(inContainer(agent(""), ".*").output()).containsExactly(AGENTS_POOL);
-    }
-
-    @Test
-    void aLoaderThatSeesOnlyTheJdkIsLeftAlone() throws Exception {
-        Application.Result result = inContainer(agent("report"), "(java|jdk)\\..*");
+    void anIsolatedLoaderIsLeftAloneUnlessTheAgentIsOnTheBootClassPath() throws Exception {
+        Application.Result result = inContainer(List.of(), ".*");
 
         assertThat(result.output()).containsExactly(JDKS_POOL);
         assertThat(result.errors()).contains("example.Main$1.<init>(Main.java:3): its class loader cannot see Heddle");
+        assertThat(inContainer(List.of(ON_BOOT_PATH), ".*").output()).containsExactly(AGENTS_POOL);
+        assertThat(inContainer(List.of(ON_BOOT_PATH), "(java|jdk)\\..*").output())
+                .containsExactly(JDKS_POOL);
     }
 
     @Test
     void aLoaderWithItsOwnHeddleUsesThatAndIsInTheReport() throws Exception {
-        Application.Result result = inContainer(agent("report"), ".*", Application.LIBRARY);
+        Application.Result result = inContainer(List.of(), ".*", Application.LIBRARY);
 
         assertThat(result.output()).containsExactly(APPLICATIONS_POOL);
         assertThat(result.errors()).contains("\"example.Main.main(Main.java:3)\"");
@@ -127,12 +133,64 @@ class SurroundingsTest {
     }
 
     @Test
-    void aRenamedJarStillMovesTheClassPath() throws Exception {
-        Files.copy(Application.AGENT, directory.resolve("renamed.jar"));
+    void aMethodReferenceUsesTheApplicationsOwnHeddleToo() throws Exception {
+        application.compile("""
+                public class Main {
+                    public static void main(String[] arguments) {
+                        Supplier<Executor> make = Executors::newCachedThreadPool;
+                        System.out.println(((io.heddle.HeddlePool) make.get()).stats().name().orElseThrow());
+                    }
+                }""");
 
-        assertThat(application.compile(MAIN).run("-javaagent:renamed.jar").output())
+        assertThat(application
+                        .run(agent(""), "-cp", "classes" + File.pathSeparator + Application.LIBRARY)
+                        .output())
+                .containsExactly("example.Main.main(Main.java:4)");
+    }
+
+    @Test
+    void theApplicationsClassDataArchiveStillOpens() throws Exception {
+        application.compile(MAIN);
+        String jar = directory.resolve("app.jar").toString();
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cf", jar, "-C", application.classes.toString(), ".");
+        application.run("-XX:ArchiveClassesAtExit=app.jsa", "-cp", jar);
+
+        assertThat(application
+                        .run("-Xshare:on", "-XX:SharedArchiveFile=app.jsa", agent(""), "-cp", jar)
+                        .output())
                 .containsExactly(AGENTS_POOL);
-        assertThat(inContainer("-javaagent:renamed.jar", ".*").output()).containsExactly(JDKS_POOL);
+    }
+
+    @Test
+    @EnabledForJreRange(max = JRE.JAVA_21)
+    void underASecurityManagerPoolsMoveOnlyWithTheAgentOnTheBootClassPath() throws Exception {
+        application.compile(MAIN.replace("pool.shutdown();", "System.exit(0);"));
+
+        Application.Result result = application.run("-Djava.security.manager", agent(""));
+
+        assertThat(result.output()).containsExactly(JDKS_POOL);
+        assertThat(result.errors()).contains("no pool is moved, because a security manager");
+        assertThat(application
+                        .run("-Djava.security.manager", ON_BOOT_PATH, agent(""))
+                        .output())
+                .containsExactly(AGENTS_POOL);
+    }
+
+    @Test
+    void aLongMethodIsAnalyzedInASmallHeap() throws Exception {
+        String tests = IntStream.range(0, 2_000)
+                .mapToObj(number -> "if (word.equals(\"" + number + "\")) count++;")
+                .collect(Collectors.joining());
+        application.compile(
+                "public class Main { public static void main(String[] arguments) { var pool = Executors.newFixedThreadPool(1); int count = 0;"
+                        + " for (String word : arguments) {" + tests + "} pool.shutdown(); } }");
+
+        assertThat(application
+                        .run("-Xmx32m", "-XX:+ExitOnOutOfMemoryError", agent("report"))
+                        .errors())
+                .contains("with Heddle's queue");
     }
 
     @Test
@@ -160,19 +218,33 @@ class SurroundingsTest {
     }
 
     @Test
-    void anotherAgentsPoolIsLeftAloneAndItCanStillInstrumentTheJdksPools() throws Exception {
-        application.compile(MAIN, """
+    void anotherAgentsPoolIsLeftAloneAndItCanStillInstrumentAnyClass() throws Exception {
+        application.compile(
+                MAIN.replace("pool.shutdown();", "pool.shutdown(); System.out.println(Other.later.call());"), """
                 public class Other {
-                    public static void premain(String arguments, java.lang.instrument.Instrumentation instrumentation) {
+                    public static void premain(String arguments, java.lang.instrument.Instrumentation instrumentation) throws Exception {
                         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
                             if (type.getName().endsWith("ThreadPoolExecutor")) {
                                 System.out.println("too late for " + type);
                             }
                         }
                         Pools.start();
+                        byte[] same = Files.readAllBytes(Path.of("classes/example/Other$Pools.class"));
+                        later = () -> {
+                            instrumentation.redefineClasses(new java.lang.instrument.ClassDefinition(Pools.class, same));
+                            instrumentation.retransformClasses(java.lang.management.ManagementFactory.class);
+                            return java.lang.management.ManagementFactory.getPlatformMBeanServer()
+                                    .isRegistered(new javax.management.ObjectName("io.heddle:type=Agent"));
+                        };
                     }
 
-                    static class Pools {
+                    static Callable<Boolean> later;
+
+                    static class Pools extends ScheduledThreadPoolExecutor {
+                        Pools() {
+                            super(1);
+                        }
+
                         static void start() {
                             System.out.println(Executors.newScheduledThreadPool(1).getClass().getName());
                         }
@@ -181,12 +253,14 @@ class SurroundingsTest {
         var manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
         manifest.getMainAttributes().putValue("Premain-Class", "example.Other");
+        manifest.getMainAttributes().putValue("Can-Redefine-Classes", "true");
+        manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
         new JarOutputStream(Files.newOutputStream(directory.resolve("other.jar")), manifest).close();
 
         Application.Result result = application.run(agent("report"), "-javaagent:other.jar");
 
-        assertThat(result.output()).containsExactly(JDKS_POOL, AGENTS_POOL);
-        assertThat(result.errors()).contains("example.Other$Pools.start(Other.java:13): it belongs to another agent");
+        assertThat(result.output()).containsExactly(JDKS_POOL, AGENTS_POOL, "true");
+        assertThat(result.errors()).contains("example.Other$Pools.start(Other.java:26): it belongs to another agent");
     }
 
     @Test
