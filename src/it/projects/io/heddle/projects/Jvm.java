@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -85,32 +84,36 @@ final class Jvm {
         command.addAll(program);
         command.add("results.txt");
         command.addAll(List.of(arguments));
-        Path log = Files.createDirectories(directory).resolve("log.txt");
-        var builder = new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.environment().keySet().removeIf(name -> name.matches("OTEL_.*|.*JAVA_(TOOL_)?OPTIONS"));
-        Process process = builder.start();
-        try {
-            assertThat(process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0)
-                    .as(() -> "The program exits normally, having logged:\n" + endOf(log))
-                    .isTrue();
-        } finally {
-            process.destroyForcibly().waitFor();
-        }
+        execute(Files.createDirectories(directory), command);
         Path report = directory.resolve("report.txt");
         return new Run(
                 Files.readAllLines(directory.resolve("results.txt")),
                 Files.exists(report) ? Files.readString(report) : "");
     }
 
-    private static String endOf(Path log) {
+    /** Expects the command to succeed, and returns what it has printed. */
+    static String execute(Path directory, List<String> command) throws IOException, InterruptedException {
+        Path file = directory.resolve("log.txt");
+        var builder = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(file.toFile());
+        builder.environment()
+                .keySet()
+                .removeIf(name ->
+                        name.matches("OTEL_.*|.*JAVA_(TOOL_)?OPTIONS|MAVEN_(BASEDIR|PROJECTBASEDIR|CMD_LINE_ARGS)"));
+        Process process = builder.start();
         try {
-            String text = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
-            return text.substring(Math.max(text.length() - 10_000, 0));
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
+            boolean succeeds = process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0;
+            String log = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+            assertThat(succeeds)
+                    .as(
+                            "The program exits normally, having logged:%n%s",
+                            log.substring(Math.max(log.length() - 10_000, 0)))
+                    .isTrue();
+            return log;
+        } finally {
+            process.destroyForcibly().waitFor();
         }
     }
 }

@@ -18,6 +18,7 @@ import io.heddle.internal.task.WrappedTask;
 import io.heddle.internal.util.Failures;
 import io.heddle.internal.util.MemoryShortage;
 import io.heddle.internal.util.StackRoom;
+import java.lang.invoke.MethodHandles;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -81,9 +82,9 @@ final class Preloading {
 
     private static void initialize(Class<?> type) {
         try {
-            Class.forName(type.getName(), true, Preloading.class.getClassLoader());
-        } catch (ClassNotFoundException impossible) {
-            throw new LinkageError("A class that is loaded cannot be found by its name", impossible);
+            MethodHandles.lookup().ensureInitialized(type);
+        } catch (IllegalAccessException impossible) {
+            throw new LinkageError("A class that this one names is not accessible to it", impossible);
         }
     }
 }

@@ -27,8 +27,9 @@ final class PlainFutures extends ClassValue<Boolean> {
     private static boolean inherits(Class<?> type, String method, Class<?>... parameters) {
         try {
             return type.getMethod(method, parameters).getDeclaringClass() == FutureTask.class;
-        } catch (NoSuchMethodException impossible) {
-            throw new LinkageError("A FutureTask has no " + method, impossible);
+        } catch (NoSuchMethodException unknown) {
+            // A native image knows the methods only of the classes that are registered with it.
+            return false;
         }
     }
 }

@@ -21,7 +21,7 @@ final class Jdk {
             PACKAGE + "AbstractExecutorService",
             POOL);
 
-    private static final int UTF8_TAG = 1;
+    private static final int METHOD_TAG = 10;
 
     private Jdk() {}
 
@@ -33,28 +33,29 @@ final class Jdk {
         return owner.equals(EXECUTORS) ? method.startsWith("new") : isPool(owner) && method.equals(CONSTRUCTOR);
     }
 
-    /** This runs for every class, so it decodes none of the constants. */
-    static boolean isMentionedIn(ClassReader file) {
+    /** Tells whether a class refers to a method that creates a pool. This runs for every class, so it decodes few of the constants. */
+    static boolean isCalledBy(ClassReader file) {
         for (int item = 1; item < file.getItemCount(); item++) {
             int offset = file.getItem(item);
             if (offset > 0
-                    && file.readByte(offset - 1) == UTF8_TAG
-                    && (isAt(file, offset, EXECUTORS) || isAt(file, offset, POOL) || isAt(file, offset, SCHEDULER))) {
+                    && file.readByte(offset - 1) == METHOD_TAG
+                    && mayNamePool(file, offset)
+                    && createsPool(file, offset)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean isAt(ClassReader file, int offset, String text) {
-        if (file.readUnsignedShort(offset) != text.length()) {
-            return false;
-        }
-        for (int index = 0; index < text.length(); index++) {
-            if (file.readByte(offset + 2 + index) != text.charAt(index)) {
-                return false;
-            }
-        }
-        return true;
+    private static boolean mayNamePool(ClassReader file, int method) {
+        int owner = file.getItem(file.readUnsignedShort(method));
+        int length = file.readUnsignedShort(file.getItem(file.readUnsignedShort(owner)));
+        return length == EXECUTORS.length() || length == POOL.length() || length == SCHEDULER.length();
+    }
+
+    private static boolean createsPool(ClassReader file, int method) {
+        var buffer = new char[file.getMaxStringLength()];
+        int nameAndType = file.getItem(file.readUnsignedShort(method + 2));
+        return createsPool(file.readClass(method, buffer), file.readUTF8(nameAndType, buffer));
     }
 }

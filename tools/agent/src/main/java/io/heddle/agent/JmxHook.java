@@ -11,6 +11,8 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.management.ManagementFactory;
 import java.security.ProtectionDomain;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -24,20 +26,27 @@ import org.objectweb.asm.MethodVisitor;
 final class JmxHook implements ClassFileTransformer {
     private static final String BEAN = "io.heddle.agent.JmxBean";
 
+    private static final String FACTORY = "java/lang/management/ManagementFactory";
+
     private JmxHook() {}
 
     static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
         if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
             return;
         }
-        // It stays, since another agent may have the class transformed again.
-        instrumentation.addTransformer(new JmxHook(), true);
-        instrumentation.retransformClasses(ManagementFactory.class);
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-            // An earlier agent has started the server, and may be the only one to ask for it.
-            if (loaded.getName().equals("javax.management.MBeanServerFactory")) {
-                ManagementFactory.getPlatformMBeanServer();
-            }
+        Set<String> loaded = new HashSet<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            loaded.add(type.getName());
+        }
+        // Only an earlier agent can have loaded these. A transformer for such a class makes every other class load more
+        // slowly.
+        boolean isLoaded = loaded.contains(FACTORY.replace('/', '.'));
+        instrumentation.addTransformer(new JmxHook(), isLoaded);
+        if (isLoaded) {
+            instrumentation.retransformClasses(ManagementFactory.class);
+        }
+        if (loaded.contains("javax.management.MBeanServerFactory")) {
+            ManagementFactory.getPlatformMBeanServer();
         }
     }
 
@@ -48,7 +57,7 @@ final class JmxHook implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] bytes) {
-        if (redefined == null || !"java/lang/management/ManagementFactory".equals(name)) {
+        if (!FACTORY.equals(name)) {
             return null;
         }
         var file = new ClassReader(bytes);

@@ -55,7 +55,7 @@ final class PoolTransformer implements ClassFileTransformer {
                     "Classes that the agent cannot read", Outcome.leftAlone(String.valueOf(unreadable.getMessage())));
             return null;
         }
-        if (!ancestry.isPoolWithInterface(file, loader) && !Jdk.isMentionedIn(file)) {
+        if (!ancestry.isPoolWithInterface(file, loader) && !Jdk.isCalledBy(file)) {
             return null;
         }
         // A class that has loaded as it was cannot be given another superclass later.
@@ -94,18 +94,21 @@ final class PoolTransformer implements ClassFileTransformer {
             isChanged |= outcome.isMoved();
         }
 
-        // The class's own stack map frames stay. To compute them would mean loading other classes.
-        var writer = new ClassWriter(0);
-        type.accept(writer);
-        byte[] rewritten = writer.toByteArray();
-
+        byte[] rewritten = isChanged ? bytesOf(type) : null;
         if (library != null && !module.canRead(library.module())) {
             instrumentation.redefineModule(module, Set.of(library.module()), Map.of(), Map.of(), Set.of(), Map.of());
         }
         for (int index = 0; index < outcomes.size(); index++) {
             places.add(sites.get(index).place(), outcomes.get(index));
         }
-        return isChanged ? rewritten : null;
+        return rewritten;
+    }
+
+    /** The class's own stack map frames stay. To compute them would mean loading other classes. */
+    private static byte[] bytesOf(ClassNode type) {
+        var writer = new ClassWriter(0);
+        type.accept(writer);
+        return writer.toByteArray();
     }
 
     @SuppressWarnings("removal") // Java 17 still has security managers.
