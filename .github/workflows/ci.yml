@@ -8,6 +8,11 @@ on:
 permissions:
   contents: read
 
+# A newer commit on a pull request makes the older run pointless.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.head_ref || github.run_id }}
+  cancel-in-progress: true
+
 jobs:
   check:
     strategy:
@@ -21,11 +26,15 @@ jobs:
           - .ci/full lincheck
           - .ci/full faults
           - .ci/full jdk25 diagnosis frameworks kafka spring-boot-3 spring-boot-4 boot-lines
+          - .ci/full projects-17 projects-25
+          - .ci/full release workflows
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: |

@@ -31,7 +31,8 @@ class RecipeTest {
                 org.apache.zookeeper:zookeeper-jute:3.9.4 org.apache.yetus:audience-annotations:0.12.0 commons-cli:commons-cli:1.5.0
                 com.github.spotbugs:spotbugs-annotations:4.0.2 io.netty:netty-handler:4.1.119.Final jline:jline:2.14.6
                 io.netty:netty-transport-classes-epoll:4.1.119.Final org.slf4j:slf4j-api:2.0.17 commons-io:commons-io:2.20.0
-                org.eclipse.jetty:jetty-servlet:9.4.57.v20241219 com.fasterxml.jackson.core:jackson-databind:2.15.2
+                org.eclipse.jetty:jetty-servlet:9.4.57.v20241219 org.eclipse.jetty:jetty-client:9.4.57.v20241219
+                com.fasterxml.jackson.core:jackson-databind:2.15.2
                 io.dropwizard.metrics:metrics-core:4.1.12.1 org.xerial.snappy:snappy-java:1.1.10.7""");
 
         Map<String, String> changed = migrate();
@@ -45,7 +46,7 @@ class RecipeTest {
         unpack("com.zaxxer:HikariCP:7.0.2", "**/*.java", """
                 org.slf4j:slf4j-api:2.0.17 org.javassist:javassist:3.29.2-GA io.micrometer:micrometer-core:1.5.10
                 org.hibernate:hibernate-core:5.4.24.Final io.dropwizard.metrics:metrics-healthchecks:3.2.5
-                io.dropwizard.metrics5:metrics-core:5.0.0-rc17 io.prometheus:simpleclient:0.16.0""");
+                io.dropwizard.metrics:metrics-core:3.2.5 io.dropwizard.metrics5:metrics-core:5.0.0-rc17 io.prometheus:simpleclient:0.16.0""");
 
         Map<String, String> changed = migrate();
 
