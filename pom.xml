@@ -14,6 +14,7 @@
   <url>https://placeholder.invalid/</url>
   <developers>
     <developer>
+      <id>placeholder</id>
       <name>Placeholder</name>
       <url>https://placeholder.invalid/</url>
     </developer>

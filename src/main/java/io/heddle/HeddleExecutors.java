@@ -146,8 +146,8 @@ public final class HeddleExecutors {
     }
 
     /**
-     * Creates the JDK's own {@link ForkJoinPool}, sized to the processors. Heddle has no work-stealing pool, and its
-     * promises do not cover this one.
+     * Creates the JDK's own {@link ForkJoinPool}, sized to the processors, since callers may fork and join in it.
+     * Heddle's promises do not cover it. For a pool that they do cover, use {@code workStealing()} on a builder.
      *
      * @return what {@link Executors#newWorkStealingPool()} returns
      */
@@ -156,8 +156,7 @@ public final class HeddleExecutors {
     }
 
     /**
-     * Creates the JDK's own {@link ForkJoinPool}. Heddle has no work-stealing pool, and its promises do not cover this
-     * one.
+     * Creates the JDK's own {@link ForkJoinPool}. Heddle's promises do not cover it.
      *
      * @param parallelism how many threads to keep busy
      * @return what {@link Executors#newWorkStealingPool(int)} returns

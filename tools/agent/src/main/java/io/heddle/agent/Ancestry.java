@@ -34,7 +34,10 @@ final class Ancestry {
     }
 
     private @Nullable Boolean known(@Nullable String name) {
-        return name == null || name.startsWith("java/") ? Boolean.valueOf(Jdk.isPool(name)) : isPoolByName.get(name);
+        if (name == null || name.startsWith("java/")) {
+            return Jdk.isPool(name);
+        }
+        return isPoolByName.get(name);
     }
 
     private boolean isPool(String name, ClassLoader loader, int depth) {

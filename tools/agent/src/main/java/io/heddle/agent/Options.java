@@ -82,7 +82,7 @@ final class Options {
                     "report=" + value + " would write a file of that name. Give report alone, or leave it out.");
         }
         Path file = Path.of(value).toAbsolutePath();
-        if (Files.isDirectory(file) || !Files.isDirectory(file.getParent())) {
+        if (Files.isDirectory(file) || !Files.isDirectory(file.resolveSibling("."))) {
             throw new IllegalArgumentException(
                     "report needs a file in a directory that exists, but has \"" + value + "\"");
         }

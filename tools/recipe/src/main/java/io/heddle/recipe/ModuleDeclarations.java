@@ -16,8 +16,8 @@ import org.openrewrite.text.PlainText;
 /** Adds Heddle to a {@code module-info.java}. OpenRewrite shows no recipe that file, so it is read from the disk and written as a new one. */
 final class ModuleDeclarations {
     private static final String FILE_NAME = "module-info.java";
-    private static final Pattern COMMENT = Pattern.compile("//.*|/\\*[\\s\\S]*?\\*/");
-    private static final Pattern OPENING = Pattern.compile("\\bmodule\\s+[^\\s{]+\\s*\\{(?:[ \\t]*(?=\\R))?");
+    private static final Pattern COMMENT = Pattern.compile("//[^\\r\\n]*|/\\*[\\s\\S]*?\\*/");
+    private static final Pattern OPENING = Pattern.compile("\\bmodule\\s+[^\\s{]+\\s*\\{(?:[ \\t]*(?=[\\r\\n]))?");
     private static final Pattern REQUIRED =
             Pattern.compile("\\brequires\\s+((static|transitive)\\s+)*io\\.heddle\\s*;");
 
@@ -62,13 +62,14 @@ final class ModuleDeclarations {
     /** It is transitive, since other modules may use a subclass of Heddle's pools. */
     static Optional<String> withHeddle(String declaration) {
         String code = COMMENT.matcher(declaration)
-                .replaceAll(comment -> comment.group().replaceAll(".", " "));
+                .replaceAll(comment -> " ".repeat(comment.group().length()));
         Matcher opening = OPENING.matcher(code);
         if (REQUIRED.matcher(code).find() || !opening.find()) {
             return Optional.empty();
         }
-        Matcher indented =
-                Pattern.compile("\\R([ \\t]+)\\S").matcher(declaration).region(opening.end(), declaration.length());
+        Matcher indented = Pattern.compile("[\\r\\n]([ \\t]+)\\S")
+                .matcher(declaration)
+                .region(opening.end(), declaration.length());
         String line = (declaration.contains("\r\n") ? "\r\n" : "\n") + (indented.find() ? indented.group(1) : "    ");
         return Optional.of(declaration.substring(0, opening.end()) + line + "requires transitive io.heddle;"
                 + declaration.substring(opening.end()));

@@ -8,10 +8,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.openrewrite.ExecutionContext;
 import org.openrewrite.java.JavaVisitor;
+import org.openrewrite.java.JavadocVisitor;
 import org.openrewrite.java.tree.Expression;
 import org.openrewrite.java.tree.J;
 import org.openrewrite.java.tree.JavaType;
-import org.openrewrite.java.tree.Space;
 import org.openrewrite.java.tree.TypeTree;
 
 /** Makes the one-line changes in one file. It replaces names and keeps everything around them, so the formatting stays. */
@@ -51,8 +51,8 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
 
     /** A reference in a comment stays as it is. */
     @Override
-    public Space visitSpace(Space space, Space.Location location, ExecutionContext context) {
-        return space;
+    protected JavadocVisitor<ExecutionContext> getJavadocVisitor() {
+        return new JavadocVisitor<>(new JavaVisitor<>());
     }
 
     @Override
@@ -62,7 +62,7 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
         if (method != null && Trees.isFactory(method) && mayMoveFactory(method)) {
             removeImport(Trees.EXECUTORS + "." + method.getName());
             JavaType.Method twin = twinOf(method);
-            return call.withSelect(rename(Trees.EXECUTORS, HEDDLE_EXECUTORS, call.getSelect()))
+            return call.withSelect((Expression) rename(Trees.EXECUTORS, HEDDLE_EXECUTORS, call.getSelect()))
                     .withMethodType(twin)
                     .withName(call.getName().withType(twin));
         }
@@ -86,7 +86,7 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
         Expression owner = reference.getContaining();
         if (method != null && Trees.isFactory(method) && mayMoveFactory(method)) {
             return reference
-                    .withContaining(rename(Trees.EXECUTORS, HEDDLE_EXECUTORS, owner))
+                    .withContaining((Expression) rename(Trees.EXECUTORS, HEDDLE_EXECUTORS, owner))
                     .withMethodType(twinOf(method));
         }
         Twin twin = reference.getReference().getSimpleName().equals("new") ? Twin.of(owner.getType()) : null;
@@ -98,7 +98,7 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
                         twin.original,
                         isInferred ? "the compiler infers a type from it" : obstacles.toClass(twin, getCursor()))
                 ? reference
-                        .withContaining(rename(twin.original, twin.replacement, owner))
+                        .withContaining((Expression) rename(twin.original, twin.replacement, owner))
                         .withMethodType(null)
                 : reference;
     }
@@ -190,12 +190,12 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
         return factory.withDeclaringType(JavaType.ShallowClass.build(HEDDLE_EXECUTORS));
     }
 
-    private <T extends TypeTree & Expression> T rename(String oldClass, String newClass, @Nullable J oldName) {
+    private TypeTree rename(String oldClass, String newClass, @Nullable J oldName) {
         replacedClasses.add(oldClass);
         return name(newClass, oldName);
     }
 
-    private <T extends TypeTree & Expression> T name(String className, @Nullable J inPlaceOf) {
+    private TypeTree name(String className, @Nullable J inPlaceOf) {
         if (!(inPlaceOf instanceof J.FieldAccess)) {
             maybeAddImport(className, false);
         }

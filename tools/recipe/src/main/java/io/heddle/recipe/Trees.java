@@ -52,10 +52,10 @@ final class Trees {
     }
 
     /** Writes a class's name in the place of another, and in full if that one was. */
-    static <T extends TypeTree & Expression> T typeName(String className, @Nullable J inPlaceOf) {
+    static TypeTree typeName(String className, @Nullable J inPlaceOf) {
         String text = inPlaceOf instanceof J.FieldAccess ? className : simpleName(className);
-        T name = TypeTree.build(text);
-        T typed = name.withType(JavaType.ShallowClass.build(className));
+        TypeTree name = TypeTree.build(text);
+        TypeTree typed = name.withType(JavaType.ShallowClass.build(className));
         return inPlaceOf == null ? typed : typed.withPrefix(inPlaceOf.getPrefix());
     }
 
