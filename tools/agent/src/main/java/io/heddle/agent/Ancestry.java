@@ -21,14 +21,18 @@ final class Ancestry {
     /** This runs for every class, so it reads another's file only for one that has an interface from outside the JDK. */
     boolean isPoolWithInterface(ClassReader file, ClassLoader loader) {
         String parent = file.getSuperName();
-        for (String name : file.getInterfaces()) {
-            if (!name.startsWith("java/")) {
-                return remember(file, isPool(parent, loader, 0));
-            }
-        }
         Boolean isPool = known(parent);
         if (isPool != null) {
-            remember(file, isPool);
+            return remember(file, isPool) && hasForeignInterface(file);
+        }
+        return hasForeignInterface(file) && remember(file, isPool(parent, loader, 0));
+    }
+
+    private static boolean hasForeignInterface(ClassReader file) {
+        for (String name : file.getInterfaces()) {
+            if (!name.startsWith("java/")) {
+                return true;
+            }
         }
         return false;
     }

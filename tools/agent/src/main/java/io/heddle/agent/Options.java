@@ -18,11 +18,11 @@ final class Options {
         HEDDLE
     }
 
-    /** For each package or class that is named, with slashes, whether it is included. */
+    /** For each package or class that is named, with a slash for each dot and dollar sign, whether it is included. */
     private final Map<String, Boolean> rules = new HashMap<>();
 
     private boolean hasIncludes;
-    private Queue queue = Queue.SAFE;
+    private @Nullable Queue queue;
     private boolean reportsAtExit;
     private @Nullable Path reportFile;
 
@@ -35,7 +35,7 @@ final class Options {
                     equalsSign < 0 ? "" : option.substring(equalsSign + 1).strip();
             switch (name) {
                 case "include", "exclude" -> addRule(name, value);
-                case "queue" -> queue = queueOf(value);
+                case "queue" -> setQueue(queueOf(value));
                 case "report" -> {
                     reportsAtExit = true;
                     reportFile = equalsSign < 0 ? null : fileOf(value);
@@ -59,11 +59,18 @@ final class Options {
                     option + " needs one package or class, as in " + option + "=com.acme, but has \"" + value + "\"");
         }
         boolean includes = option.equals("include");
-        Boolean earlier = rules.put(name.replace('.', '/'), includes);
+        Boolean earlier = rules.put(name.replace('.', '/').replace('$', '/'), includes);
         if (earlier != null && earlier != includes) {
             throw new IllegalArgumentException(name + " is both included and excluded");
         }
         hasIncludes |= includes;
+    }
+
+    private void setQueue(Queue chosen) {
+        if (queue != null && queue != chosen) {
+            throw new IllegalArgumentException("queue is given twice, with different values");
+        }
+        queue = chosen;
     }
 
     private static Queue queueOf(String value) {
@@ -91,19 +98,18 @@ final class Options {
 
     /** Takes a name with slashes. The most specific rule decides. */
     boolean includes(String className) {
-        for (int end = className.length(); end > 0; end--) {
-            if (end == className.length() || className.charAt(end) == '/' || className.charAt(end) == '$') {
-                Boolean rule = rules.get(className.substring(0, end));
-                if (rule != null) {
-                    return rule;
-                }
+        String path = className.replace('$', '/');
+        for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+            Boolean rule = rules.get(path.substring(0, end));
+            if (rule != null) {
+                return rule;
             }
         }
         return !hasIncludes;
     }
 
     Queue queue() {
-        return queue;
+        return queue == null ? Queue.SAFE : queue;
     }
 
     boolean reportsAtExit() {

@@ -19,6 +19,8 @@ class OptionsTest {
             include=com.acme,exclude=com.acme.old       | com/acme/old/Orders   | false
             exclude=com.acme,include=com.acme.fresh     | com/acme/fresh/Orders | true
             exclude=com.acme.Orders                     | com/acme/Orders$1     | false
+            exclude=com.acme.Orders.Old                 | com/acme/Orders$Old   | false
+            exclude=com.acme.Orders$Old                 | com/acme/Orders$Old$1 | false
             exclude=com.acme.Orders                     | com/acme/OrdersTest   | true
             """)
     void theMostSpecificRuleDecides(String options, String className, boolean isIncluded) {
@@ -35,6 +37,7 @@ class OptionsTest {
             exclude=com.acme;report        | but has "com.acme;report"
             include=a,exclude=a            | a is both included and excluded
             queue=fast                     | queue must be keep, safe or heddle, but is "fast"
+            queue=keep,queue=heddle        | queue is given twice
             report=false                   | Give report alone, or leave it out
             report=                        | report needs a file
             report=no/such/folder/file.txt | but has "no/such/folder/file.txt"

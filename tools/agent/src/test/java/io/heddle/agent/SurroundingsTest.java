@@ -155,7 +155,7 @@ class SurroundingsTest {
         ToolProvider.findFirst("jar")
                 .orElseThrow()
                 .run(System.out, System.err, "cf", jar, "-C", application.classes.toString(), ".");
-        application.run("-XX:ArchiveClassesAtExit=app.jsa", "-cp", jar);
+        application.run("-XX:ArchiveClassesAtExit=app.jsa", "--add-modules=java.instrument", "-cp", jar);
 
         assertThat(application
                         .run("-Xshare:on", "-XX:SharedArchiveFile=app.jsa", agent(""), "-cp", jar)
