@@ -1,5 +1,6 @@
 package io.heddle.projects;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -92,16 +93,97 @@ class RecipeTest {
         assertThat(project.resolve("pom.xml")).content().doesNotContain(DEPENDENCY);
     }
 
-    private void unpack(String artifact, String files, String dependencies) throws Exception {
+    @Test
+    void eachFileKeepsItsLineEndsIndentsAndBytes() throws Exception {
+        String source =
+                "import java.util.concurrent.*;\n\nclass NAME {\n    Object pool = Executors.newCachedThreadPool();\n}\n";
         write(
                 "pom.xml",
-                pom(
-                        "sources",
-                        dependencies
-                                .replaceAll(
-                                        "(\\S+):(\\S+):(\\S+)\\s*",
-                                        "<dependency><groupId>$1</groupId><artifactId>$2</artifactId><version>$3</version></dependency>\n")
-                                .transform(list -> "<dependencies>\n" + list + "</dependencies>")));
+                pom("all", "<packaging>pom</packaging><modules><module>a</module><module>b</module></modules>"));
+        write("a/pom.xml", pom("a", "").replace("  ", "\t").replace("\n", "\r\n"));
+        write("a/src/main/java/Windows.java", source.replace("NAME", "Windows").replace("\n", "\r\n"));
+        write("a/src/main/java/Unix.java", source.replace("NAME", "Unix"));
+        write("b/pom.xml", "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>\n" + pom("b", "<name>Größe</name>"));
+        write("b/src/main/java/B.java", source.replace("NAME", "B"));
+
+        migrate();
+
+        assertThat(project.resolve("a/pom.xml"))
+                .content()
+                .contains("\r\n\t\t\t" + DEPENDENCY)
+                .doesNotContainPattern("[^\r]\n|\n ");
+        assertThat(project.resolve("a/src/main/java/Windows.java"))
+                .content()
+                .contains("Heddle")
+                .doesNotContainPattern("[^\r]\n");
+        assertThat(project.resolve("a/src/main/java/Unix.java"))
+                .content()
+                .contains("Heddle")
+                .doesNotContain("\r");
+        assertThat(project.resolve("b/pom.xml")).content(ISO_8859_1).contains("Größe", DEPENDENCY);
+    }
+
+    @Test
+    void whatIsLeftAloneIsNamedWithItsLine() throws Exception {
+        write("pom.xml", pom("all", ""));
+        String misencoded = "// Größe\nclass A { Object pool = java.util.concurrent.Executors.newCachedThreadPool(); }";
+        write("src/main/java/A.java", misencoded);
+        write("src/main/java/B.java", """
+                import java.util.concurrent.*;
+                class B extends ScheduledThreadPoolExecutor {
+                    B() { super(1); }
+                    Object pool =
+                        // The last line counts.
+                        Executors.newWorkStealingPool();
+                }""");
+        write("src/main/java/C.java", "class C extends B { void stats() {} }");
+
+        String log = maven(command());
+
+        assertThat(project.resolve("src/main/java/A.java")).content(ISO_8859_1).isEqualTo(misencoded);
+        assertThat(log)
+                .contains(
+                        "A.java:2: Executors.newCachedThreadPool stays, because the file has characters that are not in UTF-8",
+                        "B.java:2: ScheduledThreadPoolExecutor stays, because a subclass has or calls a method stats in C.java",
+                        "B.java:6: Executors.newWorkStealingPool stays");
+    }
+
+    @Test
+    void lomboksTypesAndMethodsCount() throws Exception {
+        write(
+                "pom.xml",
+                pom("all", dependencies("org.projectlombok:lombok:1.18.42"))
+                        .replace("<properties>", "<properties><maven.compiler.proc>full</maven.compiler.proc>"));
+        write("src/main/java/A.java", """
+                import java.util.*;
+                import java.util.concurrent.*;
+                import lombok.*;
+                class A {
+                    void collect(ScheduledThreadPoolExecutor other) {
+                        val pool = new ScheduledThreadPoolExecutor(1);
+                        val all = new ArrayList<>(List.of(pool));
+                        all.add(other);
+                    }
+                    static class Timed extends ScheduledThreadPoolExecutor {
+                        @Setter private boolean timing;
+                        Timed() { super(1); }
+                    }
+                }""");
+
+        assertThat(migrate().get("A.java"))
+                .contains(
+                        "(ScheduledThreadPoolExecutor) new HeddleScheduledExecutor(1)",
+                        "Timed extends ScheduledThreadPoolExecutor");
+    }
+
+    private static String dependencies(String coordinates) {
+        String each =
+                "<dependency><groupId>$1</groupId><artifactId>$2</artifactId><version>$3</version></dependency>\n";
+        return "<dependencies>\n" + coordinates.replaceAll("(\\S+):(\\S+):(\\S+)\\s*", each) + "</dependencies>";
+    }
+
+    private void unpack(String artifact, String files, String dependencies) throws Exception {
+        write("pom.xml", pom("sources", dependencies(dependencies)));
         maven(
                 "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:unpack",
                 "-Dartifact=" + artifact + ":jar:sources",
@@ -126,12 +208,16 @@ class RecipeTest {
                 """.formatted(name, content);
     }
 
-    /** Checks that the result compiles and that a second run changes nothing, and returns the changed files by their names. */
-    private Map<String, String> migrate() throws Exception {
+    private static String[] command() throws IOException {
         Matcher command =
                 Pattern.compile("mvn ([^`]*:run [^`]*)").matcher(Files.readString(Path.of("docs/migration.md")));
         assertThat(command.find()).isTrue();
-        String[] arguments = command.group(1).strip().split("[\\s\\\\]+", -1);
+        return command.group(1).strip().split("[\\s\\\\]+", -1);
+    }
+
+    /** Checks that the result compiles and that a second run changes nothing, and returns the changed files by their names. */
+    private Map<String, String> migrate() throws Exception {
+        String[] arguments = command();
         Map<Path, String> before = files();
 
         String log = maven(arguments);
@@ -157,7 +243,7 @@ class RecipeTest {
         try (Stream<Path> files = Files.walk(project)) {
             for (Path file : files.filter(path -> path.toString().endsWith(".java") || path.endsWith("pom.xml"))
                     .toList()) {
-                texts.put(file, Files.readString(file));
+                texts.put(file, Files.readString(file, ISO_8859_1));
             }
         }
         return texts;
@@ -165,7 +251,7 @@ class RecipeTest {
 
     private void write(String name, String text) throws IOException {
         Files.createDirectories(project.resolve(name).getParent());
-        Files.writeString(project.resolve(name), text);
+        Files.writeString(project.resolve(name), text, ISO_8859_1);
     }
 
     private String maven(String... arguments) throws IOException, InterruptedException {

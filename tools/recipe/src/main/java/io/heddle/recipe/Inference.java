@@ -13,6 +13,8 @@ import org.openrewrite.java.tree.JavaType;
  * pools is no {@code List} of the JDK's.
  */
 final class Inference {
+    private static final Set<String> INFERRED_TYPES = Set.of("var", "val", "lombok.var", "lombok.val");
+
     private Inference() {}
 
     static boolean dependsOnTypeOf(Cursor expression, Variables variables) {
@@ -50,8 +52,7 @@ final class Inference {
     }
 
     private static boolean isVar(J.VariableDeclarations declaration) {
-        return declaration.getTypeExpression() instanceof J.Identifier type
-                && type.getSimpleName().equals("var");
+        return INFERRED_TYPES.contains(String.valueOf(declaration.getTypeExpression()));
     }
 
     private static boolean mayBeGeneric(JavaType.@Nullable Method called) {

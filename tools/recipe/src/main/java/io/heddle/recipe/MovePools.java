@@ -20,7 +20,7 @@ public final class MovePools extends ScanningRecipe<Project> {
     private static final String GROUP = "io.heddle";
     private static final String ARTIFACT = "heddle";
 
-    @Option(displayName = "Version", description = "The version of Heddle to depend on.", example = "0.1.0")
+    @Option(displayName = "Version", description = "The version of Heddle to depend on.", example = "0.2.0")
     private final String version;
 
     /**
@@ -68,7 +68,7 @@ public final class MovePools extends ScanningRecipe<Project> {
         return eachFile((source, context) -> {
             if (source instanceof J.CompilationUnit file) {
                 return context.getCycle() == 1 && Project.mentionsPool(file)
-                        ? project.moverFor(file).visitNonNull(file, context)
+                        ? Texts.withLineEndsOf(file, project.moverFor(file).visitNonNull(file, context), context)
                         : file;
             }
             Optional<String> scope = Project.isPom(source) ? project.scopeNeededBy(source) : Optional.empty();
@@ -83,10 +83,11 @@ public final class MovePools extends ScanningRecipe<Project> {
                 .anyMatch(found -> found.isDirect()
                         && (scope.equals("test")
                                 || !"test".equals(found.getRequested().getScope())));
-        return hasIt
-                ? pom
-                : new AddDependencyVisitor(GROUP, ARTIFACT, version, null, scope, null, null, null, null, null)
-                        .visitNonNull(pom, context);
+        if (hasIt) {
+            return pom;
+        }
+        var adder = new AddDependencyVisitor(GROUP, ARTIFACT, version, null, scope, null, null, null, null, null);
+        return Texts.withLineEndsOf(pom, adder.visitNonNull(Texts.inItsOwnStyle(pom), context), context);
     }
 
     private static TreeVisitor<Tree, ExecutionContext> eachFile(BiFunction<SourceFile, ExecutionContext, Tree> change) {

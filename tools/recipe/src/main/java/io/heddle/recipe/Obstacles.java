@@ -24,11 +24,13 @@ final class Obstacles {
     private final J.CompilationUnit file;
     private final QueueCasts casts;
     private final Variables variables;
+    private final @Nullable String obstacleToWriting;
 
     Obstacles(J.CompilationUnit file, QueueCasts casts, Variables variables) {
         this.file = file;
         this.casts = casts;
         this.variables = variables;
+        obstacleToWriting = Texts.obstacleToWriting(file);
     }
 
     @Nullable
@@ -83,6 +85,6 @@ final class Obstacles {
                 .orElse(-1);
         return release > 0 && release < LEAST_JAVA
                 ? "its module is built for Java " + release + ", and Heddle needs " + LEAST_JAVA
-                : null;
+                : obstacleToWriting;
     }
 }

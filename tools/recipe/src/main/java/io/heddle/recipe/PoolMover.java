@@ -2,6 +2,7 @@ package io.heddle.recipe;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -20,11 +21,12 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
     private static final String HEDDLE_QUEUE = "io.heddle.HeddleQueue";
     private static final int QUEUE_ARGUMENT = 4;
 
-    /** A line for each place that was left alone, with the reason. */
-    final List<String> leftAlone = new ArrayList<>();
+    private record Note(J place, String text) {}
 
+    private final List<Note> leftAlone = new ArrayList<>();
     private final Set<String> replacedClasses = new TreeSet<>();
     private final J.CompilationUnit file;
+    private final Map<String, String> typesByName;
     private final Subclasses subclasses;
     private final Variables variables;
     private final Obstacles obstacles;
@@ -32,8 +34,16 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
     PoolMover(J.CompilationUnit file, Subclasses subclasses, QueueCasts casts) {
         this.file = file;
         this.subclasses = subclasses;
+        typesByName = Trees.typesByName(file);
         variables = new Variables(file);
         obstacles = new Obstacles(file, casts, variables);
+    }
+
+    /** Returns a line for each place that was left alone, with the reason. */
+    List<String> notes() {
+        return leftAlone.stream()
+                .map(note -> file.getSourcePath() + ":" + Texts.lineOf(note.place(), file) + ": " + note.text())
+                .toList();
     }
 
     /** An import stays for as long as its name is anywhere in the file, since types may be missing from a tree. */
@@ -67,7 +77,11 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
                     .withName(call.getName().withType(twin));
         }
         Twin built = Twin.builtBy(call);
-        if (method != null && built != null && mayMove(built, null)) {
+        if (method != null
+                && built != null
+                && isUnhindered(
+                        built.original, method.getParameterTypes().isEmpty() ? null : "the builder is given its class")
+                && mayMove(built, null)) {
             J.NewClass pool = Trees.newInstance(name(built.replacement, null));
             J.MethodInvocation configured = call.withName(call.getName().withSimpleName("configure"))
                     .withMethodType(method.withName("configure"))
@@ -179,9 +193,8 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
 
     private boolean isUnhindered(String what, @Nullable String obstacle) {
         if (obstacle != null) {
-            J.MethodDeclaration method = getCursor().firstEnclosing(J.MethodDeclaration.class);
-            String place = file.getSourcePath() + (method == null ? "" : ", in " + method.getSimpleName());
-            leftAlone.add(place + ": " + what.replaceFirst("^([a-z]+\\.)+", "") + " stays, because " + obstacle);
+            leftAlone.add(new Note(
+                    getCursor().getValue(), what.replaceFirst("^([a-z]+\\.)+", "") + " stays, because " + obstacle));
         }
         return obstacle == null;
     }
@@ -196,10 +209,14 @@ final class PoolMover extends JavaVisitor<ExecutionContext> {
     }
 
     private TypeTree name(String className, @Nullable J inPlaceOf) {
-        if (!(inPlaceOf instanceof J.FieldAccess)) {
-            maybeAddImport(className, false);
+        boolean isNameTaken = !typesByName
+                .getOrDefault(Trees.simpleName(className), className)
+                .equals(className);
+        if (inPlaceOf instanceof J.FieldAccess || isNameTaken) {
+            return Trees.typeName(className, className, inPlaceOf);
         }
-        return Trees.typeName(className, inPlaceOf);
+        maybeAddImport(className, false);
+        return Trees.typeName(Trees.simpleName(className), className, inPlaceOf);
     }
 
     /** OpenRewrite would also unfold an import with a star, so such a one is not mentioned to it. */

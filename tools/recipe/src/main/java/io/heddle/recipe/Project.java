@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.openrewrite.ExecutionContext;
 import org.openrewrite.SourceFile;
 import org.openrewrite.java.marker.JavaProject;
@@ -17,9 +18,13 @@ import org.openrewrite.java.marker.JavaSourceSet;
 import org.openrewrite.java.tree.J;
 import org.openrewrite.maven.tree.MavenResolutionResult;
 import org.openrewrite.text.PlainText;
+import org.openrewrite.tree.ParseError;
 
 /** What the recipe learns of a whole project before it changes anything. */
 public final class Project {
+    private static final Pattern POOL_IN_TEXT = Pattern.compile("Executors|ThreadPool");
+
+    private final List<Path> unreadFiles = new ArrayList<>();
     private final Subclasses subclasses = new Subclasses();
     private final QueueCasts casts = new QueueCasts();
     private final List<J.CompilationUnit> filesWithPools = new ArrayList<>();
@@ -37,6 +42,10 @@ public final class Project {
             }
         } else if (isPom(source)) {
             moduleOf(source).ifPresent(mavenModules::add);
+        } else if (source instanceof ParseError unread
+                && source.getSourcePath().toString().endsWith(".java")
+                && POOL_IN_TEXT.matcher(unread.getText()).find()) {
+            unreadFiles.add(source.getSourcePath());
         }
     }
 
@@ -79,8 +88,9 @@ public final class Project {
                 ModuleDeclarations.requireHeddleFor(file)
                         .ifPresent(text -> declarations.put(text.getSourcePath(), text));
             }
-            mover.leftAlone.forEach(notes);
+            mover.notes().forEach(notes);
         }
+        unreadFiles.forEach(file -> notes.accept(file + ": any pool stays, because OpenRewrite cannot parse the file"));
         if (needsOtherBuildChanged) {
             notes.accept("Add the dependency io.heddle:heddle to the build. The recipe can do that only for Maven.");
         }

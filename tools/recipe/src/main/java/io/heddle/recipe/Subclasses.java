@@ -11,28 +11,30 @@ import org.openrewrite.java.tree.TypeUtils;
 
 /** Knows which subclasses of pools would clash with Heddle's methods, by themselves or through a subclass of their own. */
 final class Subclasses {
-    /** For the name of a class that extends a pool directly, the method that clashes. */
+    /** For the name of a class that extends a pool directly, the method that clashes and where it is. */
     private final Map<String, String> clashes = new HashMap<>();
 
     void scan(J.CompilationUnit file) {
         for (Cursor cursor : Trees.find(file, J.ClassDeclaration.class)) {
             J.ClassDeclaration declaration = cursor.getValue();
-            scan(declaration.getType(), declaration.getBody());
+            scan(file, declaration.getType(), declaration.getBody());
         }
         for (Cursor cursor : Trees.find(file, J.NewClass.class)) {
             J.NewClass created = cursor.getValue();
             if (created.getBody() != null && created.getClazz() != null) {
-                scan(TypeUtils.asFullyQualified(created.getClazz().getType()), created.getBody());
+                scan(file, TypeUtils.asFullyQualified(created.getClazz().getType()), created.getBody());
             }
         }
     }
 
-    private void scan(JavaType.@Nullable FullyQualified type, J.Block body) {
+    private void scan(J.CompilationUnit file, JavaType.@Nullable FullyQualified type, J.Block body) {
         for (JavaType.FullyQualified next = type; next != null && Twin.of(next) == null; next = next.getSupertype()) {
             Twin twin = Twin.of(next.getSupertype());
             String clash = twin == null ? null : clash(twin, type, body);
             if (clash != null) {
-                clashes.putIfAbsent(next.getFullyQualifiedName(), clash);
+                clashes.putIfAbsent(
+                        next.getFullyQualifiedName(),
+                        clash + " in " + file.getSourcePath().getFileName());
             }
         }
     }
@@ -52,19 +54,19 @@ final class Subclasses {
                 .map(Cursor::<J.MethodInvocation>getValue)
                 .filter(call -> call.getSelect() == null && !twin.isSprings())
                 .map(J.MethodInvocation::getSimpleName);
-        return Stream.of(declared, called, methodsOfInterfaces(type))
+        return Stream.of(declared, called, methodsOf(type))
                 .flatMap(names -> names)
                 .filter(twin.reservedMethods()::contains)
                 .findFirst()
                 .orElse(null);
     }
 
-    private static Stream<String> methodsOfInterfaces(JavaType.@Nullable FullyQualified type) {
+    /** These include its interfaces' methods, and those that Lombok generates. */
+    private static Stream<String> methodsOf(JavaType.@Nullable FullyQualified type) {
         return type == null
                 ? Stream.empty()
-                : type.getInterfaces().stream()
-                        .flatMap(anInterface -> Stream.concat(
-                                anInterface.getMethods().stream().map(JavaType.Method::getName),
-                                methodsOfInterfaces(anInterface)));
+                : Stream.concat(
+                        type.getMethods().stream().map(JavaType.Method::getName),
+                        type.getInterfaces().stream().flatMap(Subclasses::methodsOf));
     }
 }

@@ -2,6 +2,9 @@ package io.heddle.recipe;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openrewrite.Cursor;
 import org.openrewrite.Tree;
@@ -51,9 +54,18 @@ final class Trees {
         return found;
     }
 
-    /** Writes a class's name in the place of another, and in full if that one was. */
-    static TypeTree typeName(String className, @Nullable J inPlaceOf) {
-        String text = inPlaceOf instanceof J.FieldAccess ? className : simpleName(className);
+    /** Returns the classes that a file declares or names, by their simple names. */
+    static Map<String, String> typesByName(J.CompilationUnit file) {
+        Stream<JavaType> declared = find(file, J.ClassDeclaration.class).stream()
+                .map(own -> own.<J.ClassDeclaration>getValue().getType());
+        return Stream.concat(declared, file.getTypesInUse().getTypesInUse().stream())
+                .map(Trees::nameOf)
+                .collect(Collectors.toMap(
+                        name -> simpleName(name.replace('$', '.')), name -> name, (first, second) -> first));
+    }
+
+    /** Writes a text that stands for a class, in the place of another. */
+    static TypeTree typeName(String text, String className, @Nullable J inPlaceOf) {
         TypeTree name = TypeTree.build(text);
         TypeTree typed = name.withType(JavaType.ShallowClass.build(className));
         return inPlaceOf == null ? typed : typed.withPrefix(inPlaceOf.getPrefix());

@@ -52,7 +52,6 @@ enum Twin {
         JavaType.Method method = call.getMethodType();
         boolean isBuild = method != null
                 && method.getName().equals("build")
-                && method.getParameterTypes().isEmpty()
                 && Trees.nameOf(method.getDeclaringType()).startsWith("org.springframework.boot.task.");
         return method != null && isBuild ? of(method.getReturnType()) : null;
     }

@@ -6,8 +6,10 @@ import io.heddle.HeddleExecutor;
 import io.heddle.HeddleScheduledExecutor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.regex.Pattern;
@@ -17,9 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openrewrite.InMemoryExecutionContext;
+import org.openrewrite.Parser;
 import org.openrewrite.Tree;
+import org.openrewrite.java.JavaParser;
 import org.openrewrite.java.marker.JavaSourceSet;
 import org.openrewrite.java.marker.JavaVersion;
+import org.openrewrite.tree.ParseError;
 
 class MigrationTest {
     private static final String IMPORTS = """
@@ -67,6 +73,7 @@ class MigrationTest {
                 "Object a = new ThreadPoolExecutor=>HeddleExecutor(..., new ArrayBlockingQueue=>HeddleQueue<Runnable>(10)) { protected void terminated() {} };",
                 "void a() { var pool = new ScheduledThreadPoolExecutor=>HeddleScheduledExecutor(1); pool.shutdown(); new ArrayList<Executor>().add(pool); }",
                 "class B extends ThreadPoolExecutor=>HeddleExecutor { B() { super(..., new LinkedBlockingQueue=>HeddleQueue<>(5)); } }",
+                "static class HeddleExecutors {} Object a = Executors=>io.heddle.HeddleExecutors.newFixedThreadPool(1);",
                 "Object a = new ThreadPoolTaskExecutor=>HeddleTaskExecutor(); class B extends ThreadPoolTaskScheduler=>HeddleTaskScheduler {}"
             })
     void makesTheOneLineChanges(String members) throws IOException {
@@ -90,6 +97,7 @@ class MigrationTest {
     @ValueSource(
             strings = {
                 "Object a = Executors.newWorkStealingPool(), b = new ForkJoinPool(), c = Executors.callable(() -> {});",
+                "Object a = new ThreadPoolTaskExecutorBuilder().build(ThreadPoolTaskExecutor.class);",
                 "/** Like {@link Executors#newFixedThreadPool(int)}. */ int a;",
                 "class B extends ScheduledThreadPoolExecutor { B() { super(1); } private String stats() { return null; } }",
                 "class B extends ThreadPoolExecutor { B() { super(..., new LinkedBlockingQueue<>()); } } class C extends B { void resize(int a, int b) {} }",
@@ -222,6 +230,24 @@ class MigrationTest {
 
         check(
                 "class A { Object a = Executors=>HeddleExecutors.newFixedThreadPool(1), b = new ThreadPoolTaskExecutor(); }");
+    }
+
+    @Test
+    void aFileThatCannotBeParsedIsNamedIfItMayHaveAPool() {
+        var project = new Project();
+        var context = new InMemoryExecutionContext();
+        Map.of("A.java", "Executors.newCachedThreadPool()", "B.java", "new Object()")
+                .forEach((name, text) -> project.scan(ParseError.build(
+                        JavaParser.fromJavaVersion().build(),
+                        Parser.Input.fromString(Path.of(name), text),
+                        null,
+                        context,
+                        new IllegalStateException())));
+        List<String> notes = new ArrayList<>();
+
+        project.plan(context, notes::add);
+
+        assertThat(notes).containsExactly("A.java: any pool stays, because OpenRewrite cannot parse the file");
     }
 
     @Test
