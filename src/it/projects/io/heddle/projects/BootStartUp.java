@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Measures what the agent adds to a Boot application's start-up: {@code mvn -Pprojects -Dtest=BootStartUp}. */
 class BootStartUp {
-    private static final int PAIRS = 20;
+    private static final int PAIRS = 50;
 
     @Test
     @Timeout(900)
