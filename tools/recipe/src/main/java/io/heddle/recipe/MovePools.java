@@ -20,7 +20,7 @@ public final class MovePools extends ScanningRecipe<Project> {
     private static final String GROUP = "io.heddle";
     private static final String ARTIFACT = "heddle";
 
-    @Option(displayName = "Version", description = "The version of Heddle to depend on.", example = "0.2.0")
+    @Option(displayName = "Version", description = "The version of Heddle to depend on.", example = "0.1.0")
     private final String version;
 
     /**
