@@ -155,12 +155,19 @@ class SurroundingsTest {
         ToolProvider.findFirst("jar")
                 .orElseThrow()
                 .run(System.out, System.err, "cf", jar, "-C", application.classes.toString(), ".");
-        application.run("-XX:ArchiveClassesAtExit=app.jsa", "--add-modules=java.instrument", "-cp", jar);
+        application.run("-XX:ArchiveClassesAtExit=app.jsa", "-cp", jar);
 
-        assertThat(application
-                        .run("-Xshare:on", "-XX:SharedArchiveFile=app.jsa", agent(""), "-cp", jar)
-                        .output())
-                .containsExactly(AGENTS_POOL);
+        // Java 25 logs a mismatch of modules for any agent, and then uses the archive.
+        var result = application.run(
+                "-XX:SharedArchiveFile=app.jsa",
+                "-Xlog:disable",
+                "-Xlog:class+load:file=classes.txt",
+                agent(""),
+                "-cp",
+                jar);
+
+        assertThat(result.output()).containsExactly(AGENTS_POOL);
+        assertThat(directory.resolve("classes.txt")).content().contains("source: shared objects file (top)");
     }
 
     @Test
